@@ -62,6 +62,9 @@ importers:
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/mcp-server':
         specifier: workspace:*
         version: link:../mcp-server
@@ -80,9 +83,6 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      pino:
-        specifier: 10.4.0
-        version: 10.4.0
 
   packages/codex-hooks:
     devDependencies:
@@ -126,15 +126,15 @@ importers:
 
   packages/cursor-hooks:
     devDependencies:
-      '@hive-mind/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
       '@hive-mind/installer':
         specifier: workspace:*
         version: link:../installer
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -208,9 +208,6 @@ importers:
 
   packages/hermes-hooks:
     devDependencies:
-      '@hive-mind/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -220,6 +217,9 @@ importers:
       '@hive-mind/installer':
         specifier: workspace:*
         version: link:../installer
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -232,15 +232,15 @@ importers:
 
   packages/installer:
     dependencies:
-      '@hive-mind/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/mesh':
         specifier: workspace:*
         version: link:../mesh
@@ -272,6 +272,21 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
+
+  packages/kit:
+    dependencies:
+      '@hive-mind/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hive-mind/shim-core':
+        specifier: workspace:*
+        version: link:../shim-core
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      pino:
+        specifier: 10.4.0
+        version: 10.4.0
 
   packages/mcp-server:
     dependencies:
@@ -362,6 +377,9 @@ importers:
       '@hive-mind/installer':
         specifier: workspace:*
         version: link:../installer
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/openclaw-hooks':
         specifier: workspace:*
         version: link:../openclaw-hooks

@@ -13,6 +13,7 @@ function project(
     resolve: {
       alias: [
         { find: /^@hive-mind\/([\w-]+)$/, replacement: `${root}packages/$1/src/index.ts` },
+        { find: /^@hive-mind\/([\w-]+)\/([\w-]+)$/, replacement: `${root}packages/$1/src/$2` },
         { find: /^#testing\/(.+)$/, replacement: `${root}scripts/testing/$1.ts` },
       ],
     },
@@ -30,14 +31,15 @@ function project(
 
 /** All but the first take minutes or need another program, so each has a command of its own. */
 export default [
-  project('packages', 'packages/*/tests/**/*.test.ts', 60_000, [
-    'packages/setup/tests/{conformance,hosts,packaging}/**',
+  project('packages', '{packages/*/,}tests/**/*.test.ts', 60_000, [
+    'tests/{conformance,hosts,packaging}/**',
+    '**/node_modules/**',
     'packages/web/tests/browser/**',
     'packages/sync/tests/server/**',
   ]),
-  project('conformance', 'packages/setup/tests/conformance/*.test.ts', 60_000),
+  project('conformance', 'tests/conformance/*.test.ts', 60_000),
   project('web', 'packages/web/tests/browser/*.test.ts', 120_000),
   project('sync', 'packages/sync/tests/server/*.test.ts', 300_000),
-  project('hosts', 'packages/setup/tests/hosts/*.test.ts', 600_000),
-  project('packaging', 'packages/setup/tests/packaging/*.test.ts', 600_000),
+  project('hosts', 'tests/hosts/*.test.ts', 600_000),
+  project('packaging', 'tests/packaging/*.test.ts', 600_000),
 ];

@@ -26,7 +26,7 @@ jobs:
           refuse() { echo "::error::$1"; exit 1; }
           [ "$GITHUB_REF_NAME" = "v$version" ] || refuse "The tag is $GITHUB_REF_NAME, but the version is $version."
           grep -qxF "## $version" CHANGELOG.md || refuse "CHANGELOG.md lacks $version. Run npm run release:version."
-          [ -f "packages/setup/tests/fixtures/releases/$version.json" ] || refuse "Run npm run release:fixture."
+          [ -f "tests/fixtures/releases/$version.json" ] || refuse "Run npm run release:fixture."
 
   ci:
     needs: version

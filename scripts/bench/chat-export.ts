@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { table } from '@hive-mind/cli';
+import { table } from '@hive-mind/kit';
 import { builtCommand, Sandbox } from '../testing/sandbox.js';
 import { writeChatExport } from './chat-export-file.js';
 import type { Played } from './chat-export-session.js';

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { table } from '@hive-mind/cli';
+import { table } from '@hive-mind/kit';
 import { builtCommand, Sandbox } from '../testing/sandbox.js';
 import { LARGE_PROJECT, projectFolder } from './history.js';
 import { metered } from './measure.js';

@@ -1,7 +1,7 @@
 // A year of Claude Code transcripts, across one large project, one small one and some between.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAY_MS } from '@hive-mind/shim-core';
+import { DAY_MS } from '@hive-mind/shim-core/internal';
 import { jsonLines } from '../testing/host-session.js';
 import type { Sandbox } from '../testing/sandbox.js';
 import { type Session, sessionNumbered, TURNS_PER_SESSION, type Turn } from './conversation.js';

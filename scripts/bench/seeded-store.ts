@@ -1,6 +1,6 @@
 import { closeSync, copyFileSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { dataPath, makePrivateDir, quoteForShell } from '@hive-mind/shim-core';
+import { dataPath, makePrivateDir, quoteForShell } from '@hive-mind/shim-core/internal';
 import { builtCommand, IS_WINDOWS, type Sandbox } from '../testing/sandbox.js';
 import { writeHistory } from './history.js';
 import { metered, type Timed, type Usage } from './measure.js';

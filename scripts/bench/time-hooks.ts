@@ -1,6 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
-import { table } from '@hive-mind/cli';
-import { dataPath, FENCE_OPEN, listDir } from '@hive-mind/shim-core';
+import { table } from '@hive-mind/kit';
+import { dataPath, FENCE_OPEN, listDir } from '@hive-mind/shim-core/internal';
 import type { Sandbox } from '../testing/sandbox.js';
 import { metered, quantile, timed } from './measure.js';
 import { several } from './random.js';

@@ -69,11 +69,16 @@ export function bundleCommand(outDir: string, name: string, source: string): Pro
   return bundleScripts(outDir, { [name]: source }, { banner: { js: '#!/usr/bin/env node' } });
 }
 
-export function bundleLibrary(dir: string, format: Options['format'], withTypes = true): Promise<void> {
+export function bundleLibrary(
+  outDir: string,
+  entry: Record<string, string>,
+  format: Options['format'],
+  withTypes = true,
+): Promise<void> {
   return build({
     ...SHARED,
-    outDir: `${dir}/dist`,
-    entry: { index: `${dir}/src/index.ts` },
+    outDir,
+    entry,
     format,
     banner: (context) => (context.format === 'esm' ? { js: COMMONJS_GLOBALS } : {}),
     // Mapping the siblings to their sources is what inlines their types.

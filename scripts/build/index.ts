@@ -76,10 +76,15 @@ await buildRuntime();
 copy(dist('cli'), dist('setup'));
 await Promise.all([
   bundleCommand(dist('setup'), 'hive-mind', 'packages/setup/src/main.ts'),
-  bundleLibrary('packages/shim-core', ['esm', 'cjs'], !only),
+  bundleLibrary(
+    dist('shim-core'),
+    { index: 'packages/shim-core/src/index.ts', internal: 'packages/shim-core/src/internal.ts' },
+    ['esm', 'cjs'],
+    !only,
+  ),
   ...hosts.flatMap((name) => [
     buildHost(name),
-    bundleLibrary(`packages/${name}`, 'esm', name === typed && !only),
+    bundleLibrary(dist(name), { index: `packages/${name}/src/index.ts` }, 'esm', name === typed && !only),
   ]),
 ]);
 for (const name of only ? [] : others) copy(`${dist(typed)}/index.d.ts`, `${dist(name)}/index.d.ts`);

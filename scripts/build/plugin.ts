@@ -1,7 +1,7 @@
 // Builds the Claude Code marketplace: `npm run plugin -- [folder]`.
 import { resolve } from 'node:path';
-import { isExpected } from '@hive-mind/cli';
-import { quoteForShell } from '@hive-mind/shim-core';
+import { isExpected } from '@hive-mind/kit';
+import { quoteForShell } from '@hive-mind/shim-core/internal';
 import { writeMarketplace } from '../../packages/claude-code-hooks/src/marketplace.js';
 
 const [given] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-import { sentences } from '@hive-mind/shim-core';
+import { sentences } from '@hive-mind/shim-core/internal';
 import { pick, seededRandom, several } from '../bench/random.js';
 import type { Conversation } from './conversations.js';
 

@@ -1,6 +1,6 @@
 // LoCoMo (Maharana et al., ACL 2024), asked through the `recall_memory` tool.
 import { readFileSync } from 'node:fs';
-import { table } from '@hive-mind/cli';
+import { table } from '@hive-mind/kit';
 import type { Sandbox } from '../testing/sandbox.js';
 import { type Conversation, plant } from './conversations.js';
 import { mean, percent } from './share.js';

@@ -1,9 +1,9 @@
 // Labelled coding histories, asked through the installed prompt hook.
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { table } from '@hive-mind/cli';
 import { ourHooks } from '@hive-mind/installer';
-import { clip, oneLine } from '@hive-mind/shim-core';
+import { table } from '@hive-mind/kit';
+import { clip, oneLine } from '@hive-mind/shim-core/internal';
 import { host as claudeCode } from '../../packages/claude-code-hooks/src/host.js';
 import type { Sandbox } from '../testing/sandbox.js';
 import { type Conversation, plant } from './conversations.js';

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
+import { VERSION } from '@hive-mind/kit';
 import {
   KEPT_DIR,
   KEPT_HOME,

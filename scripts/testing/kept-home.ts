@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { openDatabase } from '@hive-mind/core';
 import { REPO, type Sandbox } from './sandbox.js';
 
-export const KEPT_DIR = join(REPO, 'packages/setup/tests/fixtures/releases');
+export const KEPT_DIR = join(REPO, 'tests/fixtures/releases');
 /** Stands for the home folder. */
 export const KEPT_HOME = '/home/user';
 

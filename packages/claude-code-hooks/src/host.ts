@@ -2,7 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { claudeCodeHistory, claudeConfigDir } from '@hive-mind/harvest';
 import { type HostDescription, problem, warning } from '@hive-mind/installer';
-import { cursorConfigPath, hasOurCursorHooks, homeDir, PROMPT_HOOK_TOOL } from '@hive-mind/shim-core';
+import {
+  cursorConfigPath,
+  hasOurCursorHooks,
+  homeDir,
+  PROMPT_HOOK_TOOL,
+} from '@hive-mind/shim-core/internal';
 
 const CURSOR_NOTICE =
   "Cursor runs Claude Code's hooks too, so its prompts will be stored, as Cursor's, and it will be sent memory. Its replies are stored only with its own hooks: `hive-mind install cursor`.";

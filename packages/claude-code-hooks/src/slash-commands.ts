@@ -1,6 +1,6 @@
 // The plugin's commands. They work through MCP tools, so what the user types never reaches a shell.
 import { PLUGIN_MANIFEST } from '@hive-mind/installer';
-import { MCP_SERVER_NAME } from '@hive-mind/shim-core';
+import { MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
 
 interface SlashCommand {
   description: string;

@@ -1,6 +1,6 @@
 // The build puts this before a hook. One file loads 2 ms sooner than a hook and an engine apart.
 import { serve } from '@hive-mind/core';
 import { withMeshVisits } from '@hive-mind/mesh';
-import { embedEngine } from '@hive-mind/shim-core';
+import { embedEngine } from '@hive-mind/shim-core/internal';
 
 embedEngine({ serve: withMeshVisits(serve) });

@@ -1,6 +1,6 @@
 import type { ImportSummary } from '@hive-mind/harvest';
-import { quoteForShell } from '@hive-mind/shim-core';
-import { count, memories, table } from './format.js';
+import { count, memories, table } from '@hive-mind/kit';
+import { quoteForShell } from '@hive-mind/shim-core/internal';
 
 const PROJECTS_NAMED = 5;
 

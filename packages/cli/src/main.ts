@@ -1,5 +1,5 @@
+import { createProgram, runProgram } from '@hive-mind/kit';
 import { addMemoryCommands } from './commands/index.js';
-import { createProgram, runProgram } from './program.js';
 
 void runProgram(
   addMemoryCommands(

@@ -1,5 +1,5 @@
 import { isCodexExec } from '@hive-mind/harvest';
-import { asString, type ClaudeDialect } from '@hive-mind/shim-core';
+import { asString, type ClaudeDialect } from '@hive-mind/shim-core/internal';
 
 export const dialect: ClaudeDialect = {
   source: 'codex',

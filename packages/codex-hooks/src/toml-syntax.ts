@@ -1,6 +1,6 @@
 import { UserError } from '@hive-mind/core';
 import { appendBlock, type ConfigSyntax, cutBlock } from '@hive-mind/installer';
-import { asRecord, type JsonObject } from '@hive-mind/shim-core';
+import { asRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import { parse, stringify } from 'smol-toml';
 
 /** A header, and its lines up to the last that is not blank or a comment: those belong to the next table. */

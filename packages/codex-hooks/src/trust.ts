@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { type Finding, type Inspection, type InstalledHook, problem } from '@hive-mind/installer';
-import { asRecord, type JsonObject, readIfExists, realPath } from '@hive-mind/shim-core';
+import { asRecord, type JsonObject, readIfExists, realPath } from '@hive-mind/shim-core/internal';
 import { parse } from 'smol-toml';
 
 const DEFAULT_TIMEOUT_SECONDS = 600;

@@ -1,6 +1,6 @@
 // What is under way in a project: a note for each item, until it is cleared or its time is up.
 import { createHash } from 'node:crypto';
-import { type MemoryRecord, type Project, redact } from '@hive-mind/shim-core';
+import { type MemoryRecord, type Project, redact } from '@hive-mind/shim-core/internal';
 import { awarenessNotes, priorityOf, slottedNotes } from './context/slots.js';
 import type { Memory } from './memory.js';
 import { removeLapsed, removeSlotted, saveSlotted, slottedText } from './slotted-notes.js';

@@ -4,7 +4,7 @@ import {
   makePrivateDir,
   PRIVATE_FILE_MODE,
   readSettingsFile,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import writeFileAtomic from 'write-file-atomic';
 
 /** `undefined` goes back to the default. Settings that this version does not know are kept. */

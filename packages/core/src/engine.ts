@@ -1,4 +1,4 @@
-import type { EngineReply, EngineRequest } from '@hive-mind/shim-core';
+import type { EngineReply, EngineRequest } from '@hive-mind/shim-core/internal';
 import { brief } from './context/briefing.js';
 import { drain } from './ingest/drain.js';
 import { Memory } from './memory.js';

@@ -1,5 +1,5 @@
 // Who the user is: a personal note for each field.
-import { type MemoryRecord, PERSONAL, redact } from '@hive-mind/shim-core';
+import { type MemoryRecord, PERSONAL, redact } from '@hive-mind/shim-core/internal';
 import { identityNotes, inSlot, slottedNotes } from './context/slots.js';
 import type { Memory } from './memory.js';
 import { removeSlotted, saveSlotted, slottedText } from './slotted-notes.js';

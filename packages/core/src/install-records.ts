@@ -1,4 +1,4 @@
-import { dataPath, listDir, parseObject, readIfExists } from '@hive-mind/shim-core';
+import { dataPath, listDir, parseObject, readIfExists } from '@hive-mind/shim-core/internal';
 
 /** What install did to one config file, so that uninstall can undo exactly that. */
 export interface ConfigRecord {
@@ -13,7 +13,7 @@ export interface ConfigRecord {
 }
 
 /** One of the config folders that a host was set up in. */
-export interface Place {
+export interface ConfigFolder {
   /** What led there. `null` is a variable that was not set. */
   variables: Record<string, string | null>;
   /** Whether the user wants the MCP server there. */
@@ -37,7 +37,7 @@ export interface InstallRecord {
   /** By path. Only a host has any, and it can have several config folders. */
   configs: Record<string, ConfigRecord>;
   /** Oldest first. Some may have been uninstalled since. */
-  places?: Place[];
+  places?: ConfigFolder[];
 }
 
 export const installRecordPath = (dataDir: string, name: string): string =>

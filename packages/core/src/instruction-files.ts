@@ -1,7 +1,7 @@
 // The server's instructions as files in the data folder, for people to copy or link into a host that reads one.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { AGENT_INSTRUCTIONS, readIfExists, writePrivateFile } from '@hive-mind/shim-core';
+import { AGENT_INSTRUCTIONS, readIfExists, writePrivateFile } from '@hive-mind/shim-core/internal';
 
 const NAMES = ['CLAUDE.md', 'AGENTS.md', '.cursorrules', 'instructions.md'];
 const MARK = '<!-- hive-mind keeps this file up to date. Remove this line to make it yours. -->';

@@ -1,4 +1,4 @@
-import type { Project } from '@hive-mind/shim-core';
+import type { Project } from '@hive-mind/shim-core/internal';
 import { newcomer } from './context/audience.js';
 import { briefingQuotes } from './context/briefing.js';
 import type { Shelf } from './memory.js';

@@ -11,7 +11,7 @@ import {
   type Project,
   type Settings,
   storePathFor,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { filingFor } from './projects/filing.js';
 import { recordById } from './store/frames.js';
 import { type OpenOptions, openForReading, openForWriting } from './store/open-store.js';

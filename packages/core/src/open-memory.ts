@@ -1,4 +1,4 @@
-import type { Project } from '@hive-mind/shim-core';
+import type { Project } from '@hive-mind/shim-core/internal';
 import { drain } from './ingest/drain.js';
 import { installedHosts } from './install-records.js';
 import { Memory, type MemoryOptions } from './memory.js';

@@ -3,7 +3,7 @@ import {
   type EngineRequest,
   type Injection,
   MAX_INJECTION_BYTES,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { brief } from './context/briefing.js';
 import { recall } from './context/recall.js';
 import { Memory } from './memory.js';

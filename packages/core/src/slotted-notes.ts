@@ -7,7 +7,7 @@ import {
   type Project,
   redact,
   type SealedFrame,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { IS_SLOTTED, type Slot } from './context/slots.js';
 import { save } from './ingest/save.js';
 import type { Memory } from './memory.js';

@@ -1,5 +1,5 @@
 // A named workspace is a project with no folder. A note in the project that made it says that it is that project's.
-import { type MemoryRecord, type Project, redact, shortHash } from '@hive-mind/shim-core';
+import { type MemoryRecord, type Project, redact, shortHash } from '@hive-mind/shim-core/internal';
 import { inSlot, slottedNotes } from './context/slots.js';
 import type { Memory } from './memory.js';
 import { saveSlotted, slottedText } from './slotted-notes.js';

@@ -1,9 +1,11 @@
-import { encodeFrame } from '@hive-mind/shim-core';
+import { encodeFrame } from '@hive-mind/shim-core/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
-import { BulkWriter, listSessions, Reading } from '../src';
+import { BulkWriter } from '../src/ingest/bulk-writer';
+import { Reading } from '../src/ingest/intake';
 import { waitingFiles } from '../src/ingest/spool-files';
+import { listSessions } from '../src/reports/listings';
 import { termLine } from '../src/search/term-line';
 import { tokenize } from '../src/search/tokenizer';
 import { daysAgo, found, open, shop, spoolTurn, stored } from './kit';

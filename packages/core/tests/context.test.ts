@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { drain, setPinned } from '../src';
+import { drain } from '../src/ingest/drain';
+import { setPinned } from '../src/upkeep/pins';
 import { briefing, daysAgo, note, open, recalled, spoolTurn } from './kit';
 
 describe('a briefing', () => {

@@ -2,8 +2,12 @@ import { existsSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:f
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { checkHealth, drain, forget, openDatabase, selectFrames, serve } from '../src';
-import { MIGRATIONS } from '../src/store/migrations';
+import { serve } from '../src/engine';
+import { drain } from '../src/ingest/drain';
+import { checkHealth } from '../src/reports/health';
+import { MIGRATIONS } from '../src/store/migrations/index';
+import { openDatabase } from '../src/store/sqlite';
+import { forget, selectFrames } from '../src/upkeep/forget';
 import { found, note, open, shop, spoolTurn, stored } from './kit';
 
 const spool = (...parts) => join(box.dataDir, 'spool', ...parts);

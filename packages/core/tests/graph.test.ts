@@ -1,20 +1,14 @@
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it, vi } from 'vitest';
-import {
-  cleanUpGraph,
-  createRelation,
-  currentGraph,
-  drain,
-  forget,
-  neighboursOf,
-  saveEntity,
-  searchEntities,
-  selectFrames,
-  setPinned,
-  updateGraph,
-} from '../src';
+import { cleanUpGraph } from '../src/graph/clean-up';
+import { createRelation, saveEntity } from '../src/graph/edit';
 import { extract } from '../src/graph/extract';
 import { graphText } from '../src/graph/findings';
+import { currentGraph, neighboursOf, searchEntities } from '../src/graph/queries';
+import { updateGraph } from '../src/graph/update';
+import { drain } from '../src/ingest/drain';
+import { forget, selectFrames } from '../src/upkeep/forget';
+import { setPinned } from '../src/upkeep/pins';
 import { daysAgo, note, open, shop, spoolTurn } from './kit';
 
 const project = () => resolveProject(shop());

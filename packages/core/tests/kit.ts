@@ -1,8 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { encodeFrame, encodeNote, PERSONAL, resolveProject, writeToSpool } from '@hive-mind/shim-core';
+import {
+  encodeFrame,
+  encodeNote,
+  PERSONAL,
+  resolveProject,
+  writeToSpool,
+} from '@hive-mind/shim-core/internal';
 import { onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
-import { allRecords, drain, lookUp, newcomer, openMemory, save, serve } from '../src';
+import { newcomer } from '../src/context/audience';
+import { serve } from '../src/engine';
+import { drain } from '../src/ingest/drain';
+import { save } from '../src/ingest/save';
+import { lookUp } from '../src/look-up';
+import { openMemory } from '../src/open-memory';
+import { allRecords } from '../src/reports/listings';
 
 export function open(options = {}) {
   const memory = openMemory(box.dataDir, options);

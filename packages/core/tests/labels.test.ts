@@ -1,7 +1,10 @@
-import { frameOfRecord, resolveProject, sealFrame } from '@hive-mind/shim-core';
+import { frameOfRecord, resolveProject, sealFrame } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
-import { changeSettings, drain, newcomer, serve } from '../src';
+import { changeSettings } from '../src/change-settings';
+import { newcomer } from '../src/context/audience';
+import { serve } from '../src/engine';
+import { drain } from '../src/ingest/drain';
 import { note, open, shop, spoolTurn } from './kit';
 
 test('labels are stored, and survive the way from a record back to a frame', () => {

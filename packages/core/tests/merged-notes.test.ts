@@ -1,7 +1,11 @@
-import { encodeNote, resolveProject } from '@hive-mind/shim-core';
+import { encodeNote, resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
-import { addTombstone, forget, Intake, mergeProjects, save } from '../src';
+import { Intake } from '../src/ingest/intake';
+import { save } from '../src/ingest/save';
+import { mergeProjects } from '../src/projects/merge';
+import { addTombstone } from '../src/store/tombstones';
+import { forget } from '../src/upkeep/forget';
 import { daysAgo, open, stored } from './kit';
 
 const noteIn = (project, text = 'Tabs.') => encodeNote({ text, source: 'cli', project });

@@ -1,7 +1,10 @@
-import { encodeNote, PERSONAL, resolveProject } from '@hive-mind/shim-core';
+import { encodeNote, PERSONAL, resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, it } from 'vitest';
-import { drain, forget, Intake, selectFrames, storePassages } from '../src';
+import { drain } from '../src/ingest/drain';
+import { Intake } from '../src/ingest/intake';
+import { storePassages } from '../src/ingest/passages';
 import { rebuildIndex } from '../src/search/term-index';
+import { forget, selectFrames } from '../src/upkeep/forget';
 import { briefing, daysAgo, found, open, recalled, shop, spoolTurn, stored } from './kit';
 
 function importDocument(memory, texts, { scope = '/docs/guide.md', project = resolveProject(shop()) } = {}) {

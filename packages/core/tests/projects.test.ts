@@ -6,30 +6,23 @@ import {
   PERSONAL,
   resolveProject,
   writeToSpool,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { describe, expect, it, vi } from 'vitest';
 import { box } from '#testing/isolate';
-import {
-  allRecords,
-  describeProjects,
-  drain,
-  forget,
-  Intake,
-  injectedReport,
-  isolateProject,
-  linkProjects,
-  lookUp,
-  mergeProjects,
-  nameProject,
-  newcomer,
-  Reading,
-  saveNote,
-  selectFrames,
-  setPinned,
-  undoIsolation,
-  unlinkProjects,
-} from '../src';
-import { shelvesOf } from '../src/context/audience';
+import { newcomer, shelvesOf } from '../src/context/audience';
+import { drain } from '../src/ingest/drain';
+import { Intake, Reading } from '../src/ingest/intake';
+import { lookUp } from '../src/look-up';
+import { isolateProject, undoIsolation } from '../src/projects/isolate';
+import { linkProjects, unlinkProjects } from '../src/projects/links';
+import { mergeProjects } from '../src/projects/merge';
+import { nameProject } from '../src/projects/naming';
+import { saveNote } from '../src/projects/notes';
+import { describeProjects } from '../src/projects/overview';
+import { injectedReport } from '../src/reports/injected';
+import { allRecords } from '../src/reports/listings';
+import { forget, selectFrames } from '../src/upkeep/forget';
+import { setPinned } from '../src/upkeep/pins';
 import { briefing, found, open, shop, spoolTurn, stored } from './kit';
 
 const [OLD, NEW] = ['github.com/acme/old', 'github.com/acme/new'];

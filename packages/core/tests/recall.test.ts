@@ -1,8 +1,12 @@
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { drain, explainHook, lookUp, newcomer, serve } from '../src';
-import { periodNamedIn } from '../src/search/dates.js';
+import { newcomer } from '../src/context/audience';
+import { serve } from '../src/engine';
+import { drain } from '../src/ingest/drain';
+import { lookUp } from '../src/look-up';
+import { explainHook } from '../src/reports/explain-hook';
+import { periodNamedIn } from '../src/search/dates';
 import { briefing, daysAgo, found, note, open, recalled, shop, spoolTurn } from './kit';
 
 let sessions = 0;

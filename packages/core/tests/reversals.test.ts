@@ -1,7 +1,13 @@
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { correct, drain, forget, lookUp, newcomer, serve, setPinned } from '../src';
+import { newcomer } from '../src/context/audience';
+import { serve } from '../src/engine';
+import { correct } from '../src/ingest/correct';
+import { drain } from '../src/ingest/drain';
+import { lookUp } from '../src/look-up';
+import { forget } from '../src/upkeep/forget';
+import { setPinned } from '../src/upkeep/pins';
 import { briefing, daysAgo, note, open, recalled, shop, spoolTurn } from './kit';
 
 const past = (days, prompt, reply?) =>

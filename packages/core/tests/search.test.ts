@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { catchUp } from '../src';
+import { catchUp } from '../src/open-memory';
 import { found, note, open, shop, spoolTurn } from './kit';
 
 it.each([

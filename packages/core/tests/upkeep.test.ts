@@ -1,10 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeFrame, resolveProject, writeToSpool } from '@hive-mind/shim-core';
+import { encodeFrame, resolveProject, writeToSpool } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { compact, drain, forget, Intake, maintain, openDatabase, selectFrames, setPinned } from '../src';
+import { drain } from '../src/ingest/drain';
+import { Intake } from '../src/ingest/intake';
+import { openDatabase } from '../src/store/sqlite';
 import { backUpStore } from '../src/upkeep/backups';
+import { compact } from '../src/upkeep/compact';
+import { forget, selectFrames } from '../src/upkeep/forget';
+import { maintain } from '../src/upkeep/maintain';
+import { setPinned } from '../src/upkeep/pins';
 import { daysAgo, found, note, open, shop, spoolTurn, stored } from './kit';
 
 const forgetting = (memory, selection) => forget(memory, selectFrames(memory, selection), selection);

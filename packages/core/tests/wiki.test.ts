@@ -9,30 +9,21 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import {
-  addConcepts,
-  compact,
-  compileWiki,
-  correct,
-  drain,
-  forget,
-  isolateProject,
-  listPages,
-  maintain,
-  mergeProjects,
-  readPage,
-  saveEntity,
-  searchPages,
-  selectFrames,
-  setPinned,
-  undoIsolation,
-  unlinkVault,
-  updateGraph,
-  wikiHealth,
-} from '../src';
+import { addConcepts, saveEntity } from '../src/graph/edit';
+import { updateGraph } from '../src/graph/update';
+import { correct } from '../src/ingest/correct';
+import { drain } from '../src/ingest/drain';
+import { isolateProject, undoIsolation } from '../src/projects/isolate';
+import { mergeProjects } from '../src/projects/merge';
+import { compact } from '../src/upkeep/compact';
+import { forget, selectFrames } from '../src/upkeep/forget';
+import { maintain } from '../src/upkeep/maintain';
+import { setPinned } from '../src/upkeep/pins';
+import { compileWiki, unlinkVault } from '../src/wiki/compile';
+import { listPages, readPage, searchPages, wikiHealth } from '../src/wiki/pages';
 import { daysAgo, note, open, shop, spoolTurn } from './kit';
 
 const project = () => resolveProject(shop());

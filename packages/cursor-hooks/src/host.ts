@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { cursorHistory } from '@hive-mind/harvest';
 import { type HostDescription, warning } from '@hive-mind/installer';
-import { cursorConfigPath } from '@hive-mind/shim-core';
+import { cursorConfigPath } from '@hive-mind/shim-core/internal';
 
 /** Tools cannot be counted without starting each server. This many often have more than 40. */
 const MANY_SERVERS = 6;

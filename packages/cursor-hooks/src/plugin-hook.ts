@@ -1,5 +1,5 @@
 import { runPluginHook } from '@hive-mind/installer';
-import { cursorConfigPath, readIfExists } from '@hive-mind/shim-core';
+import { cursorConfigPath, readIfExists } from '@hive-mind/shim-core/internal';
 import { parse } from 'jsonc-parser';
 
 runPluginHook(() => parse(readIfExists(cursorConfigPath())?.trimStart() ?? ''));

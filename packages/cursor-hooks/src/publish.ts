@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { type CommonOptions, command, report } from '@hive-mind/cli';
 import {
   assertOursToFill,
   built,
@@ -10,6 +9,7 @@ import {
   verifyLines,
   writePlugin,
 } from '@hive-mind/installer';
+import { type CommonOptions, command, report } from '@hive-mind/kit';
 import type { Command } from 'commander';
 import { host } from './host.js';
 import { MANIFEST, ROOT, validatePlugin } from './validate-plugin.js';

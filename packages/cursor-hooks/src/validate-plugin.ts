@@ -11,7 +11,13 @@ import {
   proveServer,
   readSite,
 } from '@hive-mind/installer';
-import { asArray, asRecord, type JsonObject, MCP_SERVER_NAME, parseObject } from '@hive-mind/shim-core';
+import {
+  asArray,
+  asRecord,
+  type JsonObject,
+  MCP_SERVER_NAME,
+  parseObject,
+} from '@hive-mind/shim-core/internal';
 import { host } from './host.js';
 
 export const MANIFEST = '.cursor-plugin/plugin.json';

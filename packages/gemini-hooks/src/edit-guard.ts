@@ -1,4 +1,4 @@
-import { asRecord, asString, inDialect, type StdinHook } from '@hive-mind/shim-core';
+import { asRecord, asString, inDialect, type StdinHook } from '@hive-mind/shim-core/internal';
 import { dialect } from './dialect.js';
 
 /** `BeforeTool` can tell only the user, and `AfterTool` the model, so each passes on its half of the result. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { geminiDir, geminiHistory } from '@hive-mind/harvest';
 import { type HostDescription, problem } from '@hive-mind/installer';
-import { asArray, asRecord, type Env } from '@hive-mind/shim-core';
+import { asArray, asRecord, type Env } from '@hive-mind/shim-core/internal';
 
 /** Shown while a hook runs, in place of its command. */
 const HOOK_NAME = 'hive-mind';

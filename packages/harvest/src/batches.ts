@@ -1,4 +1,4 @@
-import type { Settings } from '@hive-mind/shim-core';
+import type { Settings } from '@hive-mind/shim-core/internal';
 import { type Find, framesOf, type Listener } from './find.js';
 import { readExport } from './read-export.js';
 import { readHistory } from './read-history.js';

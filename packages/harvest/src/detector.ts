@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
-import { isFolderAllowed, realPath, resolveProject } from '@hive-mind/shim-core';
+import { isFolderAllowed, realPath, resolveProject } from '@hive-mind/shim-core/internal';
 import { type Archives, isPacked, isZip, type ZipEntry } from './archives.js';
 import type { RequestJob } from './batches.js';
 import { CAUSES, type Cause, explainUnknown, isListOfChats } from './causes.js';

@@ -5,7 +5,7 @@ import {
   sealFrame,
   shortHash,
   textFingerprint,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { RequestJob } from './batches.js';
 import { EXCLUDED, type Find, PRIVATE, skipped } from './find.js';
 import { type Place, Placer, projectResolver } from './placer.js';

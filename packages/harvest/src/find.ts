@@ -1,5 +1,5 @@
 import type { TombstoneRecord } from '@hive-mind/core';
-import type { SealedFrame } from '@hive-mind/shim-core';
+import type { SealedFrame } from '@hive-mind/shim-core/internal';
 import type { TranscriptRef } from './transcripts.js';
 
 /** One thing that reading turned up. It is plain data, so that another thread can do the reading. */

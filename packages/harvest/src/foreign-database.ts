@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { openDatabase, UserError } from '@hive-mind/core';
-import { describeError, type JsonObject, realPath } from '@hive-mind/shim-core';
+import { describeError, type JsonObject, realPath } from '@hive-mind/shim-core/internal';
 import type { Input } from './input.js';
 import type { Item } from './reader.js';
 

@@ -1,14 +1,13 @@
 import { statSync } from 'node:fs';
 import { type Memory, recordHarvest, recordImport } from '@hive-mind/core';
-import type { Project } from '@hive-mind/shim-core';
+import type { Project } from '@hive-mind/shim-core/internal';
 import type { Batch } from './batches.js';
 import type { Outline } from './find.js';
 import { Importer } from './importer.js';
 import { readAhead, readRequested } from './read-ahead.js';
 import type { HarvestRequest } from './request.js';
 import type { ImportSummary } from './tally.js';
-import type { TranscriptRef } from './transcripts.js';
-import { lastWritten, refOf, type Transcript } from './transcripts.js';
+import { lastWritten, refOf, type Transcript, type TranscriptRef } from './transcripts.js';
 
 async function importAll(
   memory: Memory,

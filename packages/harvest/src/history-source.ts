@@ -5,7 +5,7 @@ import {
   type JsonObject,
   type Source,
   type TurnEvent,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { ReadListener } from './json-lines.js';
 import type { SeenIds } from './seen-ids.js';
 

@@ -9,7 +9,7 @@ import {
   storePassages,
   type TombstoneRecord,
 } from '@hive-mind/core';
-import { isFolderAllowed, projectOfFrame, type SealedFrame } from '@hive-mind/shim-core';
+import { isFolderAllowed, projectOfFrame, type SealedFrame } from '@hive-mind/shim-core/internal';
 import { type Batch, MAX_PROBLEMS } from './batches.js';
 import { EXCLUDED, type Find, framesOf, PRIVATE } from './find.js';
 import { CompactSeenIds } from './seen-ids.js';

@@ -1,22 +1,21 @@
-export { type DocumentSource, sourceOf, TYPE_HINTS } from './documents/source-of.js';
+export { sourceOf, TYPE_HINTS } from './documents/source-of.js';
 export { harvest, harvestRequested, importExport, listSources } from './harvest.js';
 export type { HistorySource } from './history-source.js';
 export { isWithin } from './paths.js';
 export { type HarvestRequest, isUrl } from './request.js';
-export * from './sources/claude-code.js';
-export * from './sources/codex.js';
-export * from './sources/cursor.js';
-export * from './sources/gemini.js';
-export * from './sources/hermes.js';
-export * from './sources/openclaw.js';
-export * from './sources/opencode.js';
-export * from './sources/opencode-messages.js';
+export { claudeCodeHistory, claudeConfigDir, claudeTurnActivity } from './sources/claude-code.js';
+export { codexHistory, codexHome, codexTurnActivity, isCodexExec } from './sources/codex.js';
+export { cursorHistory, cursorSessionMessages } from './sources/cursor.js';
+export { geminiDir, geminiHistory, geminiLastTurn, geminiTypedText } from './sources/gemini.js';
+export { hermesEvents, hermesHistory, hermesTurns } from './sources/hermes.js';
+export { isLocalPlatform, isOwnersTurn, isRemotePlatform } from './sources/hermes-access.js';
+export { HermesDatabase } from './sources/hermes-database.js';
+export { hermesDatabase, hermesHomes, hermesRoot } from './sources/hermes-homes.js';
+export * from './sources/hermes-messages.js';
+export { openClawHistory } from './sources/openclaw.js';
+export { opencodeHistory } from './sources/opencode.js';
+export { opencodeEditedFiles, opencodePrompt, opencodeTurns } from './sources/opencode-messages.js';
 export { patchedFiles } from './sources/patch.js';
-export { type FoundProject, surveyHistory } from './survey.js';
+export { surveyHistory } from './survey.js';
 export type { ImportSummary } from './tally.js';
-export {
-  findTranscripts,
-  HISTORY_SOURCES,
-  lastWritten,
-  type Transcript,
-} from './transcripts.js';
+export { findTranscripts, lastWritten, type Transcript } from './transcripts.js';

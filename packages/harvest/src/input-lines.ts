@@ -1,5 +1,5 @@
 // JSON Lines from any input, in any encoding that an editor saves.
-import { type JsonObject, parseObject } from '@hive-mind/shim-core';
+import { type JsonObject, parseObject } from '@hive-mind/shim-core/internal';
 import { type Input, megabytes, textChunks } from './input.js';
 import { LineCutter, MAX_LINE_BYTES } from './json-lines.js';
 import type { Problem } from './reader.js';

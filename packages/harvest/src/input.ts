@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { UserError } from '@hive-mind/core';
-import { describeError } from '@hive-mind/shim-core';
+import { describeError } from '@hive-mind/shim-core/internal';
 
 export const HEAD_BYTES = 64 * 1024;
 

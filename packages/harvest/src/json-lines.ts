@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { type JsonObject, parseObject } from '@hive-mind/shim-core';
+import { type JsonObject, parseObject } from '@hive-mind/shim-core/internal';
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;

@@ -1,5 +1,5 @@
 import { UserError } from '@hive-mind/core';
-import { isRecord, type JsonObject } from '@hive-mind/shim-core';
+import { isRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { type Input, megabytes, textChunks } from './input.js';
 

@@ -1,4 +1,4 @@
-import { isFolderAllowed, type Project, resolveProject, type Settings } from '@hive-mind/shim-core';
+import { isFolderAllowed, type Project, resolveProject, type Settings } from '@hive-mind/shim-core/internal';
 
 export interface Place {
   project: Project;

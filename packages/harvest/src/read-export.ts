@@ -7,7 +7,7 @@ import {
   type JsonObject,
   type MemoryRecord,
   sealFrame,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { Find, Listener } from './find.js';
 import { readJsonLines } from './json-lines.js';
 

@@ -4,7 +4,7 @@ import {
   type Project,
   type Settings,
   textFingerprint,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { EXCLUDED, type Find, FOLDER_UNKNOWN, type Listener, skipped } from './find.js';
 import { mayBeExcluded, Placer, projectResolver } from './placer.js';
 import { CompactSeenIds } from './seen-ids.js';

@@ -1,4 +1,4 @@
-import { PERSONAL } from '@hive-mind/shim-core';
+import { PERSONAL } from '@hive-mind/shim-core/internal';
 import { Archives } from './archives.js';
 import { type Batch, inBatches, type RequestJob } from './batches.js';
 import { ItemEncoder } from './encode-items.js';

@@ -1,6 +1,6 @@
 // What a source other than a host's own history implements. `readers.ts` lists them.
 // Readers run in `reader-thread.cjs`, so a library that one imports costs no other command anything.
-import type { Env, Importance, Labels, Project } from '@hive-mind/shim-core';
+import type { Env, Importance, Labels, Project } from '@hive-mind/shim-core/internal';
 import type { Input } from './input.js';
 
 export interface Reader {

@@ -1,4 +1,4 @@
-import type { Importance, Labels, Project } from '@hive-mind/shim-core';
+import type { Importance, Labels, Project } from '@hive-mind/shim-core/internal';
 
 /** What to harvest, and where it goes. It is plain data, for the reading thread. */
 export interface HarvestRequest {

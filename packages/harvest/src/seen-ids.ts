@@ -1,5 +1,5 @@
 import { openDatabase } from '@hive-mind/core';
-import { shortHash } from '@hive-mind/shim-core';
+import { shortHash } from '@hive-mind/shim-core/internal';
 
 export interface SeenIds {
   has(id: string): boolean;

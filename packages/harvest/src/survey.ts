@@ -1,4 +1,4 @@
-import { isFolderAllowed, type Settings, type TurnEvent } from '@hive-mind/shim-core';
+import { isFolderAllowed, type Settings, type TurnEvent } from '@hive-mind/shim-core/internal';
 import { mayBeExcluded, projectResolver } from './placer.js';
 import { readOptions, type Transcript } from './transcripts.js';
 

@@ -1,5 +1,5 @@
 import type { Ingested } from '@hive-mind/core';
-import type { SealedFrame } from '@hive-mind/shim-core';
+import type { SealedFrame } from '@hive-mind/shim-core/internal';
 
 interface Counts {
   /** The sum of the other three. */

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { DAY_MS, type Env } from '@hive-mind/shim-core';
+import { DAY_MS, type Env } from '@hive-mind/shim-core/internal';
 import type { HistorySource, ReadOptions } from './history-source.js';
 import { type ReadListener, readJsonLines } from './json-lines.js';
 import type { SeenIds } from './seen-ids.js';

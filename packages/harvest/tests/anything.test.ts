@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { openMemory } from '@hive-mind/core';
-import { PERSONAL, resolveProject } from '@hive-mind/shim-core';
+import { PERSONAL, resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, onTestFinished, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { builtCommand } from '#testing/sandbox';

@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
-import { claudeTurnActivity } from '../src';
+import { claudeTurnActivity } from '../src/sources/claude-code';
 import { contents, fixture, harvest } from './kit';
 
 const SAMPLE = fixture('claude-code');

@@ -5,7 +5,7 @@ import { openDatabase } from '@hive-mind/core';
 import { expect, it } from 'vitest';
 import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
-import { cursorHistory } from '../src';
+import { cursorHistory } from '../src/sources/cursor';
 import { contents, harvest } from './kit';
 
 const text = (role, words, ...calls) => ({

@@ -1,9 +1,9 @@
 // One short history, written out in the shape of each service's export.
 import { allRecords, openMemory } from '@hive-mind/core';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { strToU8, zipSync } from 'fflate';
 import { box } from '#testing/isolate';
-import { harvestRequested } from '../src';
+import { harvestRequested } from '../src/harvest';
 
 export const START = Date.UTC(2025, 5, 2, 13, 4, 5);
 export const at = (minutes) => new Date(START + minutes * 60_000).toISOString();

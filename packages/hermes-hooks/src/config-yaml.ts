@@ -1,7 +1,7 @@
 // Hermes loads only the plugins in `plugins.enabled`. The text is edited in place, so all else keeps its bytes.
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@hive-mind/core';
-import { asArray, asRecord, type JsonObject } from '@hive-mind/shim-core';
+import { asArray, asRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import { type Document, isMap, isScalar, isSeq } from 'yaml';
 import {
   endOf,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { hermesHistory, hermesHomes, hermesRoot } from '@hive-mind/harvest';
 import { type Finding, type PluginHost, problem, warning } from '@hive-mind/installer';
-import { type Env, readIfExists } from '@hive-mind/shim-core';
+import { type Env, readIfExists } from '@hive-mind/shim-core/internal';
 import { disable, enable, isEnabled, PLUGIN_NAME, pluginList } from './config-yaml.js';
 import { Mirror } from './mirror/mirror.js';
 import { findPython } from './python.js';

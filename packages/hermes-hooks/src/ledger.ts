@@ -5,7 +5,7 @@ import {
   readIfExists,
   realPath,
   shortHash,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 
 /** One version of a memory entry or a skill, and the frame that mirrors it. */
 export interface Mirrored {

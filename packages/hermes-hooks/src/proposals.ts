@@ -1,5 +1,5 @@
 import { decisionsOf, type Memory } from '@hive-mind/core';
-import { mayHostRead, summarize } from '@hive-mind/shim-core';
+import { mayHostRead, summarize } from '@hive-mind/shim-core/internal';
 import { Ledger } from './ledger.js';
 import { memoryFile, readEntries } from './mirror/memory-files.js';
 

@@ -21,7 +21,7 @@ import {
   SettingsError,
   textFingerprint,
   writeToSpool,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { readStateDb } from './state-db.js';
 
 /** By the settings and the environment that the note recorded. When in doubt, it was not. */

@@ -1,7 +1,13 @@
 import { spawn } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { UserError } from '@hive-mind/core';
-import { asRecord, makePrivateDir, readIfExists, realPath, writePrivateFile } from '@hive-mind/shim-core';
+import {
+  asRecord,
+  makePrivateDir,
+  readIfExists,
+  realPath,
+  writePrivateFile,
+} from '@hive-mind/shim-core/internal';
 import { configValue } from './config-yaml.js';
 import { ENTRY_SEPARATOR, memoryFile, readEntries } from './mirror/memory-files.js';
 import { findPython } from './python.js';

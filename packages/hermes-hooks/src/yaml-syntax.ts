@@ -1,6 +1,6 @@
 import { UserError } from '@hive-mind/core';
 import type { ConfigSyntax } from '@hive-mind/installer';
-import { asRecord, type JsonObject } from '@hive-mind/shim-core';
+import { asRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import { isMap, type Pair, stringify } from 'yaml';
 import {
   endOf,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { quoteForShell } from '@hive-mind/shim-core';
+import { quoteForShell } from '@hive-mind/shim-core/internal';
 import type { HostFixture } from '#testing/host-session';
 import { IS_WINDOWS, PYTHON } from '#testing/sandbox';
 import { assistant, toolCall, user, writeSession } from '../../harvest/tests/hermes-state';

@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readlinkSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { newcomer, serve } from '@hive-mind/core';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';

@@ -1,11 +1,10 @@
 import { readFileSync, rmdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { backupPath, type ConfigRecord, type InstallRecord } from '@hive-mind/core';
-import { ifExists, listDir, PRIVATE_FILE_MODE } from '@hive-mind/shim-core';
+import { ifExists, listDir, PRIVATE_FILE_MODE } from '@hive-mind/shim-core/internal';
 import type { Changes } from './changes.js';
 import { sha256 } from './config/text-file.js';
-import type { Finding } from './findings.js';
-import { ok } from './findings.js';
+import { type Finding, ok } from './findings.js';
 import { saveRecord } from './runtime/deploy.js';
 import type { Edit } from './sites/site.js';
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { ifExists, PRIVATE_DIR_MODE } from '@hive-mind/shim-core';
+import { ifExists, PRIVATE_DIR_MODE } from '@hive-mind/shim-core/internal';
 import writeFileAtomic from 'write-file-atomic';
 
 /** The writes of one install, so that if a step fails nothing stays half done. */

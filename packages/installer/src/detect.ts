@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { asString, type Env, parseObject, readIfExists, runProcess } from '@hive-mind/shim-core';
+import { asString, type Env, parseObject, readIfExists, runProcess } from '@hive-mind/shim-core/internal';
 import semver from 'semver';
-import type { Finding } from './findings.js';
-import { ok, problem, warning } from './findings.js';
+import { type Finding, ok, problem, warning } from './findings.js';
 import type { Host } from './host.js';
 
 const VERSION_TIMEOUT_MS = 10_000;

@@ -8,11 +8,10 @@ import {
   runProgram,
   tell,
   UsageError,
-} from '@hive-mind/cli';
-import { installedCommand } from '@hive-mind/shim-core';
+} from '@hive-mind/kit';
+import { installedCommand } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
-import type { Finding } from './findings.js';
-import { findingLine, type Report } from './findings.js';
+import { type Finding, findingLine, type Report } from './findings.js';
 import type { Host } from './host.js';
 import type { Variant } from './host-description.js';
 import { type InstallOptions, installHost } from './install.js';

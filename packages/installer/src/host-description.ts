@@ -1,5 +1,5 @@
 import type { HistorySource } from '@hive-mind/harvest';
-import type { Env, JsonObject, KnownSource } from '@hive-mind/shim-core';
+import type { Env, JsonObject, KnownSource } from '@hive-mind/shim-core/internal';
 import type { Finding } from './findings.js';
 import type { HostExtras } from './mcp-description.js';
 

@@ -1,14 +1,13 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
 import { openMemory, StoreError, UserError, writeInstructionFiles } from '@hive-mind/core';
-import { dataPath, PRIVATE_DIR_MODE } from '@hive-mind/shim-core';
+import { VERSION } from '@hive-mind/kit';
+import { dataPath, PRIVATE_DIR_MODE } from '@hive-mind/shim-core/internal';
 import { applyEdit, withdrawEdit } from './apply-edit.js';
 import { Changes } from './changes.js';
 import { type Detection, detectHost, judgeVersion } from './detect.js';
 import type { Choices } from './extras/with-extras.js';
-import type { Finding } from './findings.js';
-import { asWarning, isProblem, ok, problem, type Report, Steps, warning } from './findings.js';
+import { asWarning, type Finding, isProblem, ok, problem, type Report, Steps, warning } from './findings.js';
 import type { Host } from './host.js';
 import { proveServer } from './prove-server.js';
 import { prove } from './rehearsal.js';

@@ -1,4 +1,4 @@
-import type { Env, JsonObject } from '@hive-mind/shim-core';
+import type { Env, JsonObject } from '@hive-mind/shim-core/internal';
 import type { Finding } from './findings.js';
 
 /** A config language, edited as text so that comments and layout survive. The installer checks every result. */

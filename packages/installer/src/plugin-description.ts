@@ -1,4 +1,4 @@
-import type { Env } from '@hive-mind/shim-core';
+import type { Env } from '@hive-mind/shim-core/internal';
 import type { Finding } from './findings.js';
 import type { HostBasics, RehearsedTurn, Role } from './host-description.js';
 

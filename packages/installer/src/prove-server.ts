@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { asArray, asRecord, type Env, errorCode, runProcess } from '@hive-mind/shim-core';
-import type { Finding } from './findings.js';
-import { ok, problem } from './findings.js';
+import { asArray, asRecord, type Env, errorCode, runProcess } from '@hive-mind/shim-core/internal';
+import { type Finding, ok, problem } from './findings.js';
 import type { ServerCommand } from './mcp-description.js';
 import { inScratchFolder } from './rehearsal.js';
 import { requestLines, resultIn } from './server-session.js';

@@ -18,11 +18,10 @@ import {
   projectStorePath,
   readIfExists,
   readSettingsFile,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { removeSyncFiles, unsentForgotten } from '@hive-mind/sync';
 import { removeConsole } from '@hive-mind/web';
-import type { Finding } from './findings.js';
-import { ok, warning } from './findings.js';
+import { type Finding, ok, warning } from './findings.js';
 
 function removeIfEmpty(dir: string): void {
   if (listDir(dir).length === 0) ifExists(() => rmdirSync(dir));

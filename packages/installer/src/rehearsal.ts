@@ -10,9 +10,8 @@ import {
   parseObject,
   readIfExists,
   runProcess,
-} from '@hive-mind/shim-core';
-import type { Finding } from './findings.js';
-import { ok, problem } from './findings.js';
+} from '@hive-mind/shim-core/internal';
+import { type Finding, ok, problem } from './findings.js';
 import type { RehearsedTurn } from './host-description.js';
 import type { Site, Stage } from './sites/site.js';
 

@@ -1,6 +1,6 @@
 // One request to an MCP server, as the lines that go to its stdin and come from its stdout.
-import { VERSION } from '@hive-mind/cli';
-import { asRecord, type JsonObject, parseObject } from '@hive-mind/shim-core';
+import { VERSION } from '@hive-mind/kit';
+import { asRecord, type JsonObject, parseObject } from '@hive-mind/shim-core/internal';
 
 const GREETING = [
   {

@@ -1,4 +1,4 @@
-import { MCP_SERVER_NAME } from '@hive-mind/shim-core';
+import { MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
 import { JSON_SYNTAX } from './config/json-syntax.js';
 import { serverEntry } from './extras/server-entry.js';
 import { serverFor } from './extras/with-extras.js';

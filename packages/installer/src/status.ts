@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
-import { localTime } from '@hive-mind/cli';
 import { checkHealth, type Health, readInstallRecord, SCHEMA_VERSION, UserError } from '@hive-mind/core';
 import { findTranscripts, lastWritten } from '@hive-mind/harvest';
-import { dataPath, resolveDataDir } from '@hive-mind/shim-core';
-import type { Finding } from './findings.js';
-import { isProblem, problem, warning } from './findings.js';
+import { localTime } from '@hive-mind/kit';
+import { dataPath, resolveDataDir } from '@hive-mind/shim-core/internal';
+import { type Finding, isProblem, problem, warning } from './findings.js';
 import type { Host } from './host.js';
 import type { Variant } from './host-description.js';
 import type { McpHost } from './mcp-description.js';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { readInstallRecord } from '@hive-mind/core';
-import { dataPath, removeRulesFiles, traitsOf } from '@hive-mind/shim-core';
+import { dataPath, removeRulesFiles, traitsOf } from '@hive-mind/shim-core/internal';
 import { removeCreatedDirs, revertEdit } from './apply-edit.js';
 import { Changes } from './changes.js';
 import { ok, problem, type Report, Steps } from './findings.js';

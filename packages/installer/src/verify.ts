@@ -1,8 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { checkHealth, openMemory, StoreError, UserError } from '@hive-mind/core';
-import { dataPath, errorCode, ifExists } from '@hive-mind/shim-core';
-import type { Finding } from './findings.js';
-import { isProblem, ok, problem, type Report, Steps, warning } from './findings.js';
+import { dataPath, errorCode, ifExists } from '@hive-mind/shim-core/internal';
+import { type Finding, isProblem, ok, problem, type Report, Steps, warning } from './findings.js';
 import type { Host } from './host.js';
 import { proveServer } from './prove-server.js';
 import { prove } from './rehearsal.js';

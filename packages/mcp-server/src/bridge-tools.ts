@@ -8,7 +8,7 @@ import {
   sealFrame,
   withheld,
   writeToSpool,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { defineTool } from './tool.js';
 

@@ -1,5 +1,5 @@
 import { StoreError } from '@hive-mind/core';
-import { describeError } from '@hive-mind/shim-core';
+import { describeError } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { clearAwareness, getAwareness, setAwareness } from './awareness-tools.js';

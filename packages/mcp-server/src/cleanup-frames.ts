@@ -1,5 +1,5 @@
 import { compact, forget, framesOn, reconcileIndex, TEMPORARY_DAYS } from '@hive-mind/core';
-import { mergedKey } from '@hive-mind/shim-core';
+import { mergedKey } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { editableWorkspace, requireSetting } from './guards.js';
 import { defineTool, described, workspaceArgument } from './tool.js';

@@ -21,7 +21,7 @@ import {
   PERSONAL,
   type Project,
   resolveProject,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { sourceOf, type ToolContext } from './tool.js';
 
 const CLOSED = {

@@ -9,7 +9,7 @@ import {
   sourceOf,
   TYPE_HINTS,
 } from '@hive-mind/harvest';
-import { expandHome, homeDir, realPath, shortHash } from '@hive-mind/shim-core';
+import { expandHome, homeDir, realPath, shortHash } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { requireSetting, writableWorkspace } from './guards.js';
 import { defineTool, described, type ToolContext } from './tool.js';

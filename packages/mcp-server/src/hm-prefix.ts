@@ -1,6 +1,6 @@
 // Hooks written for hive-mind 0.4 put a turn's metadata before its text:
 // `[hm session:<id> parent:<id> src:<host> event:<type> project:<p>] text`.
-import type { Role } from '@hive-mind/shim-core';
+import type { Role } from '@hive-mind/shim-core/internal';
 
 const PREFIX = /^\s*\[hm +(\w+:[^\]\n]{0,1000})\]\s*/;
 

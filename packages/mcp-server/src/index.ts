@@ -1,2 +1,2 @@
-export { callTool, type Envelope, TOOLS } from './call-tool.js';
-export type { Caller } from './tool.js';
+export { callTool } from './call-tool.js';
+export type { ServerOptions } from './server.js';

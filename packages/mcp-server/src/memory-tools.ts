@@ -1,5 +1,5 @@
 import { forget, frameInSession, hasLapsed, lookUp, type Shelf, UserError } from '@hive-mind/core';
-import type { Project } from '@hive-mind/shim-core';
+import type { Project } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import {
   editableWorkspace,

@@ -1,8 +1,36 @@
 // One tool for the whole mesh. Every session is given it, since a sandbox keeps an agent's commands from the data
 // folder, so it must cost a model little to read.
 import { UserError } from '@hive-mind/core';
-import * as mesh from '@hive-mind/mesh';
-import { loadSettings } from '@hive-mind/shim-core';
+import {
+  acceptHandoff,
+  acknowledge,
+  acquireLock,
+  awaitAnswer,
+  claimNextTask,
+  claimTask,
+  createHandoff,
+  createTask,
+  identifyClient,
+  inbox,
+  joinAs,
+  leave,
+  listEvents,
+  MAX_PRIORITY,
+  type Mesh,
+  overviewFor,
+  type Peer,
+  releaseLock,
+  renewLock,
+  replyTo,
+  requireAccess,
+  requireHost,
+  sendMessage,
+  TASK_STATUSES,
+  tagPeer,
+  updateTask,
+  withMesh,
+} from '@hive-mind/mesh';
+import { loadSettings } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { defineTool, described, type Tool, type ToolContext, wholeNumber } from './tool.js';
 
@@ -25,8 +53,8 @@ const ARGUMENTS = z.object({
     z.optional(wholeNumber(1, 86_400)),
     `How long a lock lasts (900), or how long ask waits (at most ${MAX_WAIT_SECONDS}).`,
   ),
-  status: z.optional(z.enum(mesh.TASK_STATUSES)),
-  priority: z.optional(wholeNumber(0, mesh.MAX_PRIORITY)),
+  status: z.optional(z.enum(TASK_STATUSES)),
+  priority: z.optional(wholeNumber(0, MAX_PRIORITY)),
   files: z.optional(z.array(z.string())),
   tags: z.optional(z.array(z.string())),
 });
@@ -34,15 +62,15 @@ const ARGUMENTS = z.object({
 type Arguments = z.output<typeof ARGUMENTS>;
 
 interface Call extends ToolContext {
-  open: mesh.Mesh;
-  me: mesh.Peer;
+  open: Mesh;
+  me: Peer;
   args: Arguments;
   /** An argument that the action cannot do without. */
   need<Name extends keyof Arguments>(name: Name): NonNullable<Arguments[Name]>;
 }
 
 const locking =
-  (change: typeof mesh.acquireLock) =>
+  (change: typeof acquireLock) =>
   ({ open, me, need, args, caller }: Call) =>
     change(open, me, need('resource'), {
       cwd: caller.cwd,
@@ -51,14 +79,14 @@ const locking =
     });
 
 async function ask({ open, me, need, args }: Call): Promise<object> {
-  const sent = mesh.sendMessage(open, me, { to: need('to'), text: need('text'), question: true });
+  const sent = sendMessage(open, me, { to: need('to'), text: need('text'), question: true });
   if (!args.seconds || sent.warning) return sent;
-  const answer = await mesh.awaitAnswer(open, me, sent.id, Math.min(args.seconds, MAX_WAIT_SECONDS) * 1000);
+  const answer = await awaitAnswer(open, me, sent.id, Math.min(args.seconds, MAX_WAIT_SECONDS) * 1000);
   return { ...sent, answer: answer ?? 'None yet. One that comes will be in your inbox.' };
 }
 
 function status({ open, me, memory }: Call): object {
-  const { tasks, unread, ...rest } = mesh.overviewFor(open, memory(), me);
+  const { tasks, unread, ...rest } = overviewFor(open, memory(), me);
   const omitted = Math.max(0, tasks.length - MAX_LISTED) + Math.max(0, unread.length - MAX_LISTED);
   return {
     ...rest,
@@ -70,28 +98,27 @@ function status({ open, me, memory }: Call): object {
 
 const ACTIONS = {
   status,
-  events: ({ open }) => ({ events: mesh.listEvents(open, { limit: MAX_LISTED }) }),
-  tag: ({ open, me, need }) => mesh.tagPeer(open, me, need('tags')),
-  untag: ({ open, me, need }) => mesh.tagPeer(open, me, need('tags'), { remove: true }),
-  leave: ({ open, me }) => ({ released: mesh.leave(open, me) }),
-  task_create: ({ open, me, need, args }) => mesh.createTask(open, me, { ...args, title: need('text') }),
-  task_claim: ({ open, me, need }) => mesh.claimTask(open, me, need('id')),
-  task_next: ({ open, me }) => mesh.claimNextTask(open, me),
-  task_update: ({ open, me, need, args }) =>
-    mesh.updateTask(open, me, need('id'), { ...args, note: args.text }),
+  events: ({ open }) => ({ events: listEvents(open, { limit: MAX_LISTED }) }),
+  tag: ({ open, me, need }) => tagPeer(open, me, need('tags')),
+  untag: ({ open, me, need }) => tagPeer(open, me, need('tags'), { remove: true }),
+  leave: ({ open, me }) => ({ released: leave(open, me) }),
+  task_create: ({ open, me, need, args }) => createTask(open, me, { ...args, title: need('text') }),
+  task_claim: ({ open, me, need }) => claimTask(open, me, need('id')),
+  task_next: ({ open, me }) => claimNextTask(open, me),
+  task_update: ({ open, me, need, args }) => updateTask(open, me, need('id'), { ...args, note: args.text }),
   task_done: ({ open, me, need, args }) =>
-    mesh.updateTask(open, me, need('id'), { status: 'done', note: args.text }),
-  send: ({ open, me, need }) => mesh.sendMessage(open, me, { to: need('to'), text: need('text') }),
+    updateTask(open, me, need('id'), { status: 'done', note: args.text }),
+  send: ({ open, me, need }) => sendMessage(open, me, { to: need('to'), text: need('text') }),
   ask,
-  reply: ({ open, me, need }) => mesh.replyTo(open, me, need('id'), need('text')),
-  inbox: ({ open, me }) => ({ messages: mesh.inbox(open, me).slice(0, MAX_LISTED) }),
-  ack: ({ open, me, args: { id } }) => ({ acknowledged: mesh.acknowledge(open, me, id ? [id] : undefined) }),
-  lock_acquire: locking(mesh.acquireLock),
-  lock_renew: locking(mesh.renewLock),
-  lock_release: locking(mesh.releaseLock),
+  reply: ({ open, me, need }) => replyTo(open, me, need('id'), need('text')),
+  inbox: ({ open, me }) => ({ messages: inbox(open, me).slice(0, MAX_LISTED) }),
+  ack: ({ open, me, args: { id } }) => ({ acknowledged: acknowledge(open, me, id ? [id] : undefined) }),
+  lock_acquire: locking(acquireLock),
+  lock_renew: locking(renewLock),
+  lock_release: locking(releaseLock),
   handoff_create: ({ open, me, memory, caller, args: { text, details, files } }) =>
-    mesh.createHandoff(open, memory(), me, { done: text, left: details, files, cwd: caller.cwd }),
-  handoff_accept: ({ open, me, memory, need }) => mesh.acceptHandoff(open, memory(), me, need('id')),
+    createHandoff(open, memory(), me, { done: text, left: details, files, cwd: caller.cwd }),
+  handoff_accept: ({ open, me, memory, need }) => acceptHandoff(open, memory(), me, need('id')),
 } satisfies Record<string, (call: Call) => object>;
 
 type Action = keyof typeof ACTIONS;
@@ -106,20 +133,20 @@ const meshTool = defineTool({
   async run({ action, ...args }, context) {
     const { dataDir, caller, project } = context;
     const settings = loadSettings(dataDir);
-    mesh.requireAccess(settings, caller.cwd, project);
-    mesh.requireHost(settings, project, caller.host);
+    requireAccess(settings, caller.cwd, project);
+    requireHost(settings, project, caller.host);
     const need: Call['need'] = (name) => {
       const value = args[name];
       if (value === undefined) throw new UserError(`${action} needs "${name}".`);
       return value;
     };
-    const result = await mesh.withMesh(dataDir, project, (open) => {
-      const name = args.peer || mesh.identifyClient(open, caller.host);
+    const result = await withMesh(dataDir, project, (open) => {
+      const name = args.peer || identifyClient(open, caller.host);
       if (!name)
         throw new UserError(
           'This host runs several sessions. Give "peer": the name that you were told, or a new one.',
         );
-      return ACTIONS[action]({ ...context, open, me: mesh.joinAs(open, name), args, need });
+      return ACTIONS[action]({ ...context, open, me: joinAs(open, name), args, need });
     });
     return { ...result, notice: NOTICE };
   },

@@ -1,5 +1,5 @@
 // A long text is read a part at a time.
-import { characterBoundary } from '@hive-mind/shim-core';
+import { characterBoundary } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { described } from './tool.js';
 

@@ -1,5 +1,5 @@
 import type { Hit } from '@hive-mind/core';
-import { DAY_MS, type Importance } from '@hive-mind/shim-core';
+import { DAY_MS, type Importance } from '@hive-mind/shim-core/internal';
 
 export const PROFILES = ['balanced', 'recent', 'important', 'connected'] as const;
 export type Profile = (typeof PROFILES)[number];

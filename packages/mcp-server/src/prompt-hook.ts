@@ -14,7 +14,7 @@ import {
   type JsonObject,
   PROMPT_HOOK_TOOL,
   resolveProject,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { CallToolRequest, CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 
 /**

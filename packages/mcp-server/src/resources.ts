@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { brief, cognifyLazily, IDENTITY_FIELDS, latestFrames, newcomer } from '@hive-mind/core';
-import { clip, expandHome, oneLine } from '@hive-mind/shim-core';
+import { clip, expandHome, oneLine } from '@hive-mind/shim-core/internal';
 import { awarenessFor } from './awareness-tools.js';
 import { readableShelves, requireReadable } from './guards.js';
 import { identityFor } from './identity-tools.js';

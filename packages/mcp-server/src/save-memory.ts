@@ -6,7 +6,7 @@ import {
   type Project,
   type SealedFrame,
   scrub,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { workspaceForSaving } from './guards.js';
 import { type Prefixed, splitPrefix } from './hm-prefix.js';

@@ -1,5 +1,5 @@
 import { UserError } from '@hive-mind/core';
-import { AGENT_INSTRUCTIONS, MCP_SERVER_NAME } from '@hive-mind/shim-core';
+import { AGENT_INSTRUCTIONS, MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,

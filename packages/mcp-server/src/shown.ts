@@ -1,6 +1,6 @@
 // Frames as tools give them: with the fields of hive-mind 0.4 added, and small enough for a model's context.
 import { matchingPassage } from '@hive-mind/core';
-import { type MemoryRecord, PERSONAL } from '@hive-mind/shim-core';
+import { type MemoryRecord, PERSONAL } from '@hive-mind/shim-core/internal';
 
 export const PROVENANCES = ['user_stated', 'tool_verified', 'agent_inferred', 'system'] as const;
 

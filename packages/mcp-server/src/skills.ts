@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { capturedSkills } from '@hive-mind/core';
-import { clip, ifExists, listDir, redact } from '@hive-mind/shim-core';
+import { clip, ifExists, listDir, redact } from '@hive-mind/shim-core/internal';
 import { readableShelves, readableWorkspace } from './guards.js';
 import type { ToolContext } from './tool.js';
 

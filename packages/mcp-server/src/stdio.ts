@@ -1,7 +1,7 @@
 // The entry point of `mcp-server.cjs`.
 import { Console } from 'node:console';
 import { collectSoon, writeInstructionFiles } from '@hive-mind/core';
-import { describeError } from '@hive-mind/shim-core';
+import { describeError } from '@hive-mind/shim-core/internal';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { warmUp } from './prompt-hook.js';

@@ -1,5 +1,5 @@
 import type { Memory } from '@hive-mind/core';
-import type { Project } from '@hive-mind/shim-core';
+import type { Project } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 
 /** Who is calling. It comes from the transport, never from an agent's arguments. */

@@ -1,5 +1,5 @@
 import { catchUp, type Memory, openMemory, wakeSync } from '@hive-mind/core';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import type { Caller, ToolContext } from './tool.js';
 
 /** A caller has a deadline of its own, and a save loses nothing by waiting in the spool. */

@@ -8,7 +8,7 @@ import {
   type Shelf,
   workspacesOf,
 } from '@hive-mind/core';
-import { mergedKey, PERSONAL, type Project } from '@hive-mind/shim-core';
+import { mergedKey, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { editableWorkspace, mayReadEveryClone, readableWorkspace } from './guards.js';
 import { defineTool, shortText, sourceOf, type ToolContext } from './tool.js';

@@ -1,5 +1,5 @@
 import { newcomer, serve } from '@hive-mind/core';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { box } from '#testing/isolate';
 import { connect, refusal } from './kit';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { callTool } from '../src';
+import { callTool } from '../src/call-tool';
 
 async function call(project, tool, args, host = 'codex') {
   const { isError, content } = await callTool(box.dataDir, { cwd: box.folder(project), host }, tool, args);

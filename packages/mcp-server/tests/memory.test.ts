@@ -1,8 +1,8 @@
 import { openMemory, setPinned } from '@hive-mind/core';
-import { encodeFrame, writeToSpool } from '@hive-mind/shim-core';
+import { encodeFrame, writeToSpool } from '@hive-mind/shim-core/internal';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { callTool } from '../src';
+import { callTool } from '../src/call-tool';
 import { connect, refusal } from './kit';
 
 /** As a hook leaves it. */

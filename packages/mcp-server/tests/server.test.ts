@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { AGENT_INSTRUCTIONS, encodeNote, writeToSpool } from '@hive-mind/shim-core';
+import { AGENT_INSTRUCTIONS, encodeNote, writeToSpool } from '@hive-mind/shim-core/internal';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { connect, refusal } from './kit';

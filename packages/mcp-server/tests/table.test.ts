@@ -1,7 +1,7 @@
 // Driven by the tables, so a tool or resource that has no example here fails.
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { TOOLS } from '../src';
+import { TOOLS } from '../src/call-tool';
 import { MESH_TOOLS } from '../src/mesh-tools';
 import { RESOURCES } from '../src/resources';
 import { connect } from './kit';

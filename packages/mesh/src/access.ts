@@ -5,7 +5,7 @@ import {
   mayHostRead,
   type Project,
   type Settings,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 
 /** Throws unless the settings let a peer use the mesh in this folder. */
 export function requireAccess(settings: Settings, cwd: string, project: Project): void {

@@ -9,7 +9,7 @@ import {
   readIfExists,
   shortHash,
   writePrivateFile,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { ProcessMark } from './processes.js';
 
 export const databasePath = (dataDir: string): string => dataPath(dataDir, 'mesh', 'mesh.db');

@@ -1,5 +1,5 @@
 import { foldCase, type Selection, type Store, StoreError } from '@hive-mind/core';
-import { keysOf, loadSettings } from '@hive-mind/shim-core';
+import { keysOf, loadSettings } from '@hive-mind/shim-core/internal';
 import { databasePath, deleteProjectFiles } from './files.js';
 import { hasDatabase, withDatabase } from './open-mesh.js';
 import { PROJECT_TABLES } from './schema.js';

@@ -1,5 +1,5 @@
 // Who is asking, when a command or a tool is not told.
-import { PEER_VARIABLE } from '@hive-mind/shim-core';
+import { PEER_VARIABLE } from '@hive-mind/shim-core/internal';
 import type { Mesh } from './mesh.js';
 import { isLiveRow, type PeerRow, peerRows } from './peers.js';
 import { markOf, startingProcess } from './processes.js';

@@ -1,6 +1,6 @@
 // Whatever a peer writes reaches other peers' models, so all of it comes through here.
 import { UserError } from '@hive-mind/core';
-import { oneLine, redact } from '@hive-mind/shim-core';
+import { oneLine, redact } from '@hive-mind/shim-core/internal';
 
 const MAX_LINE_CHARS = 200;
 const MAX_TEXT_CHARS = 4000;

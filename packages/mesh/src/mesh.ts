@@ -1,5 +1,5 @@
 import type { Store } from '@hive-mind/core';
-import type { Project } from '@hive-mind/shim-core';
+import type { Project } from '@hive-mind/shim-core/internal';
 import { postBulletin } from './files.js';
 import { HOUR_MS } from './time.js';
 

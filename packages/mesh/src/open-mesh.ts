@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { openForWriting, type Store, StoreError } from '@hive-mind/core';
-import { dataPath, keysOf, loadSettings, type Project, wasCloned } from '@hive-mind/shim-core';
+import { dataPath, keysOf, loadSettings, type Project, wasCloned } from '@hive-mind/shim-core/internal';
 import { databasePath, hasSignIns } from './files.js';
 import { Mesh } from './mesh.js';
 import { MIGRATIONS } from './schema.js';

@@ -1,6 +1,6 @@
 // The mesh at a glance.
 import type { Memory } from '@hive-mind/core';
-import { shortHash } from '@hive-mind/shim-core';
+import { shortHash } from '@hive-mind/shim-core/internal';
 import { type Handoff, listHandoffs } from './handoffs.js';
 import { type Lock, listLocks } from './locks.js';
 import type { Mesh } from './mesh.js';

@@ -1,7 +1,7 @@
 // Most hosts have no hook for the end of a session, and a killed one fires none. So we watch their process.
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
-import { errorCode, hostname } from '@hive-mind/shim-core';
+import { errorCode, hostname } from '@hive-mind/shim-core/internal';
 
 export interface ProcessMark {
   pid: number;

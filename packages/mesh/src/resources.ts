@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '@hive-mind/core';
-import { expandHome, type Project, realPath, resolveProject } from '@hive-mind/shim-core';
+import { expandHome, type Project, realPath, resolveProject } from '@hive-mind/shim-core/internal';
 
 export interface Resource {
   resource: string;

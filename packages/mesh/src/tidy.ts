@@ -1,4 +1,4 @@
-import { DAY_MS } from '@hive-mind/shim-core';
+import { DAY_MS } from '@hive-mind/shim-core/internal';
 import type { Mesh } from './mesh.js';
 import { HOUR_MS } from './time.js';
 

@@ -1,21 +1,13 @@
 import { rmSync } from 'node:fs';
 import { forget, openDatabase, openMemory, selectFrames } from '@hive-mind/core';
-import { MESH_CLOSE, MESH_OPEN, redact } from '@hive-mind/shim-core';
+import { MESH_CLOSE, MESH_OPEN, redact } from '@hive-mind/shim-core/internal';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
-import {
-  acceptHandoff,
-  acknowledge,
-  acquireLock,
-  claimTask,
-  createHandoff,
-  createTask,
-  leave,
-  listHandoffs,
-  releaseLock,
-  sendMessage,
-  updateTask,
-} from '../src';
+import { acceptHandoff, createHandoff, listHandoffs } from '../src/handoffs';
+import { acquireLock, releaseLock } from '../src/locks';
+import { acknowledge, sendMessage } from '../src/messages';
+import { claimTask, createTask, updateTask } from '../src/tasks';
+import { leave } from '../src/terminals';
 import { as, inMesh, news, session, shop, started, statuses, wait } from './kit';
 
 const DATABASE = '.hive-mind/mesh/mesh.db';

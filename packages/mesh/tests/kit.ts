@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { serve } from '@hive-mind/core';
-import { createLifecycle, resolveProject } from '@hive-mind/shim-core';
+import { createLifecycle, resolveProject } from '@hive-mind/shim-core/internal';
 import { onTestFinished, vi } from 'vitest';
 import { box } from '#testing/isolate';
-import { joinAs, listPeers, withMesh, withMeshVisits } from '../src';
+import { withMeshVisits } from '../src/hook/serve';
+import { withMesh } from '../src/open-mesh';
+import { joinAs, listPeers } from '../src/peers';
 
 export const shop = () => box.folder('shop');
 

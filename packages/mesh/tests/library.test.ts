@@ -1,29 +1,15 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import {
-  acknowledge,
-  acquireLock,
-  claimNextTask,
-  claimTask,
-  createTask,
-  cursorOf,
-  deleteMeshFiles,
-  inbox,
-  leave,
-  listEvents,
-  listLocks,
-  listMeshProjects,
-  listMessages,
-  listTasks,
-  MAX_EVENTS,
-  releaseLock,
-  renewLock,
-  replyTo,
-  sendMessage,
-  tagPeer,
-  updateTask,
-} from '../src';
+import { listEvents } from '../src/events';
+import { deleteMeshFiles } from '../src/files';
+import { acquireLock, listLocks, releaseLock, renewLock } from '../src/locks';
+import { MAX_EVENTS } from '../src/mesh';
+import { acknowledge, inbox, listMessages, replyTo, sendMessage } from '../src/messages';
+import { cursorOf, listMeshProjects } from '../src/overview';
+import { tagPeer } from '../src/peers';
+import { claimNextTask, claimTask, createTask, listTasks, updateTask } from '../src/tasks';
+import { leave } from '../src/terminals';
 import { as, inMesh, shop, statuses, wait } from './kit';
 
 const people = (...names) =>

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
 import { builtCommand, IS_WINDOWS, REPO } from '#testing/sandbox';
-import { acquireLock } from '../src';
+import { acquireLock } from '../src/locks';
 import { describeFromPs, isRunning, markOf } from '../src/processes';
 import { as, shop, statuses, wait } from './kit';
 

@@ -1,7 +1,11 @@
 // A process that does what each line on its stdin says, and answers with what it won.
 import { createInterface } from 'node:readline';
-import { resolveDataDir, resolveProject } from '@hive-mind/shim-core';
-import { acquireLock, claimNextTask, claimTask, joinAs, Refusal, withMesh } from '../src';
+import { resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
+import { acquireLock } from '../src/locks';
+import { withMesh } from '../src/open-mesh';
+import { joinAs } from '../src/peers';
+import { Refusal } from '../src/refusal';
+import { claimNextTask, claimTask } from '../src/tasks';
 
 const ACTIONS = { acquireLock, claimNextTask, claimTask };
 

@@ -6,7 +6,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
 import { builtCommand, REPO } from '#testing/sandbox';
 import { bundleScripts } from '../../../scripts/build/bundle';
-import { createTask, listLocks, listTasks } from '../src';
+import { listLocks } from '../src/locks';
+import { createTask, listTasks } from '../src/tasks';
 import { as, inMesh, shop } from './kit';
 
 const ROUNDS = 5;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { openClawHistory } from '@hive-mind/harvest';
 import { jsonDialect, type PluginHost } from '@hive-mind/installer';
-import { type Env, openClawPath, openClawStateDir, readIfExists } from '@hive-mind/shim-core';
+import { type Env, openClawPath, openClawStateDir, readIfExists } from '@hive-mind/shim-core/internal';
 import { nodeAt } from './config/json5-tree.js';
 import { objections } from './config/objections.js';
 import { pluginEntry } from './config/plugin-entry.js';

@@ -1,5 +1,11 @@
 // Memory is the owner's. Each check here asks for proof, so a field that a new version drops closes the gate.
-import { asRecord, asString, isFromPerson, type JsonObject, mayBePrivateSession } from '@hive-mind/shim-core';
+import {
+  asRecord,
+  asString,
+  isFromPerson,
+  type JsonObject,
+  mayBePrivateSession,
+} from '@hive-mind/shim-core/internal';
 import { Recent } from './recent.js';
 
 /** Also named in `openclaw.plugin.json`. */

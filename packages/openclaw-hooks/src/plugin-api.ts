@@ -1,4 +1,4 @@
-import type { JsonObject } from '@hive-mind/shim-core';
+import type { JsonObject } from '@hive-mind/shim-core/internal';
 
 export const PLUGIN_ID = 'hive-mind';
 

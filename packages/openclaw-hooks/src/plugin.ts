@@ -1,4 +1,4 @@
-import { asRecord, createPluginLifecycle } from '@hive-mind/shim-core';
+import { asRecord, createPluginLifecycle } from '@hive-mind/shim-core/internal';
 import { OWNER_TOOL, ownerTool } from './owner-gate.js';
 import { type Handler, PLUGIN_ID, type PluginApi } from './plugin-api.js';
 import { Turns } from './turns.js';

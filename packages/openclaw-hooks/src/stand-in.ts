@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { asRecord, asString, type JsonObject } from '@hive-mind/shim-core';
+import { asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
 import type { Handler, PluginApi } from './plugin-api.js';
 
 /** Plays OpenClaw's side of the plugin API, for `verify`. */

@@ -11,7 +11,7 @@ import {
   openClawFinalReply,
   openClawLabels,
   openClawStateDir,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { Chats, hasOwnerTool, mayReachNextSender } from './owner-gate.js';
 import { Recent } from './recent.js';
 

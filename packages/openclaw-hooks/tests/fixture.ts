@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { quoteForShell } from '@hive-mind/shim-core';
+import { quoteForShell } from '@hive-mind/shim-core/internal';
 import type { HostFixture, SessionFacts, Turn } from '#testing/host-session';
 import { agentDatabase, answer, asked, toolCall } from '../../harvest/tests/openclaw-kit';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { opencodeHistory } from '@hive-mind/harvest';
 import { type PluginHost, preferredPath } from '@hive-mind/installer';
-import { type Env, homeDir } from '@hive-mind/shim-core';
+import { type Env, homeDir } from '@hive-mind/shim-core/internal';
 
 const home = (env: Env) => join(env.XDG_CONFIG_HOME || join(homeDir(env), '.config'), 'opencode');
 const pluginPath = (env: Env) => join(home(env), 'plugins', 'hive-mind.js');

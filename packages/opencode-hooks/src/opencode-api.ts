@@ -1,5 +1,5 @@
 // The part of OpenCode's plugin API that we use.
-import type { JsonObject } from '@hive-mind/shim-core';
+import type { JsonObject } from '@hive-mind/shim-core/internal';
 
 type Call = (request: { path: { id: string } }) => Promise<{ data?: unknown }>;
 

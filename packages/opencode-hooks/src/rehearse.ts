@@ -1,7 +1,7 @@
 // Plays OpenCode against the installed plugin, for install and verify.
 import { readFileSync } from 'node:fs';
 import type { PluginRehearsal } from '@hive-mind/installer';
-import { loadPlugin } from '@hive-mind/shim-core';
+import { loadPlugin } from '@hive-mind/shim-core/internal';
 import type { ChatMessage, Plugin } from './opencode-api.js';
 
 async function rehearse(

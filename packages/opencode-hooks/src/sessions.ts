@@ -1,5 +1,5 @@
 import { opencodeEditedFiles, opencodePrompt, opencodeTurns } from '@hive-mind/harvest';
-import { asRecord, asString, createPluginLifecycle, type EventContext } from '@hive-mind/shim-core';
+import { asRecord, asString, createPluginLifecycle, type EventContext } from '@hive-mind/shim-core/internal';
 import type { ChatMessage, PluginInput, ToolCall } from './opencode-api.js';
 
 const SHIM = 'opencode';

@@ -1,6 +1,6 @@
 // Plays OpenCode for one event: `driver.mjs <plugin>`, with the payload on stdin.
 import { readFileSync } from 'node:fs';
-import { loadPlugin } from '../../shim-core/dist/index.js';
+import { loadPlugin } from '../../shim-core/dist/internal.js';
 
 const { hook_event_name: name, session, messages, output } = JSON.parse(readFileSync(0, 'utf8'));
 const client = {

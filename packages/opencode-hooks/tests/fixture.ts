@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openDatabase } from '@hive-mind/core';
-import { quoteForShell } from '@hive-mind/shim-core';
+import { quoteForShell } from '@hive-mind/shim-core/internal';
 import type { HostFixture } from '#testing/host-session';
 import { IS_WINDOWS } from '#testing/sandbox';
 

@@ -1,5 +1,5 @@
-import { isExpected, tell } from '@hive-mind/cli';
 import { type Host, onStep, problem, type Report } from '@hive-mind/installer';
+import { isExpected, tell } from '@hive-mind/kit';
 
 /** One host's failure does not stop the others, but it does fail the command. */
 export async function forEachHost(

@@ -1,4 +1,3 @@
-import { type CommonOptions, command, report, tell, UsageError } from '@hive-mind/cli';
 import { checkHealth, type Health, UserError } from '@hive-mind/core';
 import {
   addHostFindings,
@@ -19,7 +18,8 @@ import {
   withInstallFlags,
   withUninstallFlags,
 } from '@hive-mind/installer';
-import { resolveDataDir } from '@hive-mind/shim-core';
+import { type CommonOptions, command, report, tell, UsageError } from '@hive-mind/kit';
+import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { forEachHost } from './each-host.js';
 import { findHosts, HOSTS, hostsInUse, hostsNamed } from './hosts.js';

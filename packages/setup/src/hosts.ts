@@ -1,5 +1,4 @@
 import { host as claudeCode } from '@hive-mind/claude-code-hooks';
-import { UsageError } from '@hive-mind/cli';
 import { host as codex } from '@hive-mind/codex-hooks';
 import { installedHosts } from '@hive-mind/core';
 import { host as cursor } from '@hive-mind/cursor-hooks';
@@ -13,9 +12,10 @@ import {
   isInstalled,
   readSite,
 } from '@hive-mind/installer';
+import { UsageError } from '@hive-mind/kit';
 import { host as openClaw } from '@hive-mind/openclaw-hooks';
 import { host as opencode } from '@hive-mind/opencode-hooks';
-import { resolveDataDir } from '@hive-mind/shim-core';
+import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import { MCP_HOSTS } from './mcp-hosts.js';
 
 /** Cursor comes before Claude Code, whose install warns if Cursor has no hooks of its own. */

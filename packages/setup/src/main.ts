@@ -1,13 +1,7 @@
-import {
-  addMemoryCommands,
-  type CommonOptions,
-  command,
-  createProgram,
-  report,
-  runProgram,
-} from '@hive-mind/cli';
+import { addMemoryCommands } from '@hive-mind/cli';
 import { dataDirFor, withChoiceFlags } from '@hive-mind/installer';
-import { resolveDataDir } from '@hive-mind/shim-core';
+import { type CommonOptions, command, createProgram, report, runProgram } from '@hive-mind/kit';
+import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import { demoLines, runDemo } from './demo.js';
 import { addHostCommands, inspectEverything } from './host-commands.js';
 import { HOSTS } from './hosts.js';

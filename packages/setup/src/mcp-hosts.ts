@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type McpHost, preferredPath } from '@hive-mind/installer';
-import { type Env, homeDir, listDir } from '@hive-mind/shim-core';
+import { type Env, homeDir, listDir } from '@hive-mind/shim-core/internal';
 
 const isWindows = () => process.platform === 'win32';
 const isMac = () => process.platform === 'darwin';

@@ -1,20 +1,19 @@
+import { harvestWithProgress, summaryLines } from '@hive-mind/cli';
+import { countStanding } from '@hive-mind/core';
+import { findTranscripts, type ImportSummary, surveyHistory } from '@hive-mind/harvest';
+import { type Choices, type Host, installHost, onStep, readSite, verifyHost } from '@hive-mind/installer';
 import {
   type CommonOptions,
   confirm,
   count,
-  harvestWithProgress,
   hasTerminal,
   isExpected,
   report,
-  summaryLines,
   table,
   tell,
   withMemory,
-} from '@hive-mind/cli';
-import { countStanding } from '@hive-mind/core';
-import { findTranscripts, type ImportSummary, surveyHistory } from '@hive-mind/harvest';
-import { type Choices, type Host, installHost, onStep, readSite, verifyHost } from '@hive-mind/installer';
-import { installedCommand, loadSettings, resolveDataDir } from '@hive-mind/shim-core';
+} from '@hive-mind/kit';
+import { installedCommand, loadSettings, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { demoLines, runDemo } from './demo.js';
 import { forEachHost } from './each-host.js';
 import { type FoundHost, findHosts, HOSTS } from './hosts.js';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
 import { installedHosts, openDatabase, readInstallRecord, SCHEMA_VERSION } from '@hive-mind/core';
+import { VERSION } from '@hive-mind/kit';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { HostSession, installedCommands } from '#testing/host-session';
 import { box } from '#testing/isolate';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, it, vi } from 'vitest';
 import { box } from '#testing/isolate';
 import { builtCommand, IS_WINDOWS } from '#testing/sandbox';
-import { createCliBridge } from '../src';
+import { createCliBridge } from '../src/cli-bridge';
 
 const CLI = builtCommand('hive-mind-cli');
 const frame = (content, cwd = box.folder('shop'), timestamp_iso = new Date().toISOString()) => ({

@@ -1,6 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { classifyImportance, encodeFrame, shortHash, summarize } from '../src';
+import { encodeFrame } from '../src/frame-encoder';
+import { shortHash } from '../src/hash';
+import { classifyImportance } from '../src/importance-classifier';
+import { summarize } from '../src/prompt-summarizer';
 
 describe('importance', () => {
   it.each([

@@ -2,7 +2,9 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { box } from '#testing/isolate';
-import { createCliBridge, createLifecycle, createLogger, DAY_MS, describeError } from '../src';
+import { createCliBridge } from '../src/cli-bridge';
+import { createLifecycle } from '../src/lifecycle';
+import { createLogger, DAY_MS, describeError } from '../src/logger';
 
 const prompt = (text) => ({ type: 'prompt', source: 'acme', sessionId: 's', cwd: box.home, text });
 const spooled = () => box.files(join(box.dataDir, 'spool')).length;

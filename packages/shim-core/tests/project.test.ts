@@ -2,14 +2,10 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import {
-  isFolderAllowed,
-  loadSettings,
-  mayHostRead,
-  resolveProject,
-  resolveSettings,
-  resolveWorkspace,
-} from '../src';
+import { isFolderAllowed, mayHostRead } from '../src/access';
+import { resolveProject } from '../src/project';
+import { loadSettings, resolveSettings } from '../src/settings';
+import { resolveWorkspace } from '../src/store-path';
 
 describe('a project', () => {
   it.each([

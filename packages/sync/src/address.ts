@@ -5,7 +5,7 @@ import { BlockList, isIP } from 'node:net';
 import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UserError } from '@hive-mind/core';
-import { type Env, expandHome, homeDir } from '@hive-mind/shim-core';
+import { type Env, expandHome, homeDir } from '@hive-mind/shim-core/internal';
 import { parse } from 'pg-connection-string';
 
 /** As libpq means them. */

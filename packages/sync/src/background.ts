@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { syncPath, tryLock } from '@hive-mind/core';
-import { loadSettings } from '@hive-mind/shim-core';
+import { loadSettings } from '@hive-mind/shim-core/internal';
 import { isSyncOn, readState } from './state.js';
 import { CalledOff, sync } from './sync.js';
 

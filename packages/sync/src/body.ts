@@ -9,7 +9,7 @@ import {
   type Project,
   parseObject,
   sealFrame,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { type Entry, isId } from './entry.js';
 
 /** Several times the largest frame. */

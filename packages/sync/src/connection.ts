@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { ConnectionOptions } from 'node:tls';
 import { UserError } from '@hive-mind/core';
-import { clip, errorCode, oneLine, readIfExists, redact } from '@hive-mind/shim-core';
+import { clip, errorCode, oneLine, readIfExists, redact } from '@hive-mind/shim-core/internal';
 import type { Client } from 'pg';
 import { type Address, describeAddress } from './address.js';
 

@@ -1,6 +1,6 @@
 // What two copies of a frame are compared by, on a machine or on the server.
 import { type LocalCopy, TOMBSTONE_REASONS, type TombstoneReason } from '@hive-mind/core';
-import { type MemoryRecord, shortHash } from '@hive-mind/shim-core';
+import { type MemoryRecord, shortHash } from '@hive-mind/shim-core/internal';
 import { isMachineName } from './machine.js';
 
 /** `withdrawn`: taken off the server, and left on the machines that have it. */

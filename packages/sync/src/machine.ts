@@ -1,7 +1,7 @@
 // A machine is known by its name alone. It says where a frame came from; what is pulled and pushed never depends on it.
 import { realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { dataPath, makePrivateDir, shortHash } from '@hive-mind/shim-core';
+import { dataPath, makePrivateDir, shortHash } from '@hive-mind/shim-core/internal';
 import { readState, writeState } from './state.js';
 
 export const isMachineName = (name: unknown): name is string =>

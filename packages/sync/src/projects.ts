@@ -7,7 +7,7 @@ import {
   normalizeRemote,
   PERSONAL,
   type Project,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { exclusively, Replica } from './replica.js';
 import type { Holdback } from './scope.js';
 import type { ProjectCount } from './server.js';

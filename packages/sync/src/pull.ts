@@ -8,7 +8,7 @@ import {
   type LocalCopy,
   localCopies,
 } from '@hive-mind/core';
-import { DAY_MS, type Project } from '@hive-mind/shim-core';
+import { DAY_MS, type Project } from '@hive-mind/shim-core/internal';
 import { decodeFrameBody, decodeTombstoneBody, inBatches, MAX_BODY_BYTES } from './body.js';
 import { checkedEntry, type Entry, localEntry } from './entry.js';
 import { type Exchange, PAGE } from './exchange.js';

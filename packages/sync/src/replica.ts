@@ -10,7 +10,7 @@ import {
   tryLock,
   UserError,
 } from '@hive-mind/core';
-import { dataPath, loadSettings, makePrivateDir, resolveProject } from '@hive-mind/shim-core';
+import { dataPath, loadSettings, makePrivateDir, resolveProject } from '@hive-mind/shim-core/internal';
 import { rulesOf, Scope } from './scope.js';
 import { readChoices } from './state.js';
 

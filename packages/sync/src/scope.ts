@@ -14,7 +14,7 @@ import {
   resolveProject,
   type Settings,
   shortHash,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { type Choices, readChoices, readState, writeState } from './state.js';
 
 /** Why a project stays on this machine. With the first three, none of it is taken in either. */

@@ -1,7 +1,13 @@
 // Sync's own files, in `sync/` in the data folder. How far it has got is not among them: that is in each store.
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { allSyncPaths, syncPath, UserError } from '@hive-mind/core';
-import { dataPath, listDir, parseObject, readIfExists, writePrivateFile } from '@hive-mind/shim-core';
+import {
+  dataPath,
+  listDir,
+  parseObject,
+  readIfExists,
+  writePrivateFile,
+} from '@hive-mind/shim-core/internal';
 import type { Address } from './address.js';
 
 /** Projects are named by key. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { carryOutRemovals, UserError } from '@hive-mind/core';
-import { describeError } from '@hive-mind/shim-core';
+import { describeError } from '@hive-mind/shim-core/internal';
 import { Connection } from './connection.js';
 import type { Exchange, SyncResult } from './exchange.js';
 import { nameMachine } from './machine.js';

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { openMemory, saveNote, serve, syncPath, tryLock } from '@hive-mind/core';
-import { PERSONAL } from '@hive-mind/shim-core';
+import { PERSONAL } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
-import { describeScope, removeSyncFiles, sync } from '../src';
+import { describeScope } from '../src/projects';
+import { removeSyncFiles } from '../src/state';
+import { sync } from '../src/sync';
 
 test('with sync off, a store has no log, and a turn leaves no file of sync', () => {
   box.settings({ sync_after_session: true });

@@ -1,5 +1,5 @@
-import { table } from '@hive-mind/cli';
-import { DAY_MS } from '@hive-mind/shim-core';
+import { table } from '@hive-mind/kit';
+import { DAY_MS } from '@hive-mind/shim-core/internal';
 import type { Browser } from 'playwright-core';
 import { sessionNumbered } from '../../../scripts/bench/conversation.js';
 import { commonText, topicWord, unheardText } from '../../../scripts/bench/corpus.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { table } from '@hive-mind/cli';
+import { table } from '@hive-mind/kit';
 import type { Browser } from 'playwright-core';
 import { quantile, timed } from '../../../scripts/bench/measure.js';
 import { type Call, COMMAND_HOSTS, hookSubjects } from '../../../scripts/bench/subjects.js';

@@ -10,7 +10,7 @@ import {
   type EngineRequest,
   type HookEvent,
   resolveProject,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { REPO, type Sandbox } from '../../../scripts/testing/sandbox.js';
 
 // A bundle gives the sources their `require`, and tsx does not.

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join, parse } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '@hive-mind/core';
-import { dataPath } from '@hive-mind/shim-core';
+import { dataPath } from '@hive-mind/shim-core/internal';
 import { LOOPBACK, lanAddresses } from './addresses.js';
 import { type ConsoleRecord, type ConsoleRequest, isRunning, readRecord } from './state.js';
 

@@ -2,7 +2,13 @@
 // So a record that outlived its process misleads nobody, and stopping needs no signal to a process id.
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { openDatabase } from '@hive-mind/core';
-import { dataPath, makePrivateDir, PRIVATE_FILE_MODE, parseObject, readIfExists } from '@hive-mind/shim-core';
+import {
+  dataPath,
+  makePrivateDir,
+  PRIVATE_FILE_MODE,
+  parseObject,
+  readIfExists,
+} from '@hive-mind/shim-core/internal';
 
 export interface ConsoleRecord {
   pid: number;

@@ -1,6 +1,6 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { UserError } from '@hive-mind/core';
-import { dataPath, ifExists, listDir } from '@hive-mind/shim-core';
+import { dataPath, ifExists, listDir } from '@hive-mind/shim-core/internal';
 import { isRunning, lockPath, readRecord, recordPath } from './state.js';
 
 const STOP_MS = 10_000;

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { acquireLock, joinAs, listLocks, releaseLock, withMesh } from '@hive-mind/mesh';
-import { createLogger, resolveProject } from '@hive-mind/shim-core';
+import { createLogger, resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { REPO } from '#testing/sandbox';

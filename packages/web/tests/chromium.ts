@@ -1,5 +1,5 @@
 import { type Browser, chromium } from 'playwright-core';
-import { OUTER_ENV, which } from '../../../scripts/testing/sandbox.js';
+import { OUTER_ENV, which } from '../../../scripts/testing/sandbox';
 
 const QUIET = [
   '--disable-background-networking',

@@ -1,7 +1,7 @@
 import { request } from 'node:http';
-import { createLifecycle, createLogger } from '@hive-mind/shim-core';
+import { serve } from '@hive-mind/core';
+import { createLifecycle, createLogger } from '@hive-mind/shim-core/internal';
 import { box } from '#testing/isolate';
-import { serve } from '../../core/src';
 import { createApp } from '../src/server/app';
 
 /** Starts the built console. It leaves by itself when the test's home is removed. */

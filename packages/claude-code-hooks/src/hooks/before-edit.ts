@@ -1,4 +1,4 @@
-import { asRecord, asString, CLAUDE_CODE, inDialect, runStdinHook } from '@hive-mind/shim-core';
+import { asRecord, asString, CLAUDE_CODE, inDialect, runStdinHook } from '@hive-mind/shim-core/internal';
 
 /** In these, and in a scripted run, nobody expects a question, and an unanswered one would refuse the edit. */
 const UNATTENDED_MODES = ['bypassPermissions', 'dontAsk'];

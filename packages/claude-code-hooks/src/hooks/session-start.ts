@@ -1,3 +1,3 @@
-import { CLAUDE_CODE, runClaudeHook, SESSION_START } from '@hive-mind/shim-core';
+import { CLAUDE_CODE, runClaudeHook, SESSION_START } from '@hive-mind/shim-core/internal';
 
 runClaudeHook(CLAUDE_CODE, SESSION_START);

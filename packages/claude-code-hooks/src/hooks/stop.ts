@@ -1,5 +1,5 @@
 import { claudeTurnActivity } from '@hive-mind/harvest';
-import { asString, CLAUDE_CODE, runClaudeHook } from '@hive-mind/shim-core';
+import { asString, CLAUDE_CODE, runClaudeHook } from '@hive-mind/shim-core/internal';
 
 runClaudeHook(CLAUDE_CODE, {
   translate: (context, payload) => ({

@@ -1,3 +1,3 @@
-import { CLAUDE_CODE, claudeCodePrompt, runClaudeHook } from '@hive-mind/shim-core';
+import { CLAUDE_CODE, claudeCodePrompt, runClaudeHook } from '@hive-mind/shim-core/internal';
 
 runClaudeHook(CLAUDE_CODE, claudeCodePrompt());

@@ -6,13 +6,17 @@ import {
   newcomer,
   UserError,
 } from '@hive-mind/core';
-import { clip, isFolderAllowed, isSwitchedOff } from '@hive-mind/shim-core';
+import {
+  type CommonOptions,
+  command,
+  localTime,
+  report,
+  table,
+  wholeNumber,
+  withMemory,
+} from '@hive-mind/kit';
+import { clip, isFolderAllowed, isSwitchedOff } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
-import { wholeNumber } from '../arguments.js';
-import { localTime, table } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { report } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 
 function stepLines({ kind, at, prompt, memories }: InjectionStep): string[] {
   const told = memories.map(({ id, line }) => `  ${line ?? `- [${id}] (since forgotten)`}`);

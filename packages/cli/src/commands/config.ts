@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { changeSettings, UserError } from '@hive-mind/core';
+import { type CommonOptions, command, report, table, UsageError } from '@hive-mind/kit';
 import {
   expandHome,
   isSettingName,
@@ -9,12 +10,8 @@ import {
   resolveSettings,
   type Settings,
   SettingsError,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
-import { UsageError } from '../arguments.js';
-import { table } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { report } from '../terminal.js';
 import { offerRemoval } from './sync-projects.js';
 
 const DEFAULTS = resolveSettings({});

@@ -7,15 +7,24 @@ import {
   UserError,
   wakeSync,
 } from '@hive-mind/core';
+import {
+  type CommonOptions,
+  command,
+  confirm,
+  count,
+  isoDate,
+  memories,
+  nonEmpty,
+  recordLines,
+  report,
+  tell,
+  UsageError,
+  withMemory,
+} from '@hive-mind/kit';
 import { forgetInMesh } from '@hive-mind/mesh';
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { isSyncOn } from '@hive-mind/sync';
 import type { Command } from 'commander';
-import { isoDate, nonEmpty, UsageError } from '../arguments.js';
-import { count, memories, recordLines } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { confirm, report, tell } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 
 type ForgetOptions = CommonOptions & Omit<Selection, 'ids'> & { yes?: boolean; dryRun?: boolean };
 

@@ -1,13 +1,18 @@
 import { resolve } from 'node:path';
 import { type Memory, nameProject } from '@hive-mind/core';
 import { harvestRequested, isUrl } from '@hive-mind/harvest';
-import { expandHome, PERSONAL, type Project } from '@hive-mind/shim-core';
+import {
+  type CommonOptions,
+  command,
+  report,
+  tell,
+  UsageError,
+  withMemory,
+  withProgress,
+} from '@hive-mind/kit';
+import { expandHome, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
-import { UsageError } from '../arguments.js';
 import { harvestLines } from '../import-summary.js';
-import { type CommonOptions, command } from '../program.js';
-import { report, tell, withProgress } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 
 interface HarvestOptions extends CommonOptions {
   source?: string;

@@ -11,13 +11,19 @@ import {
   unlinkVault,
   updateGraph,
 } from '@hive-mind/core';
-import { expandHome } from '@hive-mind/shim-core';
+import {
+  type CommonOptions,
+  command,
+  count,
+  dateOrAge,
+  memories,
+  nonEmpty,
+  report,
+  wholeNumber,
+  withMemory,
+} from '@hive-mind/kit';
+import { expandHome } from '@hive-mind/shim-core/internal';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { dateOrAge, nonEmpty, wholeNumber } from '../arguments.js';
-import { count, memories } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { report } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 
 type Scope = CommonOptions & { project?: string; workspace?: string };
 type CognifyFlags = Scope & { since?: number; limit?: number; fullRescan?: boolean };

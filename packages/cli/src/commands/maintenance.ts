@@ -1,9 +1,7 @@
 import { type MaintenanceReport, type MaintenanceSteps, maintain, openMemory } from '@hive-mind/core';
-import { resolveDataDir } from '@hive-mind/shim-core';
+import { type CommonOptions, command, count, memories, report, tell } from '@hive-mind/kit';
+import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
-import { count, memories } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { report, tell } from '../terminal.js';
 import { graphLine, wikiLines } from './knowledge.js';
 
 function reportLines(result: MaintenanceReport): string[] {

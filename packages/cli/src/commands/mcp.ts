@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import type { ServerOptions } from '@hive-mind/mcp-server/stdio';
+import { command, print, readText, UsageError, VERSION } from '@hive-mind/kit';
+import type { ServerOptions } from '@hive-mind/mcp-server';
 import {
   asRecord,
   asString,
@@ -9,12 +10,8 @@ import {
   MAX_PAYLOAD_BYTES,
   parseObject,
   resolveDataDir,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { readText, UsageError } from '../arguments.js';
-import { command } from '../program.js';
-import { print } from '../terminal.js';
-import { VERSION } from '../version.js';
 
 /** The SDK is large, so the server is a bundle of its own that no other command has to read. */
 const loadServer = (): typeof import('@hive-mind/mcp-server/stdio') =>

@@ -1,7 +1,6 @@
+import { report, withMemory } from '@hive-mind/kit';
 import { overviewFor } from '@hive-mind/mesh';
 import type { Command } from 'commander';
-import { report } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 import { meshAction, meshCommand, observing } from './mesh/context.js';
 import { addEventCommands } from './mesh/events.js';
 import { addHandoffCommands, handoffLines } from './mesh/handoffs.js';

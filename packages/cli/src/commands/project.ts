@@ -13,13 +13,20 @@ import {
   undoIsolation,
   unlinkProjects,
 } from '@hive-mind/core';
-import { mergedKey, type Project } from '@hive-mind/shim-core';
+import {
+  type CommonOptions,
+  command,
+  count,
+  localTime,
+  memories,
+  nonEmpty,
+  report,
+  table,
+  tell,
+  withMemory,
+} from '@hive-mind/kit';
+import { mergedKey, type Project } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
-import { nonEmpty } from '../arguments.js';
-import { count, localTime, memories, table } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { report, tell } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 
 type ProjectOptions = CommonOptions & { project?: string };
 

@@ -8,14 +8,21 @@ import {
   matchingPassage,
   type SearchOptions,
 } from '@hive-mind/core';
-import { IMPORTANCE_LEVELS, PERSONAL, type Project, realPath } from '@hive-mind/shim-core';
+import {
+  type CommonOptions,
+  command,
+  dateOrAge,
+  localTime,
+  nonEmpty,
+  recordLines,
+  report,
+  table,
+  wholeNumber,
+  withMemory,
+} from '@hive-mind/kit';
+import { IMPORTANCE_LEVELS, PERSONAL, type Project, realPath } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
-import { dateOrAge, nonEmpty, wholeNumber } from '../arguments.js';
 import { hitExplanation, hookExplanation } from '../explanation.js';
-import { localTime, recordLines, table } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { report } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 
 interface RecallOptions extends CommonOptions, SearchOptions {
   allProjects?: boolean;

@@ -1,4 +1,5 @@
 import { correct, type Saved, saveNote, setPinned, UserError } from '@hive-mind/core';
+import { type CommonOptions, command, notAFolder, readText, report, tell, withMemory } from '@hive-mind/kit';
 import {
   IMPORTANCE_LEVELS,
   type Importance,
@@ -6,12 +7,8 @@ import {
   PERSONAL,
   passageFrom,
   scrub,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
-import { notAFolder, readText } from '../arguments.js';
-import { type CommonOptions, command } from '../program.js';
-import { report, tell } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 
 interface SaveOptions extends CommonOptions {
   personal?: boolean;

@@ -1,6 +1,7 @@
 // What the sync commands print for people.
+
+import { count, localTime, memories, table } from '@hive-mind/kit';
 import type { Connected, ProjectScope, SyncResult, SyncStatus, Tally } from '@hive-mind/sync';
-import { count, localTime, memories, table } from '../format.js';
 
 const TLS_NOTES: Record<Connected['tls'], string> = {
   'verify-full': 'verified TLS',

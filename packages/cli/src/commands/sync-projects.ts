@@ -1,11 +1,8 @@
 import { UserError } from '@hive-mind/core';
-import { resolveDataDir, resolveProject } from '@hive-mind/shim-core';
+import { type CommonOptions, command, confirm, memories, report, tell, UsageError } from '@hive-mind/kit';
+import { resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
 import { choose, describeScope, findLeftovers, isSyncOn, removeFromServer } from '@hive-mind/sync';
 import type { Command } from 'commander';
-import { UsageError } from '../arguments.js';
-import { memories } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { confirm, report, tell } from '../terminal.js';
 import { scopeLines } from './sync-lines.js';
 
 interface Removal {

@@ -1,9 +1,7 @@
-import { resolveDataDir } from '@hive-mind/shim-core';
+import { type CommonOptions, command, memories, report, tell, withProgress } from '@hive-mind/kit';
+import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import { isMachineName, sync, syncInBackground, syncStatus, turnOff, turnOn } from '@hive-mind/sync';
 import { type Command, InvalidArgumentError } from 'commander';
-import { memories } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { report, tell, withProgress } from '../terminal.js';
 import { connectedLines, resultLines, statusLines, unscrubbedLines } from './sync-lines.js';
 import { addSyncProjectCommands } from './sync-projects.js';
 

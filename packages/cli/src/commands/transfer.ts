@@ -2,13 +2,10 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { allRecords, allTombstones, findProject, type Memory } from '@hive-mind/core';
 import { harvest, type ImportSummary, importExport, type Transcript } from '@hive-mind/harvest';
-import { PRIVATE_FILE_MODE } from '@hive-mind/shim-core';
+import { type CommonOptions, command, notAFolder, report, withMemory, withProgress } from '@hive-mind/kit';
+import { PRIVATE_FILE_MODE } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
-import { notAFolder } from '../arguments.js';
 import { summaryLines } from '../import-summary.js';
-import { type CommonOptions, command } from '../program.js';
-import { report, withProgress } from '../terminal.js';
-import { withMemory } from '../with-memory.js';
 import { addHarvestCommand } from './harvest.js';
 
 /** A write for each line would take longer than making it. */

@@ -1,9 +1,7 @@
-import { quoteForShell, resolveDataDir } from '@hive-mind/shim-core';
+import { type CommonOptions, command, report, table, tell } from '@hive-mind/kit';
+import { quoteForShell, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { type Started, startConsole, stopConsole } from '@hive-mind/web';
 import { type Command, InvalidArgumentError } from 'commander';
-import { table } from '../format.js';
-import { type CommonOptions, command } from '../program.js';
-import { report, tell } from '../terminal.js';
 
 interface WebOptions extends CommonOptions {
   port?: number;

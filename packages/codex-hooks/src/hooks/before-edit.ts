@@ -1,5 +1,5 @@
 import { patchedFiles } from '@hive-mind/harvest';
-import { asRecord, asString, runClaudeHook } from '@hive-mind/shim-core';
+import { asRecord, asString, runClaudeHook } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
 
 runClaudeHook(dialect, {

@@ -1,5 +1,5 @@
 import { codexTurnActivity } from '@hive-mind/harvest';
-import { asString, runClaudeHook } from '@hive-mind/shim-core';
+import { asString, runClaudeHook } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
 
 runClaudeHook(dialect, {

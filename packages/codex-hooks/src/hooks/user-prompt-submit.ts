@@ -1,4 +1,4 @@
-import { asString, runClaudeHook } from '@hive-mind/shim-core';
+import { asString, runClaudeHook } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
 
 runClaudeHook(dialect, {

@@ -1,4 +1,4 @@
-import { type Audience, isFolderAllowed, mayHostRead, type Project } from '@hive-mind/shim-core';
+import { type Audience, isFolderAllowed, mayHostRead, type Project } from '@hive-mind/shim-core/internal';
 import type { Memory, Shelf } from '../memory.js';
 import { LIST, type Store } from '../store/store.js';
 

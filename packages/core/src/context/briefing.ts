@@ -1,4 +1,4 @@
-import { type Audience, type Injection, keyPassage, type MemoryRecord } from '@hive-mind/shim-core';
+import { type Audience, type Injection, keyPassage, type MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Memory, Shelf } from '../memory.js';
 import { byTime } from '../store/frames.js';
 import { isOwnTurn, shelvesOf } from './audience.js';

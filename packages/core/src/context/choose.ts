@@ -1,4 +1,4 @@
-import type { Audience } from '@hive-mind/shim-core';
+import type { Audience } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { periodNamedIn } from '../search/dates.js';
 import { barFor, isOnTopic, type Stance, stanceOf } from '../search/gate.js';

@@ -9,7 +9,7 @@ import {
   oneLine,
   passageFrom,
   quotePassage,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 
 /** A memory to inject. */
 export interface Quote extends Pick<InjectedItem, 'heading' | 'replaces' | 'replacedBy' | 'match'> {

@@ -1,4 +1,4 @@
-import type { Audience, Injection } from '@hive-mind/shim-core';
+import type { Audience, Injection } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { lastOf, type Turn } from '../search/indexed-frames.js';
 import { passageFinder } from '../search/passage.js';

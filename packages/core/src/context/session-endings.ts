@@ -1,4 +1,4 @@
-import type { Audience, MemoryRecord } from '@hive-mind/shim-core';
+import type { Audience, MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Shelf } from '../memory.js';
 import { recordsNumbered } from '../store/frames.js';
 import { DOCUMENT_HOST } from '../store/sessions.js';

@@ -1,6 +1,6 @@
 // Identity, awareness and named workspaces are notes with a `slot` label. So they are redacted, exported, moved and
 // forgotten as every frame is. This is the little that a briefing needs to read them.
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Shelf } from '../memory.js';
 import { byTime, recordsNumbered } from '../store/frames.js';
 import { LIST } from '../store/store.js';

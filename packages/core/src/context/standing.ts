@@ -1,5 +1,5 @@
 // The pins, rules and decisions that a briefing draws on.
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Memory, Shelf } from '../memory.js';
 import { isSameTurn, lastOf, loadTurns } from '../search/indexed-frames.js';
 import { rangesOf } from '../search/postings.js';

@@ -1,4 +1,4 @@
-import type { MemoryRecord, Project } from '@hive-mind/shim-core';
+import type { MemoryRecord, Project } from '@hive-mind/shim-core/internal';
 import type { Memory, Shelf } from '../memory.js';
 import { selectRecords } from '../store/frames.js';
 import { LIST } from '../store/store.js';

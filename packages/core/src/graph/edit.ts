@@ -1,5 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { encodeNote, type JsonObject, type Note, type SealedFrame, shortHash } from '@hive-mind/shim-core';
+import {
+  encodeNote,
+  type JsonObject,
+  type Note,
+  type SealedFrame,
+  shortHash,
+} from '@hive-mind/shim-core/internal';
 import { save } from '../ingest/save.js';
 import type { Memory } from '../memory.js';
 import { UserError } from '../store/store-error.js';

@@ -1,4 +1,4 @@
-import type { JsonObject, Span } from '@hive-mind/shim-core';
+import type { JsonObject, Span } from '@hive-mind/shim-core/internal';
 import type { EntityType, Mention } from './findings.js';
 import { canonicalName } from './known-names.js';
 import { type Place, type Source, sourcesAt, textsAt } from './sources.js';

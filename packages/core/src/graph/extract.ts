@@ -1,4 +1,4 @@
-import { type MemoryRecord, sentences } from '@hive-mind/shim-core';
+import { type MemoryRecord, sentences } from '@hive-mind/shim-core/internal';
 import { findMentions, proseOf } from './find-mentions.js';
 import type { Findings, Link, Mention, RelationType } from './findings.js';
 import { savedFindings } from './saved-notes.js';

@@ -1,5 +1,5 @@
 // Each rule would rather miss a name than invent one.
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { type EntityType, entityId, graphText, type Mention } from './findings.js';
 import { canonicalName, GIVEN_NAMES, knownProducts } from './known-names.js';
 

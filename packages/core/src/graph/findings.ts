@@ -1,4 +1,4 @@
-import { type MemoryRecord, type Span, shortHash } from '@hive-mind/shim-core';
+import { type MemoryRecord, type Span, shortHash } from '@hive-mind/shim-core/internal';
 
 /** Stored as an index into this list, so it may only grow. Text yields the first seven; agents can save any. */
 export const ENTITY_TYPES = [

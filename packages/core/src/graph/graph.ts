@@ -1,4 +1,4 @@
-import type { JsonObject } from '@hive-mind/shim-core';
+import type { JsonObject } from '@hive-mind/shim-core/internal';
 import type { Shelf } from '../memory.js';
 import { Entity, withNames } from './entity.js';
 import { type Link, PACKED_LINKS, PACKED_MENTIONS, unpackLinks, unpackMentions } from './findings.js';

@@ -1,6 +1,6 @@
 // The graph as plain data, for tools and the console.
 
-import type { JsonObject } from '@hive-mind/shim-core';
+import type { JsonObject } from '@hive-mind/shim-core/internal';
 import { foldCase } from '../fold-case.js';
 import type { Shelf } from '../memory.js';
 import { isoTime } from '../reports/listings.js';

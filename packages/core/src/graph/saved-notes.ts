@@ -1,5 +1,5 @@
 // What an agent adds to the graph is a note. So it is redacted, exported, moved and forgotten as any frame is.
-import { type JsonObject, type Labels, type MemoryRecord, oneLine } from '@hive-mind/shim-core';
+import { type JsonObject, type Labels, type MemoryRecord, oneLine } from '@hive-mind/shim-core/internal';
 import { ENTITY_TYPES, type EntityType, entityId, type Findings } from './findings.js';
 import { canonicalName } from './known-names.js';
 

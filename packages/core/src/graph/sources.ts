@@ -1,5 +1,5 @@
 // The frames behind the graph. A large project has too many to read, so each is only a number until it is wanted.
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Shelf } from '../memory.js';
 import { recordsNumbered } from '../store/frames.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';

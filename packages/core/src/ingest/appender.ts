@@ -1,4 +1,4 @@
-import { projectOfFrame, type SealedFrame } from '@hive-mind/shim-core';
+import { projectOfFrame, type SealedFrame } from '@hive-mind/shim-core/internal';
 import { indexFrame } from '../search/term-index.js';
 import { lastFrameNo } from '../store/projects.js';
 import { type SessionSighting, touchSession } from '../store/sessions.js';

@@ -1,4 +1,4 @@
-import { sleepSync } from '@hive-mind/shim-core';
+import { sleepSync } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { mergeSteps, prepareForBulk } from '../search/term-index.js';
 import type { Store } from '../store/store.js';

@@ -1,4 +1,4 @@
-import { noteFrameId } from '@hive-mind/shim-core';
+import { noteFrameId } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { encodeProjectNote } from '../projects/notes.js';
 import { UserError } from '../store/store-error.js';

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { projectOfFrame, readIfExists, type SpoolEntry } from '@hive-mind/shim-core';
+import { projectOfFrame, readIfExists, type SpoolEntry } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { tidyIndex } from '../search/term-index.js';
 import { touchSession } from '../store/sessions.js';

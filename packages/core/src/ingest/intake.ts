@@ -7,7 +7,7 @@ import {
   textFingerprint,
   type WithheldEntry,
   withoutSpace,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { recordById, selectRecords } from '../store/frames.js';
 import type { Store } from '../store/store.js';

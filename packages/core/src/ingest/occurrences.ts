@@ -1,5 +1,5 @@
 // Where a host's history lacks the id that its hooks give, a live frame and its imported twin are matched by text.
-import { shortHash } from '@hive-mind/shim-core';
+import { shortHash } from '@hive-mind/shim-core/internal';
 import { LIST, type Store } from '../store/store.js';
 
 /** The id that an import gives to the nth saying of a text. */

@@ -7,7 +7,7 @@ import {
   shortHash,
   summarize,
   withoutSpace,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { DOCUMENT_HOST } from '../store/sessions.js';
 import { LIST, type Store } from '../store/store.js';

@@ -1,4 +1,4 @@
-import type { SealedFrame } from '@hive-mind/shim-core';
+import type { SealedFrame } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import type { Store } from '../store/store.js';
 import { tombstoneOf } from '../store/tombstones.js';

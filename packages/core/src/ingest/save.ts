@@ -1,4 +1,9 @@
-import { isFolderAllowed, projectOfFrame, type SealedFrame, writeToSpool } from '@hive-mind/shim-core';
+import {
+  isFolderAllowed,
+  projectOfFrame,
+  type SealedFrame,
+  writeToSpool,
+} from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { StoreError } from '../store/store-error.js';
 import { tombstoneOf } from '../store/tombstones.js';

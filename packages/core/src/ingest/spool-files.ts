@@ -10,7 +10,7 @@ import {
   SPOOL_FORMAT,
   type SpoolEntry,
   UNFINISHED_SUFFIX,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 
 /** A hook that was killed between writing and renaming leaves a file that nobody will finish. */
 const ABANDONED_AFTER_MS = 60_000;

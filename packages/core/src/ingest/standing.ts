@@ -1,4 +1,4 @@
-import { findSignal, PERSONAL, type SealedFrame } from '@hive-mind/shim-core';
+import { findSignal, PERSONAL, type SealedFrame } from '@hive-mind/shim-core/internal';
 import { DOCUMENT_HOST } from '../store/sessions.js';
 
 /** Whether a briefing may quote the frame, and under which heading. */

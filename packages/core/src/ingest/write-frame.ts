@@ -1,4 +1,4 @@
-import type { MemoryRecord, SealedFrame } from '@hive-mind/shim-core';
+import type { MemoryRecord, SealedFrame } from '@hive-mind/shim-core/internal';
 import { indexFrame, unindexFrame } from '../search/term-index.js';
 import type { Store } from '../store/store.js';
 import { standingOf } from './standing.js';

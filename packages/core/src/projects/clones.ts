@@ -1,4 +1,4 @@
-import { keysOf, type Project } from '@hive-mind/shim-core';
+import { keysOf, type Project } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { allProjectRows, projectRows } from '../store/projects.js';
 import type { Store } from '../store/store.js';

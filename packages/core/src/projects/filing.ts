@@ -1,5 +1,11 @@
 import { statSync } from 'node:fs';
-import { dataPath, loadSettings, mergedKey, type Settings, SettingsError } from '@hive-mind/shim-core';
+import {
+  dataPath,
+  loadSettings,
+  mergedKey,
+  type Settings,
+  SettingsError,
+} from '@hive-mind/shim-core/internal';
 import type { Filing } from '../store/projects.js';
 import { StoreError } from '../store/store-error.js';
 

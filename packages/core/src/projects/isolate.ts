@@ -6,7 +6,7 @@ import {
   ownStorePath,
   type Project,
   projectStorePath,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { allProjectRows } from '../store/projects.js';
 import { UserError } from '../store/store-error.js';

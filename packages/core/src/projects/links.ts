@@ -1,4 +1,4 @@
-import { keysOfLinked, linksOf, mergedKey, type Project, type Settings } from '@hive-mind/shim-core';
+import { keysOfLinked, linksOf, mergedKey, type Project, type Settings } from '@hive-mind/shim-core/internal';
 import { changeSettings } from '../change-settings.js';
 import type { Memory } from '../memory.js';
 import { UserError } from '../store/store-error.js';

@@ -1,4 +1,4 @@
-import { hostLimits, mergedKey, type Project, type Settings } from '@hive-mind/shim-core';
+import { hostLimits, mergedKey, type Project, type Settings } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { catchUp } from '../open-memory.js';
 import { refile } from '../store/projects.js';

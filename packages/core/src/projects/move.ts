@@ -1,6 +1,6 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { dataPath, type JsonObject, listDir, ownStorePath } from '@hive-mind/shim-core';
+import { dataPath, type JsonObject, listDir, ownStorePath } from '@hive-mind/shim-core/internal';
 import { changeSettings } from '../change-settings.js';
 import type { Memory, Shelf } from '../memory.js';
 import { rebuildIndex } from '../search/term-index.js';

@@ -7,7 +7,7 @@ import {
   PERSONAL,
   type Project,
   resolveProject,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { findProject, listProjects } from '../reports/listings.js';
 import { UserError } from '../store/store-error.js';

@@ -8,7 +8,7 @@ import {
   noteFrameId,
   type Project,
   type SealedFrame,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { type Saved, save } from '../ingest/save.js';
 import type { Memory } from '../memory.js';
 import { selectRecords } from '../store/frames.js';

@@ -1,4 +1,4 @@
-import { keysOf } from '@hive-mind/shim-core';
+import { keysOf } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { listProjects, type ProjectSummary } from '../reports/listings.js';
 import { linkedKeys } from './links.js';

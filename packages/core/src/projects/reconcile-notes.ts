@@ -4,7 +4,7 @@ import {
   type MemoryRecord,
   noteFrameId,
   type Project,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { writePin } from '../ingest/write-frame.js';
 import type { Memory } from '../memory.js';
 import { LIST } from '../store/store.js';

@@ -1,5 +1,5 @@
 // Frames and pins from other machines. The caller has found that each is later than what is here.
-import { type SealedFrame, textFingerprint } from '@hive-mind/shim-core';
+import { type SealedFrame, textFingerprint } from '@hive-mind/shim-core/internal';
 import type { Intake } from '../ingest/intake.js';
 import { occurrenceId, occurrencesOf, recordOccurrence } from '../ingest/occurrences.js';
 import { recordParagraphs } from '../ingest/passages.js';

@@ -1,4 +1,4 @@
-import { type MemoryRecord, textFingerprint } from '@hive-mind/shim-core';
+import { type MemoryRecord, textFingerprint } from '@hive-mind/shim-core/internal';
 import { occurrencesOf } from '../ingest/occurrences.js';
 import { FROM_FRAMES, selectRecords } from '../store/frames.js';
 import { LIST, type Store } from '../store/store.js';

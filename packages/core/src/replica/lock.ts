@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
-import { PRIVATE_FILE_MODE } from '@hive-mind/shim-core';
+import { PRIVATE_FILE_MODE } from '@hive-mind/shim-core/internal';
 import { openDatabase } from '../store/sqlite.js';
 import { asStoreError, StoreError } from '../store/store-error.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dataPath, PRIVATE_FILE_MODE, type Settings } from '@hive-mind/shim-core';
+import { dataPath, PRIVATE_FILE_MODE, type Settings } from '@hive-mind/shim-core/internal';
 import { readInstallRecord } from '../install-records.js';
 import { tryLock } from './lock.js';
 

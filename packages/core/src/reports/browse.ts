@@ -1,4 +1,4 @@
-import { type MemoryRecord, PERSONAL } from '@hive-mind/shim-core';
+import { type MemoryRecord, PERSONAL } from '@hive-mind/shim-core/internal';
 import { lookUp } from '../look-up.js';
 import type { Shelf } from '../memory.js';
 import { conditionOf, type Filter } from '../search/filter.js';

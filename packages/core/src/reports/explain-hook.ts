@@ -1,4 +1,4 @@
-import { type Audience, isFolderAllowed, isSwitchedOff, type Project } from '@hive-mind/shim-core';
+import { type Audience, isFolderAllowed, isSwitchedOff, type Project } from '@hive-mind/shim-core/internal';
 import { newcomer } from '../context/audience.js';
 import { choose, type Verdict } from '../context/choose.js';
 import { quoteVerdict } from '../context/recall.js';

@@ -5,7 +5,7 @@ import {
   namesProject,
   readSettingsFile,
   SettingsError,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { setAsideDir, waitingFiles } from '../ingest/spool-files.js';
 import { installedHosts } from '../install-records.js';
 import type { Memory } from '../memory.js';

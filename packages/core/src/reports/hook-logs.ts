@@ -7,7 +7,7 @@ import {
   listDir,
   parseObject,
   readIfExists,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { isoTime } from './listings.js';
 
 /** The launcher leaves `logs/<host>.no-node` when it finds no Node, and a hook that runs later outdates it. */

@@ -1,7 +1,7 @@
 // What can be told about each host from the data folder alone, by a reader that knows no host's config.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asRecord, dataPath, parseObject, readIfExists } from '@hive-mind/shim-core';
+import { asRecord, dataPath, parseObject, readIfExists } from '@hive-mind/shim-core/internal';
 import { spoolDir, waitingFiles } from '../ingest/spool-files.js';
 import { type InstallRecord, installedHosts } from '../install-records.js';
 import { SCHEMA_VERSION } from '../store/migrations/index.js';

@@ -1,4 +1,4 @@
-import { type InjectedItem, type MemoryRecord, quotePassage } from '@hive-mind/shim-core';
+import { type InjectedItem, type MemoryRecord, quotePassage } from '@hive-mind/shim-core/internal';
 import { memoryLine } from '../context/compose.js';
 import { storedId } from '../ingest/occurrences.js';
 import type { Memory, Shelf } from '../memory.js';

@@ -1,6 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { expandHome, type MemoryRecord, PERSONAL, type Project, resolveProject } from '@hive-mind/shim-core';
+import {
+  expandHome,
+  type MemoryRecord,
+  PERSONAL,
+  type Project,
+  resolveProject,
+} from '@hive-mind/shim-core/internal';
 import type { Memory, Shelf } from '../memory.js';
 import { iterateRecords } from '../store/frames.js';
 import { frameRange, IN_RANGE } from '../store/projects.js';

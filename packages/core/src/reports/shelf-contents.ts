@@ -1,5 +1,5 @@
 // What some shelves hold, for readers who may see no more than those.
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Shelf } from '../memory.js';
 import { byTime, selectRecords } from '../store/frames.js';
 import { frameRange, IN_RANGE } from '../store/projects.js';

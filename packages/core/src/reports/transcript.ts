@@ -1,4 +1,4 @@
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { recordsNumbered, selectRecords } from '../store/frames.js';
 import { LIST, type Store } from '../store/store.js';

@@ -1,4 +1,4 @@
-import { DAY_MS } from '@hive-mind/shim-core';
+import { DAY_MS } from '@hive-mind/shim-core/internal';
 import type { Range } from './postings.js';
 
 /** From `start` up to, and without, `end`. */

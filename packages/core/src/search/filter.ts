@@ -1,4 +1,4 @@
-import { IMPORTANCE_LEVELS, type Importance } from '@hive-mind/shim-core';
+import { IMPORTANCE_LEVELS, type Importance } from '@hive-mind/shim-core/internal';
 import { LIST } from '../store/store.js';
 import type { Condition } from './postings.js';
 

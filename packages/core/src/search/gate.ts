@@ -1,5 +1,5 @@
 // Whether memory is worth interrupting the model for. Silence beats noise.
-import type { Settings } from '@hive-mind/shim-core';
+import type { Settings } from '@hive-mind/shim-core/internal';
 import { type Query, readablePart, weightOf } from './query.js';
 import type { Match } from './ranking.js';
 

@@ -1,4 +1,4 @@
-import type { Role } from '@hive-mind/shim-core';
+import type { Role } from '@hive-mind/shim-core/internal';
 import { LIST, type Store } from '../store/store.js';
 
 /** A frame as ranking sees it: its terms, and not its text. */

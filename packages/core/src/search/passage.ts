@@ -1,4 +1,10 @@
-import { type MemoryRecord, passageFrom, quotePassage, type Span, sentences } from '@hive-mind/shim-core';
+import {
+  type MemoryRecord,
+  passageFrom,
+  quotePassage,
+  type Span,
+  sentences,
+} from '@hive-mind/shim-core/internal';
 import { tokenize } from './tokenizer.js';
 
 const SHOWN_CHARS = 240;

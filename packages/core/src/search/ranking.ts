@@ -1,4 +1,4 @@
-import { DAY_MS } from '@hive-mind/shim-core';
+import { DAY_MS } from '@hive-mind/shim-core/internal';
 import { closeness } from './dates.js';
 import { type IndexedFrame, LoadedFrames, type Turn, turnAround } from './indexed-frames.js';
 import { ASKS } from './markers.js';

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Shelf } from '../memory.js';
 import { byTime, containing, FROM_FRAMES, recordsNumbered, selectRecords } from '../store/frames.js';
 import { IN_RANGE } from '../store/projects.js';

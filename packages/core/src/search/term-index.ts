@@ -1,4 +1,4 @@
-import type { Role, TurnActivity } from '@hive-mind/shim-core';
+import type { Role, TurnActivity } from '@hive-mind/shim-core/internal';
 import { parseList } from '../store/frames.js';
 import { DOCUMENT_HOST } from '../store/sessions.js';
 import type { Store } from '../store/store.js';

@@ -1,4 +1,4 @@
-import { type Role, sentences } from '@hive-mind/shim-core';
+import { type Role, sentences } from '@hive-mind/shim-core/internal';
 import { ASKS, WITHDRAWS } from './markers.js';
 import { tokenize } from './tokenizer.js';
 import { specificity, WORKADAY_SPECIFICITY } from './vocabulary.js';

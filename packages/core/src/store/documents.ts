@@ -1,6 +1,6 @@
 // What a document is called. That name is the session of its passages.
 import { basename, dirname, isAbsolute, posix, relative, sep } from 'node:path';
-import { realPath, resolveProject } from '@hive-mind/shim-core';
+import { realPath, resolveProject } from '@hive-mind/shim-core/internal';
 import { FROM_FRAMES } from './frames.js';
 import { DOCUMENT_HOST } from './sessions.js';
 import type { Store } from './store.js';

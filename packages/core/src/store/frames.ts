@@ -1,4 +1,4 @@
-import { frameTypeOf, type MemoryRecord } from '@hive-mind/shim-core';
+import { frameTypeOf, type MemoryRecord } from '@hive-mind/shim-core/internal';
 import { foldCase } from '../fold-case.js';
 import type { SqlValue, Store } from './store.js';
 

@@ -1,6 +1,11 @@
 import { closeSync, existsSync, openSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makePrivateDir, PRIVATE_FILE_MODE, projectStorePath, sleepSync } from '@hive-mind/shim-core';
+import {
+  makePrivateDir,
+  PRIVATE_FILE_MODE,
+  projectStorePath,
+  sleepSync,
+} from '@hive-mind/shim-core/internal';
 import { MIGRATIONS } from './migrations/index.js';
 import { openDatabase } from './sqlite.js';
 import { Store } from './store.js';

@@ -1,4 +1,4 @@
-import { type Project, wasCloned } from '@hive-mind/shim-core';
+import { type Project, wasCloned } from '@hive-mind/shim-core/internal';
 import type { Store } from './store.js';
 
 const FRAMES_PER_PROJECT = 2 ** 32;

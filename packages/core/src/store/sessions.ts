@@ -1,4 +1,4 @@
-import type { Project } from '@hive-mind/shim-core';
+import type { Project } from '@hive-mind/shim-core/internal';
 import { ensureProject } from './projects.js';
 import type { Store } from './store.js';
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { dataPath, makePrivateDir, PRIVATE_FILE_MODE } from '@hive-mind/shim-core';
+import { dataPath, makePrivateDir, PRIVATE_FILE_MODE } from '@hive-mind/shim-core/internal';
 import type { Store } from '../store/store.js';
 
 export const DAMAGED_MARK = 'damaged';

@@ -1,5 +1,5 @@
 import { rmSync, statSync } from 'node:fs';
-import { DAY_MS, dataPath, listDir } from '@hive-mind/shim-core';
+import { DAY_MS, dataPath, listDir } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import type { SqlValue, Store } from '../store/store.js';
 import { removeFrames, removeMany } from './remove.js';

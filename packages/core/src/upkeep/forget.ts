@@ -9,7 +9,7 @@ import {
   noteFrameId,
   removeRulesFiles,
   SessionJournal,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { setAsideDir, spoolDir } from '../ingest/spool-files.js';
 import type { Memory } from '../memory.js';
 import { hasOrphanedSignpost, rebuildIndex } from '../search/term-index.js';

@@ -1,6 +1,6 @@
 import { copyFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
-import { frameOfRecord, ifExists, sealFrame } from '@hive-mind/shim-core';
+import { frameOfRecord, ifExists, sealFrame } from '@hive-mind/shim-core/internal';
 import { Intake } from '../ingest/intake.js';
 import type { Memory } from '../memory.js';
 import { selectRecords } from '../store/frames.js';

@@ -1,5 +1,5 @@
 // Most of what a project settles is never called a decision. The agent makes a change, and says how things work now.
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { findMentions, proseOf } from '../graph/find-mentions.js';
 import { graphText } from '../graph/findings.js';
 import { byTime, recordsNumbered } from '../store/frames.js';

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { errorCode, listDir, shortHash } from '@hive-mind/shim-core';
+import { errorCode, listDir, shortHash } from '@hive-mind/shim-core/internal';
 import { GRAPHED_IN } from '../graph/cognify.js';
 import { Graph } from '../graph/graph.js';
 import { byProject, type ProjectShelf } from '../graph/project-shelf.js';

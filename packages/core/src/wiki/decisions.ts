@@ -1,5 +1,5 @@
 // A project's rules and decisions, each with what it replaced. The reversals are those that recall sees.
-import type { MemoryRecord, Role } from '@hive-mind/shim-core';
+import type { MemoryRecord, Role } from '@hive-mind/shim-core/internal';
 import type { Shelf } from '../memory.js';
 import { lastOf, loadTurns, type Turn } from '../search/indexed-frames.js';
 import { rangesOf } from '../search/postings.js';

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Entity } from '../graph/entity.js';
 import type { Relation } from '../graph/graph.js';
 import { propertiesOf, savedFindings } from '../graph/saved-notes.js';

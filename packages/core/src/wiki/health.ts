@@ -1,4 +1,4 @@
-import { DAY_MS, summarize } from '@hive-mind/shim-core';
+import { DAY_MS, summarize } from '@hive-mind/shim-core/internal';
 import { countPending } from '../graph/cognify.js';
 import { countGraph, type GraphCounts } from '../graph/queries.js';
 import { LIST } from '../store/store.js';

@@ -1,5 +1,5 @@
 // The lines that several pages share.
-import { type MemoryRecord, summarize } from '@hive-mind/shim-core';
+import { type MemoryRecord, summarize } from '@hive-mind/shim-core/internal';
 import type { Entity } from '../graph/entity.js';
 import type { Decision } from './decisions.js';
 import { cite, code, text } from './markdown.js';

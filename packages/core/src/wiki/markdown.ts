@@ -1,5 +1,5 @@
 // Stored text reaches a page only through `text` and `code`.
-import { clip, type MemoryRecord, oneLine } from '@hive-mind/shim-core';
+import { clip, type MemoryRecord, oneLine } from '@hive-mind/shim-core/internal';
 
 /** Plain Markdown, or Obsidian's. They differ in their links. */
 export type Flavour = 'markdown' | 'obsidian';

@@ -1,7 +1,13 @@
 // A page's file carries a hash of itself. That tells ours from the user's, and from one of ours that they have edited.
 import { lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listDir, readIfExists, shortHash, UNFINISHED_SUFFIX, writePrivateFile } from '@hive-mind/shim-core';
+import {
+  listDir,
+  readIfExists,
+  shortHash,
+  UNFINISHED_SUFFIX,
+  writePrivateFile,
+} from '@hive-mind/shim-core/internal';
 
 const MARK = /^hive-mind: "?(\w+)"?\n/m;
 

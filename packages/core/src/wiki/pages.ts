@@ -1,5 +1,5 @@
 // Pages are made from the store when they are asked for, so a reader needs no compiled files and sees no stale ones.
-import { mergedKey, type Project } from '@hive-mind/shim-core';
+import { mergedKey, type Project } from '@hive-mind/shim-core/internal';
 import { currentGraph } from '../graph/queries.js';
 import type { Memory } from '../memory.js';
 import { entityPage } from './entity-page.js';

@@ -1,5 +1,11 @@
 // Chooses the words of a frame that a page quotes.
-import { findSignal, type MemoryRecord, type Span, sentences, summarize } from '@hive-mind/shim-core';
+import {
+  findSignal,
+  type MemoryRecord,
+  type Span,
+  sentences,
+  summarize,
+} from '@hive-mind/shim-core/internal';
 import { proseOf } from '../graph/find-mentions.js';
 import { WITHDRAWS } from '../search/markers.js';
 import { markers } from '../search/withdrawals.js';

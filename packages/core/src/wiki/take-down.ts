@@ -1,7 +1,7 @@
 // Any page may owe a word, a title or a link to any frame of its project. So all of them go when one is erased.
 import { existsSync, rmdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { listDir } from '@hive-mind/shim-core';
+import { listDir } from '@hive-mind/shim-core/internal';
 import { LIST, type Store } from '../store/store.js';
 import { StoreError } from '../store/store-error.js';
 import type { TombstoneReason } from '../store/tombstones.js';

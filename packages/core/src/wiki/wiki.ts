@@ -1,4 +1,4 @@
-import { type MemoryRecord, shortHash } from '@hive-mind/shim-core';
+import { type MemoryRecord, shortHash } from '@hive-mind/shim-core/internal';
 import type { Entity } from '../graph/entity.js';
 import { graphText, type Mention } from '../graph/findings.js';
 import type { Graph } from '../graph/graph.js';

@@ -1,4 +1,10 @@
-import { asRecord, asString, cursorContext, fromCursorPath, runStdinHook } from '@hive-mind/shim-core';
+import {
+  asRecord,
+  asString,
+  cursorContext,
+  fromCursorPath,
+  runStdinHook,
+} from '@hive-mind/shim-core/internal';
 
 // The edit guard. `preToolUse` is a permission gate, where any answer approves or blocks, so the model is told after.
 void runStdinHook({

@@ -1,4 +1,4 @@
-import { cursorEvent, runStdinHook } from '@hive-mind/shim-core';
+import { cursorEvent, runStdinHook } from '@hive-mind/shim-core/internal';
 
 // A warning has no way to the user here: Cursor shows `user_message` only when it blocks the prompt.
 void runStdinHook({

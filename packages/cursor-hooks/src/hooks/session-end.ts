@@ -1,5 +1,5 @@
 import { cursorSessionMessages } from '@hive-mind/harvest';
-import { asString, cursorContext, runStdinHook } from '@hive-mind/shim-core';
+import { asString, cursorContext, runStdinHook } from '@hive-mind/shim-core/internal';
 
 // Print mode fires no prompt or reply event, so its turns come from the transcript.
 void runStdinHook({

@@ -1,4 +1,4 @@
-import { cursorEvent, runStdinHook } from '@hive-mind/shim-core';
+import { cursorEvent, runStdinHook } from '@hive-mind/shim-core/internal';
 
 void runStdinHook({
   shim: 'cursor',

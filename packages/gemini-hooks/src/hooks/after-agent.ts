@@ -1,5 +1,5 @@
 import { geminiLastTurn } from '@hive-mind/harvest';
-import { asString, runClaudeHook, withoutSpace } from '@hive-mind/shim-core';
+import { asString, runClaudeHook, withoutSpace } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
 
 runClaudeHook(dialect, {

@@ -1,4 +1,4 @@
-import { runStdinHook } from '@hive-mind/shim-core';
+import { runStdinHook } from '@hive-mind/shim-core/internal';
 import { EDIT_GUARD } from '../edit-guard.js';
 
 void runStdinHook({

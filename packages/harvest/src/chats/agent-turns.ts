@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { DAY_MS, resolveProject } from '@hive-mind/shim-core';
+import { DAY_MS, resolveProject } from '@hive-mind/shim-core/internal';
 import type { Input } from '../input.js';
 import type { Conversation, Item, Message } from '../reader.js';
 

@@ -1,4 +1,4 @@
-import { describeError, isRecord, type JsonObject } from '@hive-mind/shim-core';
+import { describeError, isRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import type { Input } from '../input.js';
 import { jsonRecords } from '../json-records.js';
 import type { Item } from '../reader.js';

@@ -1,6 +1,6 @@
 // Takeout's "My Activity", which is the same list of records as JSON or as HTML.
 import { UserError } from '@hive-mind/core';
-import { asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core';
+import { asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { type Input, megabytes, textChunks } from '../input.js';
 import { isJson, jsonRecords, MAX_RECORD_CHARS } from '../json-records.js';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { dirname, isAbsolute } from 'node:path';
 import { documentId, UserError } from '@hive-mind/core';
-import { clip, oneLine, realPath, scrub } from '@hive-mind/shim-core';
+import { clip, oneLine, realPath, scrub } from '@hive-mind/shim-core/internal';
 import { bufferInput, type Input, wholeBuffer, wholeText } from '../input.js';
 import { isMeantAsJson } from '../json-records.js';
 import type { Notes, Problem } from '../reader.js';

@@ -1,4 +1,4 @@
-import { scrub } from '@hive-mind/shim-core';
+import { scrub } from '@hive-mind/shim-core/internal';
 import { Lexer } from 'marked';
 import type { Section } from './passages.js';
 

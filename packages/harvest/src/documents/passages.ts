@@ -1,4 +1,4 @@
-import { characterBoundary, sentences } from '@hive-mind/shim-core';
+import { characterBoundary, sentences } from '@hive-mind/shim-core/internal';
 
 /** A few of these fit in what a prompt is given. */
 export const MAX_PASSAGE_CHARS = 1500;

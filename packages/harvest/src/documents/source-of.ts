@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '@hive-mind/core';
-import { expandHome, shortHash } from '@hive-mind/shim-core';
+import { expandHome, shortHash } from '@hive-mind/shim-core/internal';
 import { isUrl } from '../request.js';
 
 export const TYPE_HINTS = ['markdown', 'plaintext', 'pdf', 'url', 'auto'] as const;

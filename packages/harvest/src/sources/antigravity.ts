@@ -1,6 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { asArray, asRecord, asString, homeDir, listDir, parseObject, shortHash } from '@hive-mind/shim-core';
+import {
+  asArray,
+  asRecord,
+  asString,
+  homeDir,
+  listDir,
+  parseObject,
+  shortHash,
+} from '@hive-mind/shim-core/internal';
 import { AgentTurns } from '../chats/agent-turns.js';
 import { recordsOf } from '../input-lines.js';
 import type { Reader } from '../reader.js';

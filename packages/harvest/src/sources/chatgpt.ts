@@ -1,4 +1,11 @@
-import { asArray, asRecord, asString, isRecord, type JsonObject, shortHash } from '@hive-mind/shim-core';
+import {
+  asArray,
+  asRecord,
+  asString,
+  isRecord,
+  type JsonObject,
+  shortHash,
+} from '@hive-mind/shim-core/internal';
 import { ABANDONED, branchTo, NO_TEXT, readRecords, skip, TOOL_NOISE } from '../chats/read-records.js';
 import { holdsRecord } from '../json-records.js';
 import type { Item, Message, Reader } from '../reader.js';

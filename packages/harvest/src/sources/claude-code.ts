@@ -10,7 +10,7 @@ import {
   parseObject,
   type TurnActivity,
   withoutTaskNotification,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { type HistorySource, newTurn, type TurnDraft, turnEvents } from '../history-source.js';
 import { readJsonLines } from '../json-lines.js';
 import { readTail } from '../peek.js';

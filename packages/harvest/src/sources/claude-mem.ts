@@ -1,5 +1,12 @@
 import { join } from 'node:path';
-import { asArray, asString, homeDir, type JsonObject, PERSONAL, parseObject } from '@hive-mind/shim-core';
+import {
+  asArray,
+  asString,
+  homeDir,
+  type JsonObject,
+  PERSONAL,
+  parseObject,
+} from '@hive-mind/shim-core/internal';
 import { hasTable, type Rows, readDatabase } from '../foreign-database.js';
 import type { Conversation, Item, Notes, Reader } from '../reader.js';
 import { parseTime } from '../time.js';

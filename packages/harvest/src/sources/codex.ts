@@ -8,7 +8,7 @@ import {
   type JsonObject,
   parseObject,
   type TurnActivity,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { Decompress } from 'fzstd';
 import {
   type HistorySource,

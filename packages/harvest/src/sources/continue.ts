@@ -9,7 +9,7 @@ import {
   type JsonObject,
   parseObject,
   readIfExists,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { AgentTurns } from '../chats/agent-turns.js';
 import { type Input, wholeText } from '../input.js';
 import type { Reader } from '../reader.js';

@@ -11,7 +11,7 @@ import {
   type JsonObject,
   parseObject,
   readIfExists,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { newTurn, type ReadOptions, type TurnDraft } from '../history-source.js';
 
 const USER_BUBBLE = 1;

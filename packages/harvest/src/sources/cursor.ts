@@ -13,7 +13,7 @@ import {
   parseObject,
   readIfExists,
   type TurnEvent,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import {
   type HistorySource,
   newTurn,

@@ -1,4 +1,4 @@
-import { clip, oneLine, redact, shortHash, withoutSpace } from '@hive-mind/shim-core';
+import { clip, oneLine, redact, shortHash, withoutSpace } from '@hive-mind/shim-core/internal';
 import { promptFinder } from '../chats/prompt-prefix.js';
 import { skip } from '../chats/read-records.js';
 import { type Activity, activities } from '../chats/takeout-activity.js';

@@ -11,7 +11,7 @@ import {
   parseObject,
   type ReplyEvent,
   readIfExists,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import {
   type HistorySource,
   newTurn,

@@ -1,5 +1,5 @@
 // Hermes's gateway talks to strangers. These rules say whose turns are the user's own, live and in history alike.
-import { loadSettings } from '@hive-mind/shim-core';
+import { loadSettings } from '@hive-mind/shim-core/internal';
 
 const LOCAL_PLATFORMS = ['cli', 'tui', 'desktop', 'acp'];
 const AUTOMATIC_PLATFORMS = ['cron', 'subagent', 'curator'];

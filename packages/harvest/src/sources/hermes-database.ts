@@ -1,6 +1,6 @@
 // Hermes's `state.db`. It is only ever opened read-only, and `api_content`, which holds our injections, is never read.
 import { openDatabase } from '@hive-mind/core';
-import { asArray, asRecord, asString, parseObject } from '@hive-mind/shim-core';
+import { asArray, asRecord, asString, parseObject } from '@hive-mind/shim-core/internal';
 import { type HermesToolCall, hermesText } from './hermes-messages.js';
 
 const STRUCTURED_CONTENT = '\0json:';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Env, expandHome, homeDir, listDir } from '@hive-mind/shim-core';
+import { type Env, expandHome, homeDir, listDir } from '@hive-mind/shim-core/internal';
 
 /** The default profile's folder, which holds the others. `HERMES_HOME` may name either kind. */
 export function hermesRoot(env: Env): string {

@@ -1,5 +1,11 @@
 // What Hermes's messages mean. The live plugin and the history reader must agree, as their turns are matched by text.
-import { asArray, asRecord, asString, type JsonObject, type TurnActivity } from '@hive-mind/shim-core';
+import {
+  asArray,
+  asRecord,
+  asString,
+  type JsonObject,
+  type TurnActivity,
+} from '@hive-mind/shim-core/internal';
 import { patchedFiles } from './patch.js';
 
 const SKILL_INVOCATION = /^\[IMPORTANT: The user has invoked the "?([^"\n]*?)"? skill/;

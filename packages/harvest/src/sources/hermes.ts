@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { DAY_MS, resolveDataDir } from '@hive-mind/shim-core';
+import { DAY_MS, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { type HistorySource, newTurn, type TurnDraft, turnEvents } from '../history-source.js';
 import { isOwnersTurn } from './hermes-access.js';
 import { HermesDatabase, type HermesSession } from './hermes-database.js';

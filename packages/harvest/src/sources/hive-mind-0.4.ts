@@ -7,7 +7,7 @@ import {
   type Project,
   resolveDataDir,
   scrub,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { paragraphsOf, passagesOf } from '../documents/passages.js';
 import { hasTable, type Rows, readDatabase } from '../foreign-database.js';
 import type { Conversation, Item, Reader } from '../reader.js';

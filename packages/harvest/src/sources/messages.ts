@@ -1,6 +1,6 @@
 // The format that we document for everything else: JSON Lines of role, text and time.
 import { isAbsolute } from 'node:path';
-import { asString, expandHome, type JsonObject, shortHash } from '@hive-mind/shim-core';
+import { asString, expandHome, type JsonObject, shortHash } from '@hive-mind/shim-core/internal';
 import { headRecords, recordsOf } from '../input-lines.js';
 import type { Conversation, Message, Reader } from '../reader.js';
 import { parseTime } from '../time.js';

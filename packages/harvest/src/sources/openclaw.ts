@@ -15,7 +15,7 @@ import {
   openClawStateDir,
   openClawText,
   parseObject,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { decompress } from 'fzstd';
 import {
   type HistorySource,

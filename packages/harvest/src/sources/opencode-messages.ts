@@ -1,5 +1,5 @@
 // OpenCode's messages have one shape in its API, which the plugin reads, and in its database.
-import { asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core';
+import { asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
 import { newTurn, type TurnDraft } from '../history-source.js';
 import { patchedFiles } from './patch.js';
 

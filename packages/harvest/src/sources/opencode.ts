@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import { openDatabase } from '@hive-mind/core';
-import { DAY_MS, type Env, homeDir, parseObject } from '@hive-mind/shim-core';
+import { DAY_MS, type Env, homeDir, parseObject } from '@hive-mind/shim-core/internal';
 import { type HistorySource, type TurnDraft, turnEvents } from '../history-source.js';
 import { opencodeTurns } from './opencode-messages.js';
 

@@ -1,5 +1,5 @@
 import { UserError } from '@hive-mind/core';
-import { asRecord, asString, scrub } from '@hive-mind/shim-core';
+import { asRecord, asString, scrub } from '@hive-mind/shim-core/internal';
 import { documentOf, unclosedPrivateTag } from '../documents/document.js';
 import { paragraphsOf, type Section } from '../documents/passages.js';
 import { type Input, wholeBuffer } from '../input.js';

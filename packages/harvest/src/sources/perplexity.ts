@@ -1,4 +1,11 @@
-import { asArray, asRecord, asString, type JsonObject, parseObject, shortHash } from '@hive-mind/shim-core';
+import {
+  asArray,
+  asRecord,
+  asString,
+  type JsonObject,
+  parseObject,
+  shortHash,
+} from '@hive-mind/shim-core/internal';
 import readWorkbook from 'read-excel-file/node';
 import { isOfficeFile } from '../archives.js';
 import { readRecords, skip } from '../chats/read-records.js';

@@ -1,4 +1,4 @@
-import { scrub } from '@hive-mind/shim-core';
+import { scrub } from '@hive-mind/shim-core/internal';
 import { documentOf, documentText, isProse, unclosedPrivateTag } from '../documents/document.js';
 import { paragraphsOf } from '../documents/passages.js';
 import type { Reader } from '../reader.js';

@@ -1,5 +1,5 @@
 import { UserError } from '@hive-mind/core';
-import { scrub } from '@hive-mind/shim-core';
+import { scrub } from '@hive-mind/shim-core/internal';
 import { charsetIn, documentOf, documentText, isHtml, unclosedPrivateTag } from '../documents/document.js';
 import { download } from '../documents/download.js';
 import { markdownSections } from '../documents/markdown-sections.js';

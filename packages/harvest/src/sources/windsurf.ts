@@ -1,6 +1,6 @@
 // The transcripts that Cascade writes once a `post_cascade_response_with_transcript` hook is on.
 import { basename, join } from 'node:path';
-import { asRecord, asString, homeDir } from '@hive-mind/shim-core';
+import { asRecord, asString, homeDir } from '@hive-mind/shim-core/internal';
 import { AgentTurns } from '../chats/agent-turns.js';
 import { recordsOf } from '../input-lines.js';
 import type { Reader } from '../reader.js';

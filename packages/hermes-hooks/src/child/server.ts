@@ -15,7 +15,7 @@ import {
   type HookResult,
   type Lifecycle,
   type Logger,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { Ledger } from '../ledger.js';
 import { Mirror } from '../mirror/mirror.js';
 import { noteWrite } from '../mirror/writes.js';

@@ -1,6 +1,6 @@
-import { type CommonOptions, command, confirm, report, tell, UsageError, withMemory } from '@hive-mind/cli';
 import { hermesHomes } from '@hive-mind/harvest';
 import { dataDirFor } from '@hive-mind/installer';
+import { type CommonOptions, command, confirm, report, tell, UsageError, withMemory } from '@hive-mind/kit';
 import type { Command } from 'commander';
 import { host } from '../host.js';
 import { Ledger } from '../ledger.js';

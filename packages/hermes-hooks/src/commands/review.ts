@@ -1,6 +1,6 @@
-import { type CommonOptions, command, report } from '@hive-mind/cli';
 import { hermesHomes } from '@hive-mind/harvest';
 import { dataDirFor } from '@hive-mind/installer';
+import { type CommonOptions, command, report } from '@hive-mind/kit';
 import type { Command } from 'commander';
 import { host } from '../host.js';
 import { Mirror } from '../mirror/mirror.js';

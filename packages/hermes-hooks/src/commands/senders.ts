@@ -1,7 +1,7 @@
-import { type CommonOptions, command, report } from '@hive-mind/cli';
 import { changeSettings } from '@hive-mind/core';
 import { dataDirFor } from '@hive-mind/installer';
-import { loadSettings } from '@hive-mind/shim-core';
+import { type CommonOptions, command, report } from '@hive-mind/kit';
+import { loadSettings } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { host } from '../host.js';
 

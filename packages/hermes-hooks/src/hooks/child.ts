@@ -2,7 +2,7 @@
 
 import { createInterface } from 'node:readline';
 import { collectSoon } from '@hive-mind/core';
-import { resolveDataDir } from '@hive-mind/shim-core';
+import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import { HermesServer } from '../child/server.js';
 
 async function main(): Promise<void> {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Labels } from '@hive-mind/shim-core';
+import type { Labels } from '@hive-mind/shim-core/internal';
 
 /** Something that Hermes keeps for itself, and that other hosts should know too: a memory entry or a skill. */
 export interface Item {

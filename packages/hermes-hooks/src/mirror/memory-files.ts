@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readIfExists } from '@hive-mind/shim-core';
+import { readIfExists } from '@hive-mind/shim-core/internal';
 import { digestOf, type Item } from './item.js';
 
 export const ENTRY_SEPARATOR = '\n§\n';

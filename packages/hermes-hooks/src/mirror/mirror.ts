@@ -8,7 +8,7 @@ import {
   PERSONAL,
   shortHash,
   writeToSpool,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { Ledger, type LedgerState, type Mirrored } from '../ledger.js';
 import { readStateDb } from '../state-db.js';
 import type { Item } from './item.js';

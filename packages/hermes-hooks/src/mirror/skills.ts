@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { asRecord, ifExists, parseObject, readIfExists, shortHash } from '@hive-mind/shim-core';
+import { asRecord, ifExists, parseObject, readIfExists, shortHash } from '@hive-mind/shim-core/internal';
 import { digestOf, type Item } from './item.js';
 
 const SKILL_FILE = 'SKILL.md';

@@ -8,7 +8,7 @@ import {
   loadSettings,
   mayHostRead,
   resolveProject,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import type { Request } from '../child/request.js';
 import type { Verdict } from '../ledger.js';
 import { digestOf } from './item.js';

@@ -1,5 +1,5 @@
 import { UserError } from '@hive-mind/core';
-import { isRecord, type JsonObject } from '@hive-mind/shim-core';
+import { isRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import { type ParseError, type ParseOptions, parse, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { HostDescription } from '../host-description.js';
 import { TextFile } from './text-file.js';

@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@hive-mind/core';
-import { asArray, asRecord, type JsonObject, MCP_SERVER_NAME, PROMPT_HOOK_TOOL } from '@hive-mind/shim-core';
+import {
+  asArray,
+  asRecord,
+  type JsonObject,
+  MCP_SERVER_NAME,
+  PROMPT_HOOK_TOOL,
+} from '@hive-mind/shim-core/internal';
 import { type JSONPath, type Node, parse } from 'jsonc-parser';
 import type { HookDescription, HostDescription, InstalledHook } from '../host-description.js';
 import { delayed, scriptOf } from '../runtime/hook-command.js';

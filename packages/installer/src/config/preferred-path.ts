@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readIfExists } from '@hive-mind/shim-core';
+import { readIfExists } from '@hive-mind/shim-core/internal';
 
 /** For a host that reads one of several files: the one that we wrote to, else the first that exists, else `usual`. */
 export function preferredPath(paths: string[], usual: string): string {

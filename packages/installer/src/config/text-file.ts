@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { accessSync, constants, lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { UserError } from '@hive-mind/core';
-import { ifExists } from '@hive-mind/shim-core';
+import { ifExists } from '@hive-mind/shim-core/internal';
 
 const BOM = '\ufeff';
 

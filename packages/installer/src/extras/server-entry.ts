@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@hive-mind/core';
-import { asRecord, isRecord, type JsonObject, MCP_SERVER_NAME } from '@hive-mind/shim-core';
+import { asRecord, isRecord, type JsonObject, MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
 import { JSON_SYNTAX } from '../config/json-syntax.js';
 import { TextFile } from '../config/text-file.js';
 import type { McpConfig, ServerCommand } from '../mcp-description.js';

@@ -1,7 +1,7 @@
 // Adds the MCP server and the instructions to what a host has of ours. Trouble with either never holds up the hooks.
 import { resolve } from 'node:path';
 import { readInstallRecord, UserError } from '@hive-mind/core';
-import { AGENT_INSTRUCTIONS, errorCode } from '@hive-mind/shim-core';
+import { AGENT_INSTRUCTIONS, errorCode } from '@hive-mind/shim-core/internal';
 import type { Host } from '../host.js';
 import { serverCommand } from '../runtime/server-command.js';
 import type { BareSite, Site } from '../sites/site.js';

@@ -1,9 +1,9 @@
 // What the plugins for hosts' marketplaces have in common. Each carries all of its code, and needs only Node.
 import { cpSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
 import { UserError } from '@hive-mind/core';
-import { listDir, MCP_SERVER_NAME, parseObject, readIfExists } from '@hive-mind/shim-core';
+import { VERSION } from '@hive-mind/kit';
+import { listDir, MCP_SERVER_NAME, parseObject, readIfExists } from '@hive-mind/shim-core/internal';
 import type { HostDescription } from '../host-description.js';
 import { HOOK_LAUNCHER } from '../runtime/hook-command.js';
 

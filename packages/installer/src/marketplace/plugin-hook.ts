@@ -11,7 +11,7 @@ import {
   readIfExists,
   readPayload,
   resolveDataDir,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { dataDirOf, HOOK_LAUNCHER, scriptOf } from '../runtime/hook-command.js';
 
 /** The entry point is `bin/hive-mind-hook.cjs`, below the rest of the built code. */

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
 import {
   addonFile,
   type InstallRecord,
@@ -9,7 +8,8 @@ import {
   SCHEMA_VERSION,
   UserError,
 } from '@hive-mind/core';
-import { dataPath, listDir, PRIVATE_FILE_MODE } from '@hive-mind/shim-core';
+import { VERSION } from '@hive-mind/kit';
+import { dataPath, listDir, PRIVATE_FILE_MODE } from '@hive-mind/shim-core/internal';
 import semver from 'semver';
 import { Changes } from '../changes.js';
 import { sha256 } from '../config/text-file.js';

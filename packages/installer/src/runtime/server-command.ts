@@ -1,6 +1,6 @@
 // How hosts start our MCP server. Like a hook's command, it names a launcher, and so outlives upgrades.
 import { dirname, resolve } from 'node:path';
-import { asRecord, dataPath } from '@hive-mind/shim-core';
+import { asRecord, dataPath } from '@hive-mind/shim-core/internal';
 import type { ServerCommand } from '../mcp-description.js';
 
 const LAUNCHER = /[/\\]bin[/\\]hive-mind-cli(?:\.cjs)?$/;

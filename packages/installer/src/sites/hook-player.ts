@@ -1,4 +1,4 @@
-import { asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core';
+import { asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
 import type { HostDescription, InstalledHook } from '../host-description.js';
 import { RehearsalError, runLogged } from '../rehearsal.js';
 import { requestLines, resultIn } from '../server-session.js';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { readInstallRecord } from '@hive-mind/core';
-import type { Env } from '@hive-mind/shim-core';
+import type { Env } from '@hive-mind/shim-core/internal';
 import { ConfigFile } from '../config/config-file.js';
 import {
   addHooks,

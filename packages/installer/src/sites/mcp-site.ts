@@ -1,4 +1,4 @@
-import type { Env } from '@hive-mind/shim-core';
+import type { Env } from '@hive-mind/shim-core/internal';
 import { ServerList } from '../extras/server-entry.js';
 import type { McpHost } from '../mcp-description.js';
 import { type BareSite, dataDirInUse } from './site.js';

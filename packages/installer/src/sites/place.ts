@@ -1,8 +1,8 @@
 // Variables such as CODEX_HOME move a host's config. They are recorded, so that any shell can find an install again.
 import { resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Place } from '@hive-mind/core';
-import type { Env } from '@hive-mind/shim-core';
+import type { ConfigFolder } from '@hive-mind/core';
+import type { Env } from '@hive-mind/shim-core/internal';
 import type { Host } from '../host.js';
 import { readSite } from './read-site.js';
 import type { Site } from './site.js';
@@ -11,8 +11,8 @@ import type { Site } from './site.js';
 const NOT_RECORDED = ['HOME', 'USERPROFILE', 'HIVE_MIND_DATA_DIR'];
 
 /** Whichever variables the host's description reads to find its files. */
-function variablesOf(host: Host, { env, edits }: Site): Place['variables'] {
-  const variables: Place['variables'] = {};
+function variablesOf(host: Host, { env, edits }: Site): ConfigFolder['variables'] {
+  const variables: ConfigFolder['variables'] = {};
   const leadsToFile = (path: string) => edits.some(({ file }) => (file.path + sep).startsWith(path + sep));
   const watched = new Proxy(env, {
     get(_, name: string) {
@@ -27,13 +27,13 @@ function variablesOf(host: Host, { env, edits }: Site): Place['variables'] {
 }
 
 /** The earlier places, and then this one. */
-export function withPlace(earlier: Place[] = [], host: Host, site: Site): Place[] {
+export function withPlace(earlier: ConfigFolder[] = [], host: Host, site: Site): ConfigFolder[] {
   const place = { variables: variablesOf(host, site), mcp: site.server.isWanted };
   return [...earlier.filter(({ variables }) => !isDeepStrictEqual(variables, place.variables)), place];
 }
 
 /** `env`, changed to lead to a place. */
-export function envAt({ variables }: Place, env: Env): Env {
+export function envAt({ variables }: ConfigFolder, env: Env): Env {
   const recorded = Object.entries(variables).map(([name, value]) => [name, value ?? undefined]);
   return { ...env, ...Object.fromEntries(recorded) };
 }

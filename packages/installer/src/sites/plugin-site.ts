@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { readInstallRecord, UserError } from '@hive-mind/core';
-import { asString, DATA_DIR_MARK, type Env } from '@hive-mind/shim-core';
+import { asString, DATA_DIR_MARK, type Env } from '@hive-mind/shim-core/internal';
 import { TextFile } from '../config/text-file.js';
 import type { PluginConfig, PluginHost } from '../plugin-description.js';
 import { runLogged } from '../rehearsal.js';

@@ -1,4 +1,4 @@
-import type { Env } from '@hive-mind/shim-core';
+import type { Env } from '@hive-mind/shim-core/internal';
 import { type Choices, withExtras } from '../extras/with-extras.js';
 import type { Finding } from '../findings.js';
 import type { Host } from '../host.js';

@@ -1,4 +1,4 @@
-import { type Env, resolveDataDir } from '@hive-mind/shim-core';
+import { type Env, resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { TextFile } from '../config/text-file.js';
 import type { Finding } from '../findings.js';
 import type { RehearsedTurn, Role, Variant } from '../host-description.js';

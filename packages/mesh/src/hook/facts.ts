@@ -1,5 +1,5 @@
 // Everything that a peer could be told, as lines. `snapshot.ts` chooses among them.
-import { clip, oneLine } from '@hive-mind/shim-core';
+import { clip, oneLine } from '@hive-mind/shim-core/internal';
 import { type Edit, recentEdits } from '../edits.js';
 import type { Handoff } from '../handoffs.js';
 import { findLock, type Lock, listLocks } from '../locks.js';

@@ -1,4 +1,4 @@
-import { defuse, fenceMesh, type MeshAnswer, type MeshVisit } from '@hive-mind/shim-core';
+import { defuse, fenceMesh, type MeshAnswer, type MeshVisit } from '@hive-mind/shim-core/internal';
 import { listLocks } from '../locks.js';
 import type { Mesh } from '../mesh.js';
 import { covers, placeOf } from '../resources.js';

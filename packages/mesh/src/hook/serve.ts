@@ -5,7 +5,7 @@ import {
   type EngineRequest,
   MAX_INJECTION_BYTES,
   type MeshVisit,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { readBulletin, type SignIn, signIn } from '../files.js';
 import { withMesh } from '../open-mesh.js';
 import { processOfHost } from '../processes.js';

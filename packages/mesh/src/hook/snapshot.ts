@@ -1,5 +1,5 @@
 // What a session is told: everything at first, and from then on only what has changed.
-import { defuse, fenceMesh, installedCommand, type MeshTold, shortHash } from '@hive-mind/shim-core';
+import { defuse, fenceMesh, installedCommand, type MeshTold, shortHash } from '@hive-mind/shim-core/internal';
 import type { Mesh } from '../mesh.js';
 import type { Peer } from '../peers.js';
 import { endingOf, type Fact } from './facts.js';

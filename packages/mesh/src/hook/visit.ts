@@ -1,6 +1,6 @@
 // What a hook does in the database, when it has reason to open it.
 import { Memory, StoreError } from '@hive-mind/core';
-import type { MeshAnswer, MeshCursor, MeshVisit } from '@hive-mind/shim-core';
+import type { MeshAnswer, MeshCursor, MeshVisit } from '@hive-mind/shim-core/internal';
 import { recordEdits } from '../edits.js';
 import type { SignIn } from '../files.js';
 import { type Handoff, handoffRecords, listHandoffs, takeHandoff } from '../handoffs.js';

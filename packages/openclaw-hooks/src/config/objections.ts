@@ -1,5 +1,5 @@
 import { type Finding, problem, valueAt, warning } from '@hive-mind/installer';
-import { asArray, asRecord, type JsonObject } from '@hive-mind/shim-core';
+import { asArray, asRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import { OWNER_TOOL } from '../owner-gate.js';
 import { PLUGIN_ID } from '../plugin-api.js';
 

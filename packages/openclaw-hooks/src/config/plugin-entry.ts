@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@hive-mind/core';
 import { jsonText, type PluginConfig, valueAt } from '@hive-mind/installer';
-import { asArray, asRecord, type JsonObject } from '@hive-mind/shim-core';
+import { asArray, asRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import { PLUGIN_ID } from '../plugin-api.js';
 import { nodeAt } from './json5-tree.js';
 import { parseConfig, readConfig } from './read-config.js';

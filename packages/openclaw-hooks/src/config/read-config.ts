@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { UserError } from '@hive-mind/core';
-import { isRecord, type JsonObject, readIfExists } from '@hive-mind/shim-core';
+import { isRecord, type JsonObject, readIfExists } from '@hive-mind/shim-core/internal';
 import JSON5 from 'json5';
 
 /** OpenClaw's own limit, which also ends a circle. */

@@ -1,7 +1,7 @@
-import { type CommonOptions, command, report, table, tell, VERSION } from '@hive-mind/cli';
 import { installedHosts, readInstallRecord, UserError } from '@hive-mind/core';
 import { type Finding, isNewer, ok, refreshCommands, warning } from '@hive-mind/installer';
-import { dataPath, resolveDataDir } from '@hive-mind/shim-core';
+import { type CommonOptions, command, report, table, tell, VERSION } from '@hive-mind/kit';
+import { dataPath, resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { findInstalls, type Install } from './find-installs.js';
 import { type HostUpgrade, nameOf, skipped, skipRemoved, upgradeHost } from './hosts.js';

@@ -1,8 +1,9 @@
 // Finds what is installed on this machine, whatever the variables of the shell that asks.
-import { isExpected } from '@hive-mind/cli';
+
 import { readInstallRecord } from '@hive-mind/core';
 import { envAt, type Host, isInstalled, ourHooks, readSite } from '@hive-mind/installer';
-import { type Env, readIfExists, resolveDataDir } from '@hive-mind/shim-core';
+import { isExpected } from '@hive-mind/kit';
+import { type Env, readIfExists, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { HOSTS } from '../hosts.js';
 
 /** A host in one of its config folders. */

@@ -1,6 +1,6 @@
-import { tell, VERSION } from '@hive-mind/cli';
 import type { InstallRecord } from '@hive-mind/core';
 import { type Finding, installHost, isNewer, onStep, type Report, warning } from '@hive-mind/installer';
+import { tell, VERSION } from '@hive-mind/kit';
 import { HOSTS } from '../hosts.js';
 import type { Install } from './find-installs.js';
 import { asProblem, shown } from './steps.js';

@@ -1,5 +1,5 @@
-import { isExpected } from '@hive-mind/cli';
 import { type Finding, onStep, problem } from '@hive-mind/installer';
+import { isExpected } from '@hive-mind/kit';
 
 /** Steps are shown as they happen, and kept for the report. */
 export function shown(...steps: Finding[]): Finding[] {

@@ -1,6 +1,6 @@
 import { catchUp, type Memory, openMemory, StoreError } from '@hive-mind/core';
 import { type Finding, ok, warning } from '@hive-mind/installer';
-import { dataPath } from '@hive-mind/shim-core';
+import { dataPath } from '@hive-mind/shim-core/internal';
 import { asProblem, shown } from './steps.js';
 
 function usingMemory<Result>(dataDir: string, readOnly: boolean, work: (memory: Memory) => Result): Result {

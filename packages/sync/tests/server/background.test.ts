@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { syncPath, tryLock } from '@hive-mind/core';
-import { createCliBridge } from '@hive-mind/shim-core';
+import { createCliBridge } from '@hive-mind/shim-core/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { builtCommand } from '#testing/sandbox';
-import { syncInBackground } from '../../src';
+import { syncInBackground } from '../../src/background';
 import { readState, writeState } from '../../src/state';
 import { useServer } from './kit';
 

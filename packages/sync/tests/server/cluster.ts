@@ -6,9 +6,9 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listDir } from '@hive-mind/shim-core';
+import { listDir } from '@hive-mind/shim-core/internal';
 import { Client } from 'pg';
-import { which } from '../../../../scripts/testing/sandbox.js';
+import { which } from '../../../../scripts/testing/sandbox';
 
 export const PASSWORD = 'quokka-lantern-41';
 const USER = 'hive';

@@ -1,7 +1,8 @@
 import dns from 'node:dns';
 import { statSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { isSyncOn, turnOn } from '../../src';
+import { turnOn } from '../../src/setup';
+import { isSyncOn } from '../../src/state';
 import { Cluster, freePort, PASSWORD } from './cluster';
 import { Machine, useServer } from './kit';
 

@@ -1,8 +1,9 @@
 import { allRecords, correct, isolateProject } from '@hive-mind/core';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { newcomer, shelvesOf } from '../../../core/src/context/audience';
-import { describeScope, syncStatus } from '../../src';
+import { describeScope } from '../../src/projects';
+import { syncStatus } from '../../src/status';
 import { SHOP, settle, useServer } from './kit';
 
 const server = useServer();

@@ -1,6 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import { backupPath, isolateProject, maintain, mergeProjects } from '@hive-mind/core';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { SHOP, settle, useServer } from './kit';
 

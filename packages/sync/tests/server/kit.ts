@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { allRecords, changeSettings, drain, forget, openMemory, saveNote, setPinned } from '@hive-mind/core';
-import { encodeFrame, PERSONAL, resolveProject, writeToSpool } from '@hive-mind/shim-core';
+import { encodeFrame, PERSONAL, resolveProject, writeToSpool } from '@hive-mind/shim-core/internal';
 import { afterAll, beforeAll, beforeEach, onTestFinished } from 'vitest';
 import { Sandbox } from '#testing/sandbox';
-import { sync, turnOn } from '../../src';
+import { turnOn } from '../../src/setup';
+import { sync } from '../../src/sync';
 import { Cluster } from './cluster';
 
 export const SHOP = 'example.com/acme/shop';

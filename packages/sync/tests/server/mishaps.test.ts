@@ -1,6 +1,7 @@
 import { copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { syncStatus, turnOff, turnOn } from '../../src';
+import { turnOff, turnOn } from '../../src/setup';
+import { syncStatus } from '../../src/status';
 import { Machine, NOTHING, SHOP, settle, useServer } from './kit';
 
 const server = useServer();

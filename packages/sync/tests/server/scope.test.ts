@@ -1,8 +1,10 @@
 import { renameSync, rmSync } from 'node:fs';
 import { isolateProject, mergeProjects, undoIsolation } from '@hive-mind/core';
-import { resolveProject } from '@hive-mind/shim-core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
-import { choose, describeScope, removeFromServer, syncStatus, turnOff, turnOn } from '../../src';
+import { choose, describeScope, removeFromServer } from '../../src/projects';
+import { turnOff, turnOn } from '../../src/setup';
+import { syncStatus } from '../../src/status';
 import { NOTHING, SHOP, settle, useServer } from './kit';
 
 const server = useServer();

@@ -10,7 +10,7 @@ import {
   serve,
   storePassages,
 } from '@hive-mind/core';
-import { encodeFrame, encodeNote, resolveProject } from '@hive-mind/shim-core';
+import { encodeFrame, encodeNote, resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { daysAgo, NOTHING, SHOP, settle, useServer } from './kit';
 

@@ -1,5 +1,5 @@
 import { StoreError, UserError } from '@hive-mind/core';
-import { describeError, type Logger, SettingsError } from '@hive-mind/shim-core';
+import { describeError, type Logger, SettingsError } from '@hive-mind/shim-core/internal';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { checkHealth, collectSoon, hostConditions, turnsPerDay } from '@hive-mind/core';
-import { dataPath, listDir, loadSettings, ownStorePath, shortHash } from '@hive-mind/shim-core';
+import { dataPath, listDir, loadSettings, ownStorePath, shortHash } from '@hive-mind/shim-core/internal';
 import { endpoint, limit, reader, withMemory } from './endpoint.js';
 
 /** A hook that ends a turn drains the spool at once, and should not find the console in its way. */

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import type { AddressInfo, Server } from 'node:net';
-import { createLogger, describeError, errorCode, writePrivateFile } from '@hive-mind/shim-core';
+import { createLogger, describeError, errorCode, writePrivateFile } from '@hive-mind/shim-core/internal';
 import { createAdaptorServer } from '@hono/node-server';
 import { LOOPBACK } from '../addresses.js';
 import type { Answer } from '../start.js';

@@ -12,7 +12,7 @@ import {
   transcriptOf,
   UserError,
 } from '@hive-mind/core';
-import { IMPORTANCE_LEVELS, MAX_CONTENT_CHARS } from '@hive-mind/shim-core';
+import { IMPORTANCE_LEVELS, MAX_CONTENT_CHARS } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
 import { limit, name, reader, shelvesOf, time, wholeNumber, writer } from './endpoint.js';
 import { meshProjects } from './mesh-api.js';

@@ -17,7 +17,7 @@ import {
   sendMessage,
   withMesh,
 } from '@hive-mind/mesh';
-import type { Project } from '@hive-mind/shim-core';
+import type { Project } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
 import { name, reader, wholeNumber, writer } from './endpoint.js';
 

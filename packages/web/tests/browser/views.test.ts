@@ -1,4 +1,4 @@
-import { createLogger } from '@hive-mind/shim-core';
+import { createLogger } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';

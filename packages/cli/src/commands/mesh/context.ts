@@ -1,5 +1,6 @@
 // What the mesh's commands share: where they run, and as whom.
 import { StoreError, UserError } from '@hive-mind/core';
+import { type CommonOptions, command, report, UsageError, wholeNumber } from '@hive-mind/kit';
 import {
   identify,
   joinAs,
@@ -11,11 +12,8 @@ import {
   requireHost,
   withMesh,
 } from '@hive-mind/mesh';
-import { loadSettings, resolveDataDir, resolveProject } from '@hive-mind/shim-core';
+import { loadSettings, resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
 import { type Command, InvalidArgumentError } from 'commander';
-import { UsageError, wholeNumber } from '../../arguments.js';
-import { type CommonOptions, command } from '../../program.js';
-import { report } from '../../terminal.js';
 
 export interface PeerOptions extends CommonOptions {
   peer?: string;

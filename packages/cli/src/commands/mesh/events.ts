@@ -1,7 +1,6 @@
+import { print, report, wholeNumber } from '@hive-mind/kit';
 import { follow, listEvents, MAX_EVENTS, type MeshEvent } from '@hive-mind/mesh';
 import type { Command } from 'commander';
-import { wholeNumber } from '../../arguments.js';
-import { print, report } from '../../terminal.js';
 import { meshAction, meshCommand, observing, orElse, type PeerOptions } from './context.js';
 
 const eventLine = ({ at, peer, type, subject = '' }: MeshEvent) =>

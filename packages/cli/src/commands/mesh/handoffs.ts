@@ -1,8 +1,6 @@
+import { report, UsageError, withMemory } from '@hive-mind/kit';
 import { acceptHandoff, ago, createHandoff, type Handoff, listHandoffs } from '@hive-mind/mesh';
 import type { Command } from 'commander';
-import { UsageError } from '../../arguments.js';
-import { report } from '../../terminal.js';
-import { withMemory } from '../../with-memory.js';
 import {
   acting,
   anId,

@@ -1,7 +1,6 @@
+import { report, table } from '@hive-mind/kit';
 import { acquireLock, expiry, type Lock, listLocks, releaseLock, renewLock } from '@hive-mind/mesh';
 import type { Command } from 'commander';
-import { table } from '../../format.js';
-import { report } from '../../terminal.js';
 import {
   acting,
   aDuration,

@@ -1,3 +1,4 @@
+import { count, report, tell } from '@hive-mind/kit';
 import {
   acknowledge,
   ago,
@@ -10,8 +11,6 @@ import {
   sendMessage,
 } from '@hive-mind/mesh';
 import type { Command } from 'commander';
-import { count } from '../../format.js';
-import { report, tell } from '../../terminal.js';
 import {
   acting,
   aDuration,

@@ -2,12 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { UserError } from '@hive-mind/core';
+import { count, report, table, UsageError } from '@hive-mind/kit';
 import { ago, leave, listPeers, livePeers, type Peer, startRun, tagPeer, withMesh } from '@hive-mind/mesh';
-import { errorCode, PEER_VARIABLE } from '@hive-mind/shim-core';
+import { errorCode, PEER_VARIABLE } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
-import { UsageError } from '../../arguments.js';
-import { count, table } from '../../format.js';
-import { report } from '../../terminal.js';
 import { acting, here, meshAction, meshCommand, observing, orElse, type PeerOptions } from './context.js';
 
 /** A peer that has gone is listed for this long. */

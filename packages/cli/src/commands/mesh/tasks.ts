@@ -1,3 +1,4 @@
+import { report, table, UsageError, wholeNumber } from '@hive-mind/kit';
 import {
   claimNextTask,
   claimTask,
@@ -11,11 +12,8 @@ import {
   type TaskChange,
   updateTask,
 } from '@hive-mind/mesh';
-import { clip, oneLine } from '@hive-mind/shim-core';
+import { clip, oneLine } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
-import { UsageError, wholeNumber } from '../../arguments.js';
-import { table } from '../../format.js';
-import { report } from '../../terminal.js';
 import {
   acting,
   anId,

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { useContext } from 'preact/hooks';
 import { useAddress } from '../address.js';
 import { write } from '../api.js';

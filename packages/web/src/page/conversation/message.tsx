@@ -1,4 +1,4 @@
-import type { MemoryRecord } from '@hive-mind/shim-core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { Link } from 'wouter-preact';
 import { useAddress } from '../address.js';
 import { clockTime, count, hostName } from '../format.js';

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { VERSION } from '@hive-mind/cli';
+import { VERSION } from '@hive-mind/kit';
 import { expect } from 'vitest';
 import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';

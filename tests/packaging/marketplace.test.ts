@@ -1,9 +1,9 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
+import { VERSION } from '@hive-mind/kit';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { claudeCode } from '../../../claude-code-hooks/tests/fixture';
+import { claudeCode } from '../../packages/claude-code-hooks/tests/fixture';
 import { expectHooksToWork, released } from './kit';
 import { expectEveryPartToWork } from './main-jobs';
 

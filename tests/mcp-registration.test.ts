@@ -1,14 +1,14 @@
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { AGENT_INSTRUCTIONS } from '@hive-mind/shim-core';
+import { AGENT_INSTRUCTIONS } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { IS_WINDOWS } from '#testing/sandbox';
-import { applyEdit, revertEdit } from '../../installer/src/apply-edit';
-import { Changes } from '../../installer/src/changes';
-import { ourServer, serverCommand } from '../../installer/src/runtime/server-command';
-import { readSite } from '../../installer/src/sites/read-site';
-import { HOSTS, hostsNamed } from '../src/hosts';
+import { applyEdit, revertEdit } from '../packages/installer/src/apply-edit';
+import { Changes } from '../packages/installer/src/changes';
+import { ourServer, serverCommand } from '../packages/installer/src/runtime/server-command';
+import { readSite } from '../packages/installer/src/sites/read-site';
+import { HOSTS, hostsNamed } from '../packages/setup/src/hosts';
 
 const hiveMind = (...args) => box.command('hive-mind', args);
 const hostOf = (id) => hostsNamed([id])[0];

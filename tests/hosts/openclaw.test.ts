@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { runProcess } from '@hive-mind/shim-core';
+import { runProcess } from '@hive-mind/shim-core/internal';
 import { describe, expect, it, vi } from 'vitest';
 import { box } from '#testing/isolate';
 import { claudeCode, drive, hookLog, putOnPath } from './drivers';

@@ -1,6 +1,6 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
+import { VERSION } from '@hive-mind/kit';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { REPO } from '#testing/sandbox';

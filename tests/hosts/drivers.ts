@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { appendFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { runProcess } from '@hive-mind/shim-core';
+import { runProcess } from '@hive-mind/shim-core/internal';
 import { expect } from 'vitest';
 import { box } from '#testing/isolate';
 import { HOSTS_DIR } from '#testing/real-hosts';

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { REPO } from '#testing/sandbox';
-import { claudeCode } from '../../../claude-code-hooks/tests/fixture';
+import { claudeCode } from '../../packages/claude-code-hooks/tests/fixture';
 import { FIXTURES } from '../conformance/each-host';
 import {
   expectHooksToWork,

@@ -1,5 +1,5 @@
 import { catchUp, type Memory, openMemory } from '@hive-mind/core';
-import { type Project, resolveDataDir, resolveProject } from '@hive-mind/shim-core';
+import { type Project, resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
 import { tell } from './terminal.js';
 
 /** Opens memory for a command run in the project `here`. The spool is drained, unless nothing may be written. */

@@ -4,8 +4,8 @@ import { expect, it } from 'vitest';
 import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { IS_WINDOWS } from '#testing/sandbox';
-import { seededRandom } from '../../../scripts/bench/random';
-import { claudeCode } from '../../claude-code-hooks/tests/fixture';
+import { claudeCode } from '../packages/claude-code-hooks/tests/fixture';
+import { seededRandom } from '../scripts/bench/random';
 
 const HOOKS = 200;
 const AT_ONCE = 25;

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
+import { VERSION } from '@hive-mind/kit';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { IS_WINDOWS, PYTHON } from '#testing/sandbox';
-import { hermes } from '../../../hermes-hooks/tests/fixture';
+import { hermes } from '../../packages/hermes-hooks/tests/fixture';
 import { expectHooksToWork, launcher, succeeds, wheel } from './kit';
 import { expectEveryPartToWork } from './main-jobs';
 

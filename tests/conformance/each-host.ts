@@ -2,13 +2,13 @@ import { afterAll, beforeAll, describe } from 'vitest';
 import { type HostFixture, HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { PYTHON, Sandbox } from '#testing/sandbox';
-import { claudeCode } from '../../../claude-code-hooks/tests/fixture';
-import { codex } from '../../../codex-hooks/tests/fixture';
-import { cursor } from '../../../cursor-hooks/tests/fixture';
-import { gemini } from '../../../gemini-hooks/tests/fixture';
-import { hermes } from '../../../hermes-hooks/tests/fixture';
-import { openClaw } from '../../../openclaw-hooks/tests/fixture';
-import { opencode } from '../../../opencode-hooks/tests/fixture';
+import { claudeCode } from '../../packages/claude-code-hooks/tests/fixture';
+import { codex } from '../../packages/codex-hooks/tests/fixture';
+import { cursor } from '../../packages/cursor-hooks/tests/fixture';
+import { gemini } from '../../packages/gemini-hooks/tests/fixture';
+import { hermes } from '../../packages/hermes-hooks/tests/fixture';
+import { openClaw } from '../../packages/openclaw-hooks/tests/fixture';
+import { opencode } from '../../packages/opencode-hooks/tests/fixture';
 
 /** A host joins the whole suite by being listed here. */
 export const FIXTURES = [claudeCode, codex, cursor, gemini, opencode, openClaw, ...(PYTHON ? [hermes] : [])];

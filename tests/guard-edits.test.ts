@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
-import { claudeCode } from '../../claude-code-hooks/tests/fixture';
-import { codex } from '../../codex-hooks/tests/fixture';
-import { cursor } from '../../cursor-hooks/tests/fixture';
-import { gemini } from '../../gemini-hooks/tests/fixture';
+import { claudeCode } from '../packages/claude-code-hooks/tests/fixture';
+import { codex } from '../packages/codex-hooks/tests/fixture';
+import { cursor } from '../packages/cursor-hooks/tests/fixture';
+import { gemini } from '../packages/gemini-hooks/tests/fixture';
 
 const WARNING = { systemMessage: expect.stringContaining('walrus has locked src') };
 const NOTICE = expect.stringContaining('another peer has locked');

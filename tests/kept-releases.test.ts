@@ -1,14 +1,14 @@
 // If this fails, people who upgrade would lose something. Add a migration: a released fixture is never made again.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
 import { openDatabase } from '@hive-mind/core';
+import { VERSION } from '@hive-mind/kit';
 import { describe, expect, it } from 'vitest';
 import { HostSession, installedCommands } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { KEPT_DIR, restoreHome } from '#testing/kept-home';
 import { IS_WINDOWS } from '#testing/sandbox';
-import { claudeCode } from '../../claude-code-hooks/tests/fixture';
+import { claudeCode } from '../packages/claude-code-hooks/tests/fixture';
 
 const releases = readdirSync(KEPT_DIR).map((name) => JSON.parse(readFileSync(join(KEPT_DIR, name), 'utf8')));
 

@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { VERSION } from '@hive-mind/cli';
+import { VERSION } from '@hive-mind/kit';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { FIXTURES } from '../conformance/each-host';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { REPO } from '#testing/sandbox';
-import { writeMarketplace } from '../../../claude-code-hooks/src/marketplace';
+import { writeMarketplace } from '../../packages/claude-code-hooks/src/marketplace';
 import { claudeCode, drive, hookLog, putOnPath } from './drivers';
 import { startModel } from './mock-model';
 

@@ -6,7 +6,7 @@ import {
   PRIVATE_FILE_MODE,
   resolveDataDir,
   rotateLog,
-} from '@hive-mind/shim-core';
+} from '@hive-mind/shim-core/internal';
 import { Command, CommanderError, type CommandOptions } from 'commander';
 import { UsageError } from './arguments.js';
 import { tell } from './terminal.js';

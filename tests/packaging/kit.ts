@@ -1,7 +1,7 @@
 // `npm run test:packaging` packs a release, and then runs these tests on it.
 import { readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { VERSION } from '@hive-mind/cli';
+import { VERSION } from '@hive-mind/kit';
 import { expect } from 'vitest';
 import { HostSession, installedCommands } from '#testing/host-session';
 import { box } from '#testing/isolate';

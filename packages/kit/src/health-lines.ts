@@ -1,0 +1,30 @@
+import type { Health, HostHealth } from '@hive-mind/core';
+import { count, localTime, memories, table } from './format.js';
+
+function hostRows({ host, last_capture, errors }: HostHealth): string[][] {
+  return [
+    [host, last_capture ? `last capture ${localTime(last_capture)}` : 'nothing captured yet'],
+    ...errors.map((error) => [
+      '',
+      `${count(error.count, 'error')} from ${localTime(error.since)} to ${localTime(error.last_at)}: ${error.message}`,
+    ]),
+  ];
+}
+
+export function healthLines(health: Health): string[] {
+  const { waiting, waiting_since, set_aside } = health.spool;
+  const since = waiting_since ? ` since ${localTime(waiting_since)}` : '';
+  return [
+    ...table([
+      ['Data folder', health.data_dir],
+      [
+        'Memory',
+        `${memories(health.frames)} in ${count(health.projects, 'project')}${health.paused ? '; paused until `resume`' : ''}`,
+      ],
+      ['Spool', `${waiting} waiting${since}, ${set_aside} set aside`],
+      ...health.hosts.flatMap(hostRows),
+    ]),
+    ...health.problems.map((problem) => `Problem: ${problem}`),
+    ...health.warnings.map((warning) => `Warning: ${warning}`),
+  ];
+}
