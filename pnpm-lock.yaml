@@ -44,6 +44,9 @@ importers:
 
   packages/claude-code-hooks:
     devDependencies:
+      '@hive-mind/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -65,6 +68,9 @@ importers:
       '@hive-mind/kit':
         specifier: workspace:*
         version: link:../kit
+      '@hive-mind/knowledge':
+        specifier: workspace:*
+        version: link:../knowledge
       '@hive-mind/mcp-server':
         specifier: workspace:*
         version: link:../mcp-server
@@ -86,6 +92,9 @@ importers:
 
   packages/codex-hooks:
     devDependencies:
+      '@hive-mind/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -126,6 +135,9 @@ importers:
 
   packages/cursor-hooks:
     devDependencies:
+      '@hive-mind/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -147,6 +159,9 @@ importers:
 
   packages/gemini-hooks:
     devDependencies:
+      '@hive-mind/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -162,6 +177,9 @@ importers:
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -171,6 +189,9 @@ importers:
       '@streamparser/json':
         specifier: ^0.0.26
         version: 0.0.26
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
@@ -195,6 +216,9 @@ importers:
       yauzl:
         specifier: ^3.4.0
         version: 3.4.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
     devDependencies:
       '@types/turndown':
         specifier: ^5.0.5
@@ -208,6 +232,9 @@ importers:
 
   packages/hermes-hooks:
     devDependencies:
+      '@hive-mind/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -241,18 +268,9 @@ importers:
       '@hive-mind/kit':
         specifier: workspace:*
         version: link:../kit
-      '@hive-mind/mesh':
-        specifier: workspace:*
-        version: link:../mesh
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
-      '@hive-mind/sync':
-        specifier: workspace:*
-        version: link:../sync
-      '@hive-mind/web':
-        specifier: workspace:*
-        version: link:../web
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -287,15 +305,39 @@ importers:
       pino:
         specifier: 10.4.0
         version: 10.4.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/knowledge:
+    dependencies:
+      '@hive-mind/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@hive-mind/shim-core':
+        specifier: workspace:*
+        version: link:../shim-core
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/mcp-server:
     dependencies:
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
-      '@hive-mind/harvest':
+      '@hive-mind/kit':
         specifier: workspace:*
-        version: link:../harvest
+        version: link:../kit
+      '@hive-mind/knowledge':
+        specifier: workspace:*
+        version: link:../knowledge
       '@hive-mind/mesh':
         specifier: workspace:*
         version: link:../mesh
@@ -314,12 +356,24 @@ importers:
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/openclaw-hooks:
     devDependencies:
+      '@hive-mind/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -338,6 +392,9 @@ importers:
 
   packages/opencode-hooks:
     devDependencies:
+      '@hive-mind/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -400,9 +457,15 @@ importers:
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -422,6 +485,12 @@ importers:
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@hive-mind/knowledge':
+        specifier: workspace:*
+        version: link:../knowledge
       '@hive-mind/mesh':
         specifier: workspace:*
         version: link:../mesh
@@ -431,6 +500,9 @@ importers:
       '@hono/node-server':
         specifier: ^1.19.0
         version: 1.19.20(hono@4.13.28)
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
       hono:
         specifier: ^4.12.0
         version: 4.13.28

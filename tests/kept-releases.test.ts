@@ -3,10 +3,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openDatabase } from '@hive-mind/core';
 import { VERSION } from '@hive-mind/kit';
+import { ChangeLog } from '@hive-mind/sync';
 import { describe, expect, it } from 'vitest';
 import { HostSession, installedCommands } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { KEPT_DIR, restoreHome } from '#testing/kept-home';
+import { openAsUser } from '#testing/memory';
 import { IS_WINDOWS } from '#testing/sandbox';
 import { claudeCode } from '../packages/claude-code-hooks/tests/fixture';
 
@@ -18,6 +20,13 @@ function schemaOf(dataDir, name) {
   const rows = db.prepare('SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name').all();
   db.close();
   return rows.map(({ sql }) => sql.replace(/--.*/g, '').replace(/\s+/g, ' '));
+}
+
+/** Gives a store sync's tables and triggers, which no migration makes, without asking a server. */
+function beginChangeLog(dataDir) {
+  const memory = openAsUser(dataDir);
+  new ChangeLog(memory.writable(memory.globalPath)).restart({});
+  memory.close();
 }
 
 it('keeps a home from this version', () => {
@@ -45,8 +54,23 @@ describe.skipIf(IS_WINDOWS).each(releases)('the home that $version left', (kept)
     const fresh = box.path('fresh');
     for (const args of [['init'], ['task', 'create', 'Begin', '--peer', 'al']])
       ask([...args, '--data-dir', fresh]);
+    beginChangeLog(fresh);
     for (const name of ['global.mind', 'mesh/mesh.db'])
       expect(schemaOf(box.dataDir, name)).toEqual(schemaOf(fresh, name));
+  });
+
+  it('still knows of a forget that its sync server has not heard of', () => {
+    restoreHome(box, kept);
+    const { code, stdout, stderr } = box.command('hive-mind', ['uninstall', '--purge', '--yes']);
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('a memory that you forgot here')]);
+  });
+
+  it('takes what is forgotten out of the wiki that it compiled', () => {
+    const { ask } = restoreHome(box, kept);
+    const pages = () => box.filesHolding('Never log card numbers', join(box.dataDir, 'wiki'));
+    expect(pages()).not.toEqual([]);
+    ask(['forget', '--match', 'card numbers', '--yes']);
+    expect(pages()).toEqual([]);
   });
 
   it('upgrades with no hook command changed, remembers, and uninstalls', () => {
@@ -55,7 +79,7 @@ describe.skipIf(IS_WINDOWS).each(releases)('the home that $version left', (kept)
     const commands = installedCommands(box, claudeCode);
     const [{ hosts }] = ask(['upgrade'])[0].folders;
     expect(hosts.map(({ host, outcome }) => [host, outcome])).toEqual(
-      ['claude-code', 'codex', 'zed'].map((host) => [
+      ['cursor', 'claude-code', 'codex', 'zed'].map((host) => [
         host,
         kept.version === VERSION ? 'refreshed' : 'upgraded',
       ]),

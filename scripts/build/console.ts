@@ -23,7 +23,7 @@ export async function buildConsole(outDir: string): Promise<void> {
   const files = Object.entries(folders).map(([name, dir]) => [name, readFileSync(`${dir}/${name}`, 'utf8')]);
   await bundleScripts(
     outDir,
-    { 'web-server': 'packages/web/src/server/main.ts' },
+    { 'web-server': 'packages/cli/src/entries/web-server.ts' },
     { define: { BUNDLED: 'true', PAGE_FILES: JSON.stringify(Object.fromEntries(files)) } },
   );
 }

@@ -21,7 +21,7 @@ async function buildRuntime(): Promise<void> {
   await bundleCommand(dist('cli'), 'hive-mind-cli', 'packages/cli/src/main.ts');
   await bundleScripts(dist('cli'), {
     boot: 'packages/cli/src/boot.ts',
-    'mcp-server': 'packages/mcp-server/src/stdio.ts',
+    'mcp-server': 'packages/cli/src/entries/mcp-server.ts',
     postgres: 'packages/sync/src/driver.ts',
     'reader-thread': 'packages/harvest/src/reader-thread.ts',
   });

@@ -4,15 +4,21 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openMemory, type Shelf } from '@hive-mind/core';
+import type { View } from '@hive-mind/core';
 import { table } from '@hive-mind/kit';
+import {
+  type Entity,
+  findDecisions,
+  Graph,
+  graphText,
+  opening,
+  recordOf,
+  ruling,
+  type Source,
+  sourcesAt,
+} from '@hive-mind/knowledge';
 import { oneLine, resolveProject, shortHash } from '@hive-mind/shim-core/internal';
-import type { Entity } from '../../packages/core/src/graph/entity.js';
-import { graphText } from '../../packages/core/src/graph/findings.js';
-import { Graph } from '../../packages/core/src/graph/graph.js';
-import { recordOf, type Source, sourcesAt } from '../../packages/core/src/graph/sources.js';
-import { findDecisions } from '../../packages/core/src/wiki/decisions.js';
-import { opening, ruling } from '../../packages/core/src/wiki/statements.js';
+import { openAsUser } from '../testing/memory.js';
 import { REPO, Sandbox } from '../testing/sandbox.js';
 import { plant } from './conversations.js';
 import { conversationsOf, type History } from './prompt-hook.js';
@@ -34,8 +40,8 @@ function around(entity: Entity, source: Source | undefined): string {
   return oneLine(graphText(record).slice(Math.max(0, span.start - CONTEXT_CHARS), span.end + CONTEXT_CHARS));
 }
 
-function graphClaims(project: string, shelves: Shelf[]): Claim[] {
-  const { entities, relations } = new Graph(shelves);
+function graphClaims(project: string, views: View[]): Claim[] {
+  const { entities, relations } = new Graph(views);
   // A file that was edited, and two things that occur together, are so by construction.
   return [
     ...entities
@@ -47,19 +53,19 @@ function graphClaims(project: string, shelves: Shelf[]): Claim[] {
       })),
     ...relations
       .filter(({ type }) => !type.endsWith('_with'))
-      .map(({ source, type, target, places }) => ({
+      .map(({ source, type, target, refs }) => ({
         kind: 'stated relation',
         claim: `${project}: ${source.name} ${type} ${target.name}`,
         evidence: around(
           source,
-          [...source.sources.keys()].find(({ id }) => id === sourcesAt(places)[0]?.id),
+          [...source.sources.keys()].find(({ id }) => id === sourcesAt(refs)[0]?.id),
         ),
       })),
   ];
 }
 
-function reversalClaims(project: string, shelves: Shelf[], turns: Map<string, string>): Claim[] {
-  return findDecisions(shelves).inForce.flatMap(({ record, history }) =>
+function reversalClaims(project: string, views: View[], turns: Map<string, string>): Claim[] {
+  return findDecisions(views).inForce.flatMap(({ record, history }) =>
     history.map((old) => ({
       kind: 'reversal',
       claim: `${project}: ${turns.get(record.id)} reverses ${turns.get(old.id)}`,
@@ -89,14 +95,12 @@ try {
     ...plant(box, history.name, conversationsOf(history)),
   }));
   box.cli(['cognify']);
-  const memory = openMemory(box.dataDir, { readOnly: true });
+  const memory = openAsUser(box.dataDir, { readOnly: true });
   const claims = planted
     .flatMap(({ history, cwd, labels: turns }) => {
-      const shelves = memory.shelvesFor(resolveProject(cwd));
+      const views = memory.viewsOf(resolveProject(cwd));
       // To label the held-out reversals would be to read the cases that recall is judged on.
-      return values.reversals
-        ? reversalClaims(history.name, shelves, turns)
-        : graphClaims(history.name, shelves);
+      return values.reversals ? reversalClaims(history.name, views, turns) : graphClaims(history.name, views);
     })
     .sort((a, b) => shortHash(a.claim).localeCompare(shortHash(b.claim)));
   memory.close();

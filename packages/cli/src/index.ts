@@ -1,3 +1,2 @@
 export { addMemoryCommands } from './commands/index.js';
-export { harvestWithProgress } from './commands/transfer.js';
-export { summaryLines } from './import-summary.js';
+export { FEATURES } from './features.js';

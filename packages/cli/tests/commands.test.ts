@@ -240,16 +240,7 @@ it('lists sessions and projects, and what the last session was told, prompt by p
 });
 
 it('answers mcp call in the envelope, with exit 0 on a failure too', () => {
-  const saved = cli([
-    'mcp',
-    'call',
-    'save_memory',
-    '--args',
-    '{"content":"Cents."}',
-    '--json',
-    '--timeout-ms',
-    '5000',
-  ]);
+  const saved = cli(['mcp', 'call', 'save_memory', '--args', '{"content":"Cents."}', '--json']);
   expect(saved.json).toEqual({
     ok: true,
     tool: 'save_memory',

@@ -1,21 +1,25 @@
-import type { EngineReply, EngineRequest } from '@hive-mind/shim-core/internal';
+import { type EngineReply, type EngineRequest, PERSONAL } from '@hive-mind/shim-core/internal';
+import { newcomer, readerOf } from './context/audience.js';
 import { brief } from './context/briefing.js';
 import { drain } from './ingest/drain.js';
-import { Memory } from './memory.js';
-import { HOOK_BUSY_MS, servePrompt } from './prompt-engine.js';
-import { wakeSync } from './replica/wake.js';
-import { removeLapsed } from './slotted-notes.js';
+import type { DataFolder } from './memory.js';
+import { openMemory } from './open-memory.js';
+import { servePrompt } from './prompt-engine.js';
 import { StoreError } from './store/store-error.js';
-import { compact, expire, pruneSessionFiles } from './upkeep/compact.js';
+import { compact, expire, pruneSessionFiles, removeLapsed } from './upkeep/compact.js';
+import { announceWrite } from './upkeep/features.js';
 
 /** The clock is checked between small steps. */
 const HOOK_BUDGET_MS = 400;
 
 /** Everything that a hook asks of the store. */
-export function serve(dataDir: string, request: EngineRequest): EngineReply {
+export function serve(folder: DataFolder, request: EngineRequest): EngineReply {
+  const { dataDir } = folder;
   if (request.op === 'recall' || request.op === 'none') return servePrompt(dataDir, request);
   const deadline = Date.now() + HOOK_BUDGET_MS;
-  const memory = new Memory(dataDir, { busyMs: HOOK_BUSY_MS });
+  // Only a briefing reads. The other requests have no audience, and stand nowhere.
+  const audience = request.op === 'brief' ? request.audience : newcomer({ key: PERSONAL });
+  const memory = openMemory(folder, readerOf(audience));
   try {
     switch (request.op) {
       case 'brief':
@@ -39,7 +43,7 @@ export function serve(dataDir: string, request: EngineRequest): EngineReply {
     }
   } finally {
     memory.close();
-    wakeSync(memory);
+    announceWrite(memory);
   }
 }
 

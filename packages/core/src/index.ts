@@ -1,81 +1,73 @@
-export * from './awareness.js';
-export { changeSettings } from './change-settings.js';
-export { newcomer } from './context/audience.js';
+export { changeSettings, whileSettingsLocked } from './change-settings.js';
+export { newcomer, previewReader, readerOf, viewsFor } from './context/audience.js';
 export { brief } from './context/briefing.js';
-export { hasLapsed } from './context/slots.js';
-export { decisionsOf } from './context/standing.js';
+export * from './context/named-notes.js';
+export { decisionsOf, pinnedRecords } from './context/standing.js';
 export { serve } from './engine.js';
+export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';
-export { CLEANUP_MODES, cleanUpGraph } from './graph/clean-up.js';
-export { cognifyLazily } from './graph/cognify.js';
-export { addConcepts, createRelation, saveEntity } from './graph/edit.js';
-export { ENTITY_TYPES } from './graph/findings.js';
-export {
-  countEntities,
-  type EntitySummary,
-  type Neighbourhood,
-  neighboursOf,
-  searchEntities,
-} from './graph/queries.js';
-export { type GraphUpdate, updateGraph } from './graph/update.js';
-export { changeIdentity, IDENTITY_FIELDS, type Identity, readIdentity } from './identity.js';
 export { BulkWriter } from './ingest/bulk-writer.js';
 export { correct } from './ingest/correct.js';
 export { drain } from './ingest/drain.js';
 export { type Ingested, Intake, Reading } from './ingest/intake.js';
-export { fingerprintsOf, recordOccurrence } from './ingest/occurrences.js';
-export { storePassages } from './ingest/passages.js';
+export { fingerprintsOf, occurrenceId, occurrencesOf, recordOccurrence } from './ingest/occurrences.js';
+export { recordParagraphs, storePassages } from './ingest/passages.js';
 export { Preview } from './ingest/preview.js';
 export { type Saved, save } from './ingest/save.js';
+export { spoolDir, waitingFiles } from './ingest/spool-files.js';
 export * from './install-records.js';
 export { removeInstructionFiles, writeInstructionFiles } from './instruction-files.js';
 export { lookUp } from './look-up.js';
-export { Memory, type Shelf } from './memory.js';
+export { type DataFolder, Memory, type MemoryOptions, type Upkeep, type View } from './memory.js';
 export { catchUp, openMemory } from './open-memory.js';
-export { clonesOf } from './projects/clones.js';
 export { type Isolated, isolateProject, undoIsolation } from './projects/isolate.js';
 export { areLinked, linkedKeys, linkProjects, unlinkProjects } from './projects/links.js';
 export { type Merged, mergeProjects } from './projects/merge.js';
-export { nameProject, projectAt } from './projects/naming.js';
+export { findProject, projectAt } from './projects/naming.js';
 export { encodeProjectNote, saveNote } from './projects/notes.js';
 export { describeProjects, type ProjectOverview } from './projects/overview.js';
+export { reconcileNotes } from './projects/reconcile-notes.js';
 export { servePrompt } from './prompt-engine.js';
-export { type ArrivingFrame, admitFrame, admitPin } from './replica/admit.js';
-export { ChangeLog } from './replica/change-log.js';
-export { type FrameCopy, type LocalCopy, localCopies, occurrenceOf } from './replica/copies.js';
-export { tryLock } from './replica/lock.js';
-export { countByOrigin, type Origin } from './replica/origins.js';
-export { admitTombstone, carryOutRemovals } from './replica/removals.js';
-export { allSyncPaths, syncPath, wakeSync } from './replica/wake.js';
-export { type DayOfTurns, hostsOnRecord, turnsPerDay } from './reports/activity.js';
-export { browse, type ListedHit } from './reports/browse.js';
 export { explainHook, type HookExplanation } from './reports/explain-hook.js';
-export { checkHealth, type Health, type HostHealth } from './reports/health.js';
+export { checkHealth } from './reports/health.js';
+export type { Health, HostHealth } from './reports/health-report.js';
 export { NO_NODE_SUFFIX } from './reports/hook-logs.js';
-export { type HostCondition, hostConditions } from './reports/host-conditions.js';
-export { type InjectionStep, injectedReport } from './reports/injected.js';
+export * from './reports/injected.js';
 export * from './reports/listings.js';
-export * from './reports/shelf-contents.js';
-export * from './reports/transcript.js';
+export { conditionOf, type Filter } from './search/filter.js';
+export { lastOf, loadTurns, type Turn } from './search/indexed-frames.js';
+export { WITHDRAWS } from './search/markers.js';
 export { matchingPassage } from './search/passage.js';
-export type { Hit, SearchOptions } from './search/search.js';
+export { quoted, rangesOf } from './search/postings.js';
+export { findReplacements } from './search/replacements.js';
+export { type Hit, type SearchOptions, search } from './search/search.js';
+export { tokenize } from './search/tokenizer.js';
+export { markers } from './search/withdrawals.js';
 export { collectSoon } from './store/collect-soon.js';
 export { documentId } from './store/documents.js';
-export { recordHarvest, recordImport, sourceHistory } from './store/harvest-marks.js';
+export { provenanceOf } from './store/format-1.js';
+export {
+  byTime,
+  FROM_FRAMES,
+  RARE_KIND,
+  recordsNumbered,
+  selectRecords,
+  storedRecords,
+} from './store/frames.js';
+export { tryLock } from './store/lock.js';
 export { SCHEMA_VERSION } from './store/migrations/index.js';
 export { openForWriting } from './store/open-store.js';
-export { adoptRemote, allProjectRows } from './store/projects.js';
+export { adoptRemote, allProjectRows, frameRange, IN_RANGE, projectRowsNumbered } from './store/projects.js';
+export { READABLE, RECALLABLE } from './store/readable.js';
 export { addonFile, openDatabase } from './store/sqlite.js';
-export { Store } from './store/store.js';
+export { LIST, type SqlValue, Store } from './store/store.js';
 export { StoreError, UserError } from './store/store-error.js';
-export { addTombstone, TOMBSTONE_REASONS, type TombstoneReason } from './store/tombstones.js';
+export * from './store/tombstones.js';
 export { backupPath } from './upkeep/backups.js';
-export { compact, TEMPORARY_DAYS } from './upkeep/compact.js';
-export { forget, type Selection, selectFrames } from './upkeep/forget.js';
+export { compact, removeLapsed, TEMPORARY_DAYS } from './upkeep/compact.js';
+export { announceWrite, releaseStore, scrubFeatures, settingsOf } from './upkeep/features.js';
+export { forget, selectFrames } from './upkeep/forget.js';
 export { type MaintenanceReport, type MaintenanceSteps, maintain } from './upkeep/maintain.js';
 export { setPinned } from './upkeep/pins.js';
 export { reconcileIndex } from './upkeep/reconcile-index.js';
-export { type Compiled, compileWiki, unlinkVault } from './wiki/compile.js';
-export { listPages, PAGE_TYPES, type PageSummary, readPage, searchPages, wikiHealth } from './wiki/pages.js';
-export { exportedFolders, removeOwnWiki } from './wiki/take-down.js';
-export { createWorkspace, findWorkspace, workspacesOf } from './workspaces.js';
+export { removeFrames, removeMany } from './upkeep/remove.js';

@@ -4,68 +4,101 @@ import {
   keysOf,
   keysOfLinked,
   linksOf,
-  loadSettings,
+  loadPolicy,
   type MemoryRecord,
   ownStorePath,
   PERSONAL,
+  type Policy,
   type Project,
+  type Reader,
+  type Reason,
   type Settings,
   storePathFor,
 } from '@hive-mind/shim-core/internal';
-import { filingFor } from './projects/filing.js';
-import { recordById } from './store/frames.js';
+import type { UpkeepOf } from './feature.js';
+import { keyResolverFor } from './projects/key-resolver.js';
+import { selectRecords } from './store/frames.js';
 import { type OpenOptions, openForReading, openForWriting } from './store/open-store.js';
-import { allProjectRows, projectRows, setFiling } from './store/projects.js';
+import { allProjectRows, projectRows, projectRowsNumbered, setKeyResolver } from './store/projects.js';
+import { judgeFramesOf } from './store/readable.js';
 import type { Store } from './store/store.js';
 import { StoreError, UserError } from './store/store-error.js';
 
-/** The projects of one store that a reader may see. */
-export interface Shelf {
+export type Upkeep = UpkeepOf<Memory>;
+
+/** A data folder, and the features that keep things in it. */
+export interface DataFolder {
+  dataDir: string;
+  features: readonly Upkeep[];
+}
+
+/** The projects of one store that are open to a reader. Each frame of theirs is still judged as it is read. */
+export interface View {
   store: Store;
   projects: number[];
 }
 
-export interface ShelfOptions {
+export interface ViewOptions {
   /** Add the personal frames. On by default. */
   personal?: boolean;
   /** Add the projects that the user has linked to this one. */
   linked?: boolean;
-  /** Leaves out a linked project if it refuses any clone of it. */
-  mayRead?(project: Project): boolean;
 }
 
 export interface MemoryOptions extends OpenOptions {
   readOnly?: boolean;
+  /** For what the user should hear although the command goes on. */
+  notify?(message: string): void;
   /** A `.mind` file to use for projects in place of the usual ones. */
   store?: string;
 }
 
-/** One shelf for each store. */
-function joined(shelves: Shelf[]): Shelf[] {
+/** One view for each store. */
+function joined(views: View[]): View[] {
   const byStore = new Map<Store, number[]>();
-  for (const { store, projects } of shelves) byStore.set(store, [...(byStore.get(store) ?? []), ...projects]);
+  for (const { store, projects } of views) byStore.set(store, [...(byStore.get(store) ?? []), ...projects]);
   return [...byStore].map(([store, projects]) => ({ store, projects: [...new Set(projects)] }));
 }
 
-/** All the stores of one data folder, each opened when first needed. */
-export class Memory {
-  settings: Settings;
+/** All the stores of one data folder, each opened when first needed, as one reader may see them. `openMemory` makes it. */
+export class Memory implements DataFolder {
+  policy: Policy;
+  readonly dataDir: string;
+  readonly features: readonly Upkeep[];
   readonly globalPath: string;
   private readonly stores = new Map<string, Store>();
   /** Finding a project's store can read `.git`, and an import asks once for each frame. */
   private readonly homes = new Map<string, string>();
 
   constructor(
-    readonly dataDir: string,
+    { dataDir, features }: DataFolder,
+    public reader: Reader,
     readonly options: MemoryOptions,
   ) {
-    this.settings = loadSettings(dataDir);
+    this.dataDir = dataDir;
+    this.features = features;
+    this.policy = loadPolicy(dataDir);
     this.globalPath = dataPath(dataDir, 'store');
+  }
+
+  get settings(): Settings {
+    return this.policy.settings;
+  }
+
+  /** Does some work, which must not be async, with the eyes of another reader. */
+  as<Result>(reader: Reader, work: () => Result): Result {
+    const own = this.reader;
+    this.reader = reader;
+    try {
+      return work();
+    } finally {
+      this.reader = own;
+    }
   }
 
   /** For a command that has just changed them. */
   reloadSettings(): void {
-    this.settings = loadSettings(this.dataDir);
+    this.policy = loadPolicy(this.dataDir);
     this.homes.clear();
   }
 
@@ -114,37 +147,50 @@ export class Memory {
     const opened = this.stores.get(path);
     if (opened) return opened;
     const store = openForWriting(path, this.options);
-    setFiling(store, filingFor(this, path));
-    this.stores.set(path, store);
-    return store;
+    setKeyResolver(store, keyResolverFor(this, path));
+    return this.adopt(store);
   }
 
   existing(paths = this.paths): Store[] {
     return [...new Set(paths)].flatMap((path) => {
       if (!this.options.readOnly) return existsSync(path) ? [this.writable(path)] : [];
       const store = this.stores.get(path) ?? openForReading(path, this.options);
-      if (store) this.stores.set(path, store);
-      return store ?? [];
+      return store ? this.adopt(store) : [];
     });
   }
 
-  /** A project's frames and the personal ones. Frames from before it took its own store are still in the global one. */
-  shelvesFor(project: Project, { personal = true, linked = false, mayRead }: ShelfOptions = {}): Shelf[] {
-    const own = this.shelvesUnder(keysOf(this.settings, project.key), project, personal);
-    const links = linked ? linksOf(this.settings, project.key) : [];
-    return links.length === 0
-      ? own
-      : joined([...own, ...links.flatMap((link) => this.linked(link, mayRead))]);
+  private adopt(store: Store): Store {
+    if (!this.stores.has(store.path)) judgeFramesOf(store, this);
+    this.stores.set(store.path, store);
+    return store;
   }
 
-  private linked(entry: string, mayRead: ShelfOptions['mayRead'] = () => true): Shelf[] {
+  /** Why the reader gets nothing of a project, if so. A rule may name any of its clones. */
+  whyClosed(
+    project: Project,
+    views = this.viewsUnder(keysOf(this.settings, project.key), project, false),
+  ): Reason | undefined {
+    const clones = views.flatMap(({ store, projects }) => projectRowsNumbered(store, projects));
+    return this.policy.whyNotOpen(
+      this.reader,
+      project.root || clones.length === 0 ? [project, ...clones] : clones,
+    );
+  }
+
+  /** A project's frames and the personal ones. Frames from before it took its own store are still in the global one. */
+  viewsOf(project: Project, { personal = true, linked = false }: ViewOptions = {}): View[] {
+    const own = this.viewsUnder(keysOf(this.settings, project.key), project, personal);
+    if (this.whyClosed(project, own)) return [];
+    const links = linked ? linksOf(this.settings, project.key) : [];
+    return links.length === 0 ? own : joined([...own, ...links.flatMap((link) => this.linked(link))]);
+  }
+
+  private linked(entry: string): View[] {
     const keys = keysOfLinked(this.settings, entry);
     try {
-      const shelves = this.shelvesUnder(keys, { key: keys[0] ?? entry }, false);
-      const clones = shelves.flatMap(({ store, projects }) =>
-        allProjectRows(store).filter(({ no }) => projects.includes(no)),
-      );
-      return clones.every((clone) => mayRead(clone)) ? shelves : [];
+      const project = { key: keys[0] ?? entry };
+      const views = this.viewsUnder(keys, project, false);
+      return this.whyClosed(project, views) ? [] : views;
     } catch (error) {
       // Another project's broken store must not cost this one its memory. `status` reports it.
       if (error instanceof StoreError) return [];
@@ -152,7 +198,7 @@ export class Memory {
     }
   }
 
-  private shelvesUnder(keys: string[], project: Project, personal: boolean): Shelf[] {
+  private viewsUnder(keys: string[], project: Project, personal: boolean): View[] {
     return this.existing([this.globalPath, this.pathFor(project)]).map((store) => {
       const isGlobal = store.path === this.globalPath;
       const isSetAside = this.options.store !== undefined && store.path !== this.options.store;
@@ -162,18 +208,21 @@ export class Memory {
     });
   }
 
-  /** Every project, but for those of which `mayRead` refuses any clone. */
-  allShelves(mayRead: (project: Project) => boolean = () => true): Shelf[] {
+  /** Every project that is open to the reader or, with `key`, the one that is filed under it. */
+  allViews(key?: string): View[] {
+    if (!this.policy.mayReadAllProjects(this.reader)) return [];
     return this.existing().map((store) => {
-      const rows = allProjectRows(store);
-      const refused = new Set(rows.filter((row) => !mayRead(row)).map((row) => row.key));
-      return { store, projects: rows.filter((row) => !refused.has(row.key)).map((row) => row.no) };
+      const rows = allProjectRows(store).filter((row) => row.key === (key ?? row.key));
+      const closed = new Set(
+        rows.filter((row) => this.policy.whyNotOpen(this.reader, [row])).map((row) => row.key),
+      );
+      return { store, projects: rows.filter((row) => !closed.has(row.key)).map((row) => row.no) };
     });
   }
 
   find(id: string): { store: Store; record: MemoryRecord } | undefined {
     for (const store of this.existing()) {
-      const record = recordById(store, id);
+      const [record] = selectRecords(store, 'WHERE f.id = ?', id);
       if (record) return { store, record };
     }
     return undefined;

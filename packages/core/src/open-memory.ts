@@ -1,34 +1,30 @@
-import type { Project } from '@hive-mind/shim-core/internal';
+import type { Project, Reader } from '@hive-mind/shim-core/internal';
 import { drain } from './ingest/drain.js';
 import { installedHosts } from './install-records.js';
-import { Memory, type MemoryOptions } from './memory.js';
+import { type DataFolder, Memory, type MemoryOptions } from './memory.js';
 import { isIndexCurrent, rebuildIndex } from './search/term-index.js';
 import { MIGRATIONS } from './store/migrations/index.js';
 import { adoptRemote } from './store/projects.js';
+import type { Store } from './store/store.js';
 import { StoreError } from './store/store-error.js';
 import { backUpStore } from './upkeep/backups.js';
 
 const COMMAND_BUSY_MS = 3000;
 
-export interface CommandOptions extends Partial<MemoryOptions> {
-  /** For what the user should hear although the command goes on. */
-  notify?(message: string): void;
-}
+/** No timer can interrupt SQLite, so a hook waits only briefly for a lock. */
+const HOOK_BUSY_MS = 250;
 
-/** Memory as a command uses it: patient with locks, and allowed to migrate. */
-export function openMemory(dataDir: string, options: CommandOptions = {}): Memory {
+/** The one door to memory. For any reader but a hook, it is patient with locks and migrates an older store. */
+export function openMemory(folder: DataFolder, reader: Reader, options: Partial<MemoryOptions> = {}): Memory {
+  if (reader.kind === 'hook') return new Memory(folder, reader, { busyMs: HOOK_BUSY_MS, ...options });
   const { notify, migrations = MIGRATIONS } = options;
-  return new Memory(dataDir, {
-    busyMs: COMMAND_BUSY_MS,
-    ...options,
-    beforeMigrating(store) {
-      const backup = backUpStore(dataDir, store);
-      notify?.(`Migrating ${store.path}. A copy is at ${backup}.`);
-      for (const { name } of installedHosts(dataDir).filter(({ schema }) => schema < migrations.length)) {
-        notify?.(`The hooks for ${name} will only spool until you run \`hive-mind upgrade\`.`);
-      }
-    },
-  });
+  const beforeMigrating = (store: Store) => {
+    const backup = backUpStore(folder.dataDir, store);
+    notify?.(`Migrating ${store.path}. A copy is at ${backup}.`);
+    for (const { name } of installedHosts(folder.dataDir).filter(({ schema }) => schema < migrations.length))
+      notify?.(`The hooks for ${name} will only spool until you run \`hive-mind upgrade\`.`);
+  };
+  return new Memory(folder, reader, { busyMs: COMMAND_BUSY_MS, ...options, beforeMigrating });
 }
 
 /** Brings the stores up to date before they are read. One that cannot be written may still be readable. */

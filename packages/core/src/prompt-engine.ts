@@ -4,17 +4,16 @@ import {
   type Injection,
   MAX_INJECTION_BYTES,
 } from '@hive-mind/shim-core/internal';
+import { readerOf } from './context/audience.js';
 import { brief } from './context/briefing.js';
 import { recall } from './context/recall.js';
-import { Memory } from './memory.js';
-
-/** No timer can interrupt SQLite, so a hook waits only briefly for a lock. */
-export const HOOK_BUSY_MS = 250;
+import type { Memory } from './memory.js';
+import { openMemory } from './open-memory.js';
 
 /** All that a prompt hook asks of the store. It only reads, so such a hook is built without the rest. */
 export function servePrompt(dataDir: string, request: EngineRequest): EngineReply {
   if (request.op !== 'recall') return {};
-  const memory = new Memory(dataDir, { busyMs: HOOK_BUSY_MS, readOnly: true });
+  const memory = openMemory({ dataDir, features: [] }, readerOf(request.audience), { readOnly: true });
   try {
     return { injection: answerPrompt(memory, request) };
   } finally {

@@ -69,7 +69,7 @@ test('a batch that goes back and forth between projects files each frame in its 
     ],
   ]);
   expect([found(memory, 'walrus').length, found(memory, 'walrus', blog)]).toEqual([3, ['Walrus two.']]);
-  expect(listSessions(memory.allShelves(), 5)).toMatchObject([
+  expect(listSessions(memory.allViews(), 5)).toMatchObject([
     { frames: 3, last_at: later },
     { frames: 1, last_at: earlier },
   ]);

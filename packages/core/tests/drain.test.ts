@@ -2,6 +2,7 @@ import { existsSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:f
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { serve } from '../src/engine';
 import { drain } from '../src/ingest/drain';
 import { checkHealth } from '../src/reports/health';
@@ -19,7 +20,7 @@ describe('the spool', () => {
     spoolTurn('Fine.');
     expect(stored(open())).toEqual(['Fine.']);
     expect(box.files(spool('set-aside'))).toEqual(['1-cut.json', '2-odd.json']);
-    expect(checkHealth(box.dataDir).spool).toMatchObject({ waiting: 0, set_aside: 2 });
+    expect(checkHealth(folderAt(box.dataDir)).spool).toMatchObject({ waiting: 0, set_aside: 2 });
   });
 
   it('does not ingest again a file that outlived its commit', () => {
@@ -52,8 +53,8 @@ describe('the spool', () => {
   });
 
   it('leaves a file from a newer version waiting', () => {
-    box.write(spool('1.json'), '{"format":2,"kind":"future"}');
-    expect(checkHealth(box.dataDir).spool).toMatchObject({ waiting: 1, set_aside: 0 });
+    box.write(spool('1.json'), '{"format":99,"kind":"future"}');
+    expect(checkHealth(folderAt(box.dataDir)).spool).toMatchObject({ waiting: 1, set_aside: 0 });
   });
 
   it('stops at its deadline', () => {
@@ -76,7 +77,7 @@ describe('a store that is not ours to write', () => {
   function expectRefusal(problem) {
     const before = readFileSync(path());
     spoolTurn('Waiting.');
-    expect(() => serve(box.dataDir, { op: 'drain' })).toThrow(expect.objectContaining({ problem }));
+    expect(() => serve(folderAt(box.dataDir), { op: 'drain' })).toThrow(expect.objectContaining({ problem }));
     expect([readFileSync(path()).equals(before), box.files(spool()).length]).toEqual([true, 1]);
   }
 
@@ -137,7 +138,7 @@ describe("a project's own store", () => {
     spoolTurn('Waiting.');
     spoolTurn('Elsewhere.', undefined, { cwd: box.folder('other') });
     rmSync(shop(), { recursive: true });
-    expect(checkHealth(box.dataDir)).toMatchObject({ frames: 1, spool: { waiting: 1 } });
+    expect(checkHealth(folderAt(box.dataDir))).toMatchObject({ frames: 1, spool: { waiting: 1 } });
     expect(existsSync(box.path('shop'))).toBe(false);
   });
 });

@@ -4,20 +4,21 @@ import {
   encodeNote,
   PERSONAL,
   resolveProject,
+  SAVED_BY_USER,
   writeToSpool,
 } from '@hive-mind/shim-core/internal';
 import { onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt, openAsUser } from '#testing/memory';
 import { newcomer } from '../src/context/audience';
 import { serve } from '../src/engine';
 import { drain } from '../src/ingest/drain';
 import { save } from '../src/ingest/save';
 import { lookUp } from '../src/look-up';
-import { openMemory } from '../src/open-memory';
 import { allRecords } from '../src/reports/listings';
 
 export function open(options = {}) {
-  const memory = openMemory(box.dataDir, options);
+  const memory = openAsUser(box.dataDir, options);
   onTestFinished(() => memory.close());
   return memory;
 }
@@ -38,22 +39,23 @@ export function spoolTurn(prompt, reply?, fields = {}) {
 
 export function note(memory, text, { personal = false, ...fields } = {}) {
   const project = personal ? { key: PERSONAL } : resolveProject(shop());
-  return save(memory, encodeNote({ text, source: 'cli', project, ...fields })).id;
+  return save(memory, encodeNote({ ...SAVED_BY_USER, text, source: 'cli', project, ...fields })).id;
 }
 
 export function found(memory, query, cwd = shop()) {
   drain(memory);
   const project = resolveProject(cwd);
-  return lookUp(memory.shelvesFor(project), project, query, { limit: 10 }).map((hit) => hit.content);
+  return lookUp(memory.viewsOf(project), project, query, { limit: 10 }).map((hit) => hit.content);
 }
 
 export function stored(memory) {
   drain(memory);
-  return [...allRecords(memory.allShelves())].map((record) => record.content);
+  return [...allRecords(memory.allViews())].map((record) => record.content);
 }
 
 const audience = () => newcomer(resolveProject(shop()));
 export const briefing = (maxBytes = 6000) =>
-  serve(box.dataDir, { op: 'brief', audience: audience(), maxBytes }).injection;
+  serve(folderAt(box.dataDir), { op: 'brief', audience: audience(), maxBytes }).injection;
 export const recalled = (prompt) =>
-  serve(box.dataDir, { op: 'recall', audience: audience(), maxBytes: 2500, prompt }).injection?.text;
+  serve(folderAt(box.dataDir), { op: 'recall', audience: audience(), maxBytes: 2500, prompt }).injection
+    ?.text;

@@ -1,4 +1,4 @@
-import { encodeNote, resolveProject } from '@hive-mind/shim-core/internal';
+import { encodeNote, resolveProject, SAVED_BY_USER } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { Intake } from '../src/ingest/intake';
@@ -8,7 +8,7 @@ import { addTombstone } from '../src/store/tombstones';
 import { forget } from '../src/upkeep/forget';
 import { daysAgo, open, stored } from './kit';
 
-const noteIn = (project, text = 'Tabs.') => encodeNote({ text, source: 'cli', project });
+const noteIn = (project, text = 'Tabs.') => encodeNote({ ...SAVED_BY_USER, text, source: 'cli', project });
 
 /** A merged project that holds "Tabs." under one of its keys, and has the other still to hear from. */
 function merged(heldUnder = 'new') {

@@ -9,7 +9,17 @@ import { briefing, daysAgo, found, open, recalled, shop, spoolTurn, stored } fro
 
 function importDocument(memory, texts, { scope = '/docs/guide.md', project = resolveProject(shop()) } = {}) {
   const intake = new Intake(memory, memory.globalPath);
-  const frames = texts.map((text) => ({ ...encodeNote({ text, source: 'markdown', project }), scope }));
+  const frames = texts.map((text) => ({
+    ...encodeNote({
+      kind: 'passage',
+      origin: 'harvest',
+      author: 'unknown',
+      text,
+      source: 'markdown',
+      project,
+    }),
+    scope,
+  }));
   return intake.inBulk(() => storePassages(intake, frames)).map(({ outcome }) => outcome);
 }
 

@@ -1,22 +1,24 @@
 import { copyFileSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import {
   encodeFrame,
+  loadPolicy,
   loadSettings,
-  mayHostRead,
   PERSONAL,
+  placeOfProject,
   resolveProject,
+  SAVED_BY_USER,
   writeToSpool,
 } from '@hive-mind/shim-core/internal';
 import { describe, expect, it, vi } from 'vitest';
 import { box } from '#testing/isolate';
-import { newcomer, shelvesOf } from '../src/context/audience';
+import { newcomer, readerOf, viewsFor } from '../src/context/audience';
 import { drain } from '../src/ingest/drain';
 import { Intake, Reading } from '../src/ingest/intake';
 import { lookUp } from '../src/look-up';
 import { isolateProject, undoIsolation } from '../src/projects/isolate';
 import { linkProjects, unlinkProjects } from '../src/projects/links';
 import { mergeProjects } from '../src/projects/merge';
-import { nameProject } from '../src/projects/naming';
+import { findProject } from '../src/projects/naming';
 import { saveNote } from '../src/projects/notes';
 import { describeProjects } from '../src/projects/overview';
 import { injectedReport } from '../src/reports/injected';
@@ -29,9 +31,9 @@ const [OLD, NEW] = ['github.com/acme/old', 'github.com/acme/new'];
 const repo = (folder, key) => resolveProject(box.repo(folder, `https://${key}.git`));
 const folder = (name) => resolveProject(box.folder(name));
 const remember = (memory, project, text, fields = {}) =>
-  saveNote(memory, { text, source: 'cli', project, ...fields });
+  saveNote(memory, { ...SAVED_BY_USER, text, source: 'cli', project, ...fields });
 const erase = (memory, id) => forget(memory, selectFrames(memory, { ids: [id] }));
-const records = (memory) => [...allRecords(memory.allShelves())];
+const records = (memory) => [...allRecords(memory.allViews())];
 const homes = (memory) =>
   describeProjects(memory).map(({ project, frames, isolated }) => [project, frames, isolated]);
 
@@ -46,7 +48,7 @@ describe('merge', () => {
     spoolTurn('Tabs new.');
     for (const { root } of [old, renamed]) expect(found(open(), 'tabs', root)).toHaveLength(4);
     expect(describeProjects(memory)).toMatchObject([{ project: NEW, frames: 4, merged: [OLD] }]);
-    expect(mergeProjects(memory, nameProject(memory, 'old', renamed), renamed)).toMatchObject({
+    expect(mergeProjects(memory, findProject(memory, 'old', renamed), renamed)).toMatchObject({
       from: OLD,
       moved: 0,
     });
@@ -92,8 +94,8 @@ describe('merge', () => {
     remember(memory, old, 'Tabs.');
     expect(mergeProjects(memory, { key: OLD }, renamed).hosts).toEqual(['codex']);
     for (const project of [old, renamed]) {
-      const readers = ['codex', 'cursor', 'gemini'].filter((host) =>
-        mayHostRead(loadSettings(box.dataDir), project, host),
+      const readers = ['codex', 'cursor', 'gemini'].filter(
+        (host) => !loadPolicy(box.dataDir).whyNotOpen({ kind: 'hook', host, ...placeOfProject(project) }),
       );
       expect(readers).toEqual(['codex']);
     }
@@ -140,8 +142,10 @@ describe('merge', () => {
 
 describe('link', () => {
   const recallable = (project, host = 'codex') => {
-    const shelves = shelvesOf(open(), { ...newcomer(project), host }, { linked: true });
-    return lookUp(shelves, project, 'tabs', { limit: 10 })
+    const memory = open();
+    const audience = { ...newcomer(project), host };
+    const views = memory.as(readerOf(audience), () => viewsFor(memory, audience, { linked: true }));
+    return lookUp(views, project, 'tabs', { limit: 10 })
       .map(({ content }) => content)
       .sort();
   };
@@ -214,7 +218,7 @@ describe('isolate', () => {
     setPinned(memory, reply.id, true);
     const snapshot = () => {
       const now = open();
-      const injected = injectedReport(now, now.shelvesFor(project), 'past');
+      const injected = injectedReport(now, now.viewsOf(project), 'past');
       return [records(now).sort((a, b) => a.id.localeCompare(b.id)), injected, found(now, 'aardvark').sort()];
     };
     return { memory, project, reply, snapshot };

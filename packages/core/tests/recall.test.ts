@@ -1,6 +1,7 @@
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { newcomer } from '../src/context/audience';
 import { serve } from '../src/engine';
 import { drain } from '../src/ingest/drain';
@@ -18,14 +19,14 @@ function hits(query, options = {}) {
   const memory = open();
   drain(memory);
   const project = resolveProject(shop());
-  return lookUp(memory.shelvesFor(project), project, query, { limit: 10, ...options });
+  return lookUp(memory.viewsOf(project), project, query, { limit: 10, ...options });
 }
 const texts = (query, options = {}) => hits(query, options).map(({ content }) => content);
 
 function injected(prompt, audience = {}) {
   drain(open());
   const request = { audience: { ...newcomer(resolveProject(shop())), ...audience }, maxBytes: 2500, prompt };
-  return serve(box.dataDir, { op: 'recall', ...request }).injection?.text;
+  return serve(folderAt(box.dataDir), { op: 'recall', ...request }).injection?.text;
 }
 
 describe('ranking', () => {

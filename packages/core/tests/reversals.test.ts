@@ -1,6 +1,7 @@
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { newcomer } from '../src/context/audience';
 import { serve } from '../src/engine';
 import { correct } from '../src/ingest/correct';
@@ -70,7 +71,7 @@ describe('a decision that a later turn reverses', () => {
     drain(open());
     const audience = { ...newcomer(resolveProject(shop())), host: 'codex', sessionId: 'day0' };
     expect(
-      serve(box.dataDir, { op: 'recall', audience, maxBytes: 2500, prompt: QUESTION }).injection,
+      serve(folderAt(box.dataDir), { op: 'recall', audience, maxBytes: 2500, prompt: QUESTION }).injection,
     ).toBeUndefined();
   });
 
@@ -90,7 +91,7 @@ describe('a correction', () => {
     const { id } = correct(memory, first, 'Tuesdays only.', 'cli');
 
     const project = resolveProject(shop());
-    expect(lookUp(memory.shelvesFor(project), project, 'deploys', { limit: 5 })).toMatchObject([
+    expect(lookUp(memory.viewsOf(project), project, 'deploys', { limit: 5 })).toMatchObject([
       { id, frame_type: 'B', replaces: old, importance: 'critical', pinned: true },
       { id: old, replaced_by: id, pinned: false },
     ]);

@@ -20,7 +20,9 @@ function importPrompts(memory, texts, fields = {}) {
   const intake = new Intake(memory, memory.globalPath);
   const event = { type: 'prompt', source: 'codex', sessionId: 'old', cwd: shop(), ...fields };
   return intake.store.transaction(() =>
-    texts.map((text) => intake.restored(encodeFrame({ ...event, turnId: text, text })).id),
+    texts.map(
+      (text) => intake.restored({ ...encodeFrame({ ...event, turnId: text, text }), origin: 'harvest' }).id,
+    ),
   );
 }
 

@@ -1,7 +1,7 @@
+import { code, link, text } from '@hive-mind/knowledge';
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, it } from 'vitest';
-import { code, link, text } from '../src/wiki/markdown';
 
 const PIECES =
   `\` \`\` \\ * ** _ __ [ ] ( ) ![ ]( [[ ]] < > <b> <img\\tsrc=x> </b> <!-- &amp; &#60; & # - + 1. 2) | ~~ == %% $ ^ :: = <% "

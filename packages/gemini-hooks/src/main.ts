@@ -1,4 +1,5 @@
+import { FEATURES } from '@hive-mind/cli';
 import { runHostCommand } from '@hive-mind/installer';
 import { host } from './host.js';
 
-void runHostCommand(host);
+void runHostCommand(host, FEATURES);

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
-import { isFolderAllowed, realPath, resolveProject } from '@hive-mind/shim-core/internal';
+import { Policy, realPath } from '@hive-mind/shim-core/internal';
 import { type Archives, isPacked, isZip, type ZipEntry } from './archives.js';
 import type { RequestJob } from './batches.js';
 import { CAUSES, type Cause, explainUnknown, isListOfChats } from './causes.js';
@@ -59,12 +59,14 @@ function withoutAttachments(verdicts: Verdict[], isInExport: (name: string) => b
 
 /** Tells by content what each file in a folder or a zip is. */
 export class Detector {
-  private readonly allowed = new Map<string, boolean>();
+  private readonly policy: Policy;
 
   constructor(
     private readonly job: RequestJob,
     private readonly archives: Archives,
-  ) {}
+  ) {
+    this.policy = new Policy(job.settings);
+  }
 
   async folder(folder: string): Promise<Verdict[]> {
     const found: Verdict[] = [];
@@ -97,7 +99,7 @@ export class Detector {
       if (!statSync(path, { throwIfNoEntry: false })?.isFile())
         return [{ name: path, ignored: 'not a regular file' }];
       const verdicts = await this.input(fileInput(path), 1, isNamed);
-      if (this.isAllowed(dirname(path)) && this.isAllowed(dirname(real))) return verdicts;
+      if (![path, real].some((file) => this.policy.whyNotImportFile(dirname(file)))) return verdicts;
       // An agent's history is judged by the folders that it worked in, wherever it is kept.
       return verdicts.map((verdict) => (verdict.transcript ? verdict : passOver(verdict, EXCLUDED)));
     } catch (error) {
@@ -148,16 +150,6 @@ export class Detector {
       else await look(entry, true);
     }
     return found.some(isOfExport) ? withoutAttachments(found, () => true) : found;
-  }
-
-  /** `allow` lists projects, and a download lies in none, so only `exclude` speaks for where a file is kept. */
-  private isAllowed(folder: string): boolean {
-    const { settings } = this.job;
-    if (settings.exclude.length === 0) return true;
-    const isAllowed =
-      this.allowed.get(folder) ?? isFolderAllowed({ ...settings, allow: [] }, folder, resolveProject(folder));
-    this.allowed.set(folder, isAllowed);
-    return isAllowed;
   }
 }
 

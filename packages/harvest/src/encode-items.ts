@@ -1,6 +1,8 @@
 import {
   encodeInProject,
   isWhollyPrivate,
+  type Place,
+  Policy,
   type Project,
   sealFrame,
   shortHash,
@@ -8,8 +10,8 @@ import {
 } from '@hive-mind/shim-core/internal';
 import type { RequestJob } from './batches.js';
 import { EXCLUDED, type Find, PRIVATE, skipped } from './find.js';
-import { type Place, Placer, projectResolver } from './placer.js';
-import type { Conversation, Message, Notes, Origin } from './reader.js';
+import { destinationOf, projectResolver } from './places.js';
+import type { Belonging, Conversation, Message, Notes } from './reader.js';
 
 /** A session is shown in order of time, so no message may be earlier than the one before it. */
 function timesOf(messages: Message[], fallback: number): string[] {
@@ -23,7 +25,7 @@ function timesOf(messages: Message[], fallback: number): string[] {
 
 /** Gives what readers yield the redaction, identity and place that live capture gives. */
 export class ItemEncoder {
-  private readonly placer: Placer;
+  readonly policy: Policy;
   private readonly projectOf = projectResolver();
   private conversations: number;
 
@@ -31,7 +33,7 @@ export class ItemEncoder {
     private readonly job: RequestJob,
     transcriptsBefore: number,
   ) {
-    this.placer = new Placer(job.settings, job.request.into);
+    this.policy = new Policy(job.settings);
     this.conversations = transcriptsBefore;
   }
 
@@ -53,7 +55,7 @@ export class ItemEncoder {
       const said = {
         source,
         sessionId: item.id,
-        cwd: place.cwd,
+        cwd: place.folder,
         text,
         timestamp: times[index],
         turnId: id,
@@ -62,6 +64,7 @@ export class ItemEncoder {
       const frame = encodeInProject(
         role === 'user' ? { type: 'prompt', ...said } : { type: 'reply', ...said, files, commands },
         place.project,
+        'harvest',
       );
       if (id && item.idsStandAlone) frame.id = shortHash('message', source, id, role);
       // A prompt that is known by its text gets its id from the store, which then links the reply.
@@ -75,23 +78,25 @@ export class ItemEncoder {
     const { request } = this.job;
     const place = this.placeOf(source, item, item.isDocument ? request.here : undefined);
     if (!place) return yield skipped(source, EXCLUDED, item.notes.length);
-    const { project, cwd } = place;
+    const { project, folder: cwd } = place;
     const shared = item.title ? { title: item.title } : undefined;
     const frames = item.notes.flatMap((note) => {
-      const frame = sealFrame({
-        content: note.text,
-        role: 'note',
-        importance: request.importance ?? note.importance ?? 'normal',
-        scope: item.id,
-        source,
-        metadata: {
-          project: project.key,
-          project_root: project.root,
-          cwd: project.root ? cwd : '',
-          timestamp_iso: new Date(note.time ?? modifiedAt).toISOString(),
-          labels: { ...request.labels, ...shared, ...note.labels },
+      const frame = sealFrame(
+        {
+          content: note.text,
+          importance: request.importance ?? note.importance ?? 'normal',
+          scope: item.id,
+          source,
+          metadata: {
+            project: project.key,
+            project_root: project.root,
+            cwd: project.root ? cwd : '',
+            timestamp_iso: new Date(note.time ?? modifiedAt).toISOString(),
+            labels: { ...request.labels, ...shared, ...note.labels },
+          },
         },
-      });
+        { kind: item.isDocument ? 'passage' : (note.kind ?? 'note'), origin: 'harvest', author: 'unknown' },
+      );
       const id = shortHash('imported', source, item.id, frame.content);
       // After sealing, which would take the folder for the project where that has no root.
       const metadata = { ...frame.metadata, cwd: item.folder ?? frame.metadata.cwd };
@@ -102,10 +107,14 @@ export class ItemEncoder {
     else for (const frame of frames) yield { kind: 'restored', frame, pinned: false };
   }
 
-  private placeOf(source: string, { cwd = '', project }: Origin, otherwise?: Project): Place | undefined {
+  private placeOf(source: string, { cwd = '', project }: Belonging, otherwise?: Project): Place | undefined {
     if (project || cwd)
-      return this.placer.place(cwd || (project?.root ?? ''), project ?? this.projectOf({ cwd, source }));
+      return destinationOf(
+        this.policy,
+        { project: project ?? this.projectOf({ cwd, source }), folder: cwd || (project?.root ?? '') },
+        this.job.request.into,
+      );
     const { key, root } = this.job.request.into ?? otherwise ?? this.projectOf({ cwd, source });
-    return { project: { key, root }, cwd: root ?? '' };
+    return { project: { key, root }, folder: root ?? '' };
   }
 }

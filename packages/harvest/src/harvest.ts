@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
-import { type Memory, recordHarvest, recordImport } from '@hive-mind/core';
+import type { Memory } from '@hive-mind/core';
 import type { Project } from '@hive-mind/shim-core/internal';
 import type { Batch } from './batches.js';
 import type { Outline } from './find.js';
 import { Importer } from './importer.js';
+import { recordHarvest, recordImport } from './marks.js';
 import { readAhead, readRequested } from './read-ahead.js';
 import type { HarvestRequest } from './request.js';
 import type { ImportSummary } from './tally.js';

@@ -9,7 +9,7 @@ import {
   storePassages,
   type TombstoneRecord,
 } from '@hive-mind/core';
-import { isFolderAllowed, projectOfFrame, type SealedFrame } from '@hive-mind/shim-core/internal';
+import { projectOfFrame, type SealedFrame } from '@hive-mind/shim-core/internal';
 import { type Batch, MAX_PROBLEMS } from './batches.js';
 import { EXCLUDED, type Find, framesOf, PRIVATE } from './find.js';
 import { CompactSeenIds } from './seen-ids.js';
@@ -27,8 +27,6 @@ export class Importer {
   /** Present in a dry run. */
   private readonly wouldAdd?: CompactSeenIds;
   private current = { transcript: -1, reading: new Reading() };
-  /** Frames come a folder at a time, and the settings that place one are matched against the disk. */
-  private placed?: { place: string; path: string | undefined };
 
   constructor(private readonly memory: Memory) {
     this.writer = new BulkWriter(memory);
@@ -81,15 +79,10 @@ export class Importer {
   }
 
   private pathFor(frame: SealedFrame): string | undefined {
-    const { memory } = this;
-    const { cwd } = frame.metadata;
     const project = projectOfFrame(frame);
-    const place = `${project.key}\0${project.root}\0${cwd}`;
-    if (this.placed?.place !== place) {
-      const path = isFolderAllowed(memory.settings, cwd, project) ? memory.pathFor(project) : undefined;
-      this.placed = { place, path };
-    }
-    return this.placed.path;
+    return this.memory.policy.whyNotStore({ project, folder: frame.metadata.cwd })
+      ? undefined
+      : this.memory.pathFor(project);
   }
 
   private write(intake: Intake, find: Writable): void {

@@ -1,8 +1,5 @@
-export { sourceOf, TYPE_HINTS } from './documents/source-of.js';
-export { harvest, harvestRequested, importExport, listSources } from './harvest.js';
+export { harvestWithProgress } from './commands.js';
 export type { HistorySource } from './history-source.js';
-export { isWithin } from './paths.js';
-export { type HarvestRequest, isUrl } from './request.js';
 export { claudeCodeHistory, claudeConfigDir, claudeTurnActivity } from './sources/claude-code.js';
 export { codexHistory, codexHome, codexTurnActivity, isCodexExec } from './sources/codex.js';
 export { cursorHistory, cursorSessionMessages } from './sources/cursor.js';
@@ -16,6 +13,7 @@ export { openClawHistory } from './sources/openclaw.js';
 export { opencodeHistory } from './sources/opencode.js';
 export { opencodeEditedFiles, opencodePrompt, opencodeTurns } from './sources/opencode-messages.js';
 export { patchedFiles } from './sources/patch.js';
+export { summaryLines } from './summary-lines.js';
 export { surveyHistory } from './survey.js';
 export type { ImportSummary } from './tally.js';
-export { findTranscripts, lastWritten, type Transcript } from './transcripts.js';
+export { findTranscripts, lastWritten } from './transcripts.js';

@@ -1,4 +1,4 @@
-import { TOMBSTONE_REASONS } from '@hive-mind/core';
+import { provenanceOf, TOMBSTONE_REASONS } from '@hive-mind/core';
 import {
   asString,
   assertHookFrame,
@@ -51,7 +51,11 @@ function frameIn(line: JsonObject): Find {
   assertHookFrame(frame);
   // The line names its project. Its folder is another machine's, and must not decide.
   if (!frame.metadata.project_root) frame.metadata.cwd = '';
-  return { kind: 'restored', frame: sealFrame(frame), pinned: line.pinned === true };
+  return {
+    kind: 'restored',
+    frame: sealFrame(frame, provenanceOf(frame, 'import')),
+    pinned: line.pinned === true,
+  };
 }
 
 function tombstoneIn(line: JsonObject): Find {

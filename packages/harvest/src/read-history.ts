@@ -1,12 +1,13 @@
 import {
   describeError,
   encodeInProject,
+  Policy,
   type Project,
   type Settings,
   textFingerprint,
 } from '@hive-mind/shim-core/internal';
 import { EXCLUDED, type Find, FOLDER_UNKNOWN, type Listener, skipped } from './find.js';
-import { mayBeExcluded, Placer, projectResolver } from './placer.js';
+import { destinationOf, projectResolver } from './places.js';
 import { CompactSeenIds } from './seen-ids.js';
 import { HISTORY_SOURCES, readOptions, type TranscriptRef } from './transcripts.js';
 
@@ -17,7 +18,7 @@ export function* readHistory(
   into?: Project,
 ): Generator<Find> {
   const projectOf = projectResolver();
-  const placer = new Placer(settings, into);
+  const policy = new Policy(settings);
   const seen = new CompactSeenIds();
 
   for (const [transcript, ref] of transcripts.entries()) {
@@ -25,13 +26,18 @@ export function* readHistory(
     const onBadLine = (lineNumber: number) => onProblem(`${ref.path}:${lineNumber} is not a JSON object.`);
     try {
       for (const event of source?.read(ref.path, readOptions(ref, { onBytes, onBadLine, seen })) ?? []) {
-        const isUnplaced = mayBeExcluded(settings, event);
-        const place = !isUnplaced && placer.place(event.cwd, projectOf(event));
+        const isUnplaced = !event.cwd && policy.whyNotImportUnplaced();
+        const place =
+          !isUnplaced && destinationOf(policy, { project: projectOf(event), folder: event.cwd }, into);
         if (!place) {
           yield skipped(event.source, isUnplaced ? FOLDER_UNKNOWN : EXCLUDED);
           continue;
         }
-        const frame = encodeInProject(into ? { ...event, cwd: place.cwd } : event, place.project);
+        const frame = encodeInProject(
+          into ? { ...event, cwd: place.folder } : event,
+          place.project,
+          'harvest',
+        );
         yield { kind: 'history', frame, fingerprint: textFingerprint(frame), transcript };
       }
     } catch (error) {

@@ -2,14 +2,19 @@ import { PERSONAL } from '@hive-mind/shim-core/internal';
 import { Archives } from './archives.js';
 import { type Batch, inBatches, type RequestJob } from './batches.js';
 import { ItemEncoder } from './encode-items.js';
-import { type Find, FOLDER_UNKNOWN, type Listener, skipped } from './find.js';
+import { type Find, FOLDER_UNKNOWN, framesOf, type Listener, skipped } from './find.js';
 import { type Input, whyUnreadable } from './input.js';
-import { mayBeExcluded } from './placer.js';
 import { outlineOf, planRequest, type Recognised, type Target } from './plan.js';
 import { readHistory } from './read-history.js';
 
 export function requestBatches(job: RequestJob): AsyncGenerator<Batch> {
-  return inBatches((listener) => readRequest(job, listener));
+  return inBatches(async function* (listener) {
+    for await (const find of readRequest(job, listener)) {
+      if (job.request.isFromAgent)
+        for (const frame of framesOf(find)) if (frame.kind !== 'passage') frame.author = 'agent';
+      yield find;
+    }
+  });
 }
 
 async function* readRequest(job: RequestJob, listener: Listener): AsyncGenerator<Find> {
@@ -20,7 +25,7 @@ async function* readRequest(job: RequestJob, listener: Listener): AsyncGenerator
     yield { kind: 'plan', ...outline };
     yield* readHistory(job.settings, outline.transcripts, listener, job.request.into);
     const encoder = new ItemEncoder(job, outline.transcripts.length);
-    for (const target of targets) yield* readTarget(target, job, encoder, listener);
+    for (const target of targets) yield* readTarget(target, encoder, listener);
   } finally {
     archives.close();
   }
@@ -28,7 +33,7 @@ async function* readRequest(job: RequestJob, listener: Listener): AsyncGenerator
 
 async function* readTarget(
   target: Target,
-  { settings }: RequestJob,
+
   encoder: ItemEncoder,
   { onBytes, onProblem }: Listener,
 ): AsyncGenerator<Find> {
@@ -51,7 +56,8 @@ async function* readTarget(
         heldSomething ||= count > 0;
         // Only what another tool keeps on this machine was ever said in a folder.
         const hadFolder = reader.roots && item.project?.key !== PERSONAL;
-        if (hadFolder && mayBeExcluded(settings, item)) yield skipped(reader.name, FOLDER_UNKNOWN, count);
+        if (hadFolder && !item.cwd && encoder.policy.whyNotImportUnplaced())
+          yield skipped(reader.name, FOLDER_UNKNOWN, count);
         else if (item.kind === 'notes') yield* encoder.notes(reader.name, item, input.modifiedAt);
         else yield* encoder.conversation(reader.name, item, input.modifiedAt);
       }

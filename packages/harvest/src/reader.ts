@@ -25,14 +25,14 @@ export interface Reader {
 export type Item = Conversation | Notes | Skipped | Problem;
 
 /** Where something belongs, unless the user says otherwise. */
-export interface Origin {
+export interface Belonging {
   /** The folder that the work was done in. It gives the project, and exclusions apply to it. */
   cwd?: string;
   /** For a source that names a project but no folder, or has personal memories. */
   project?: Project;
 }
 
-export interface Conversation extends Origin {
+export interface Conversation extends Belonging {
   kind: 'conversation';
   /** The same in every export of it. */
   id: string;
@@ -55,7 +55,7 @@ export interface Message {
 }
 
 /** Texts that stand alone: the passages of a document, or another tool's memories. */
-export interface Notes extends Origin {
+export interface Notes extends Belonging {
   kind: 'notes';
   /** Becomes their session: a document's name or URL, or the other tool's session. */
   id: string;
@@ -64,7 +64,7 @@ export interface Notes extends Origin {
   isDocument?: boolean;
   /** The folder of a document's file. Exclusions apply to it, but it does not choose the project. */
   folder?: string;
-  notes: { text: string; time?: number; importance?: Importance; labels?: Labels }[];
+  notes: { text: string; kind?: 'observation'; time?: number; importance?: Importance; labels?: Labels }[];
 }
 
 /** Left out on purpose. The summary adds up each reason, so it must not vary: "tool calls and their output". */

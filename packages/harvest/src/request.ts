@@ -12,6 +12,8 @@ export interface HarvestRequest {
   here: Project;
   /** A real path. No file outside it is read, whatever links lead there. */
   confinedTo?: string;
+  /** An agent handed this over, and could have written it. */
+  isFromAgent?: boolean;
   /** For notes and passages. */
   importance?: Importance;
   labels?: Labels;

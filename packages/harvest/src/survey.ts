@@ -1,5 +1,5 @@
-import { isFolderAllowed, type Settings, type TurnEvent } from '@hive-mind/shim-core/internal';
-import { mayBeExcluded, projectResolver } from './placer.js';
+import type { Policy, TurnEvent } from '@hive-mind/shim-core/internal';
+import { projectResolver } from './places.js';
 import { readOptions, type Transcript } from './transcripts.js';
 
 export interface FoundProject {
@@ -9,12 +9,13 @@ export interface FoundProject {
 }
 
 /** The projects that a harvest would import into. Nothing is stored. */
-export function surveyHistory(settings: Settings, transcripts: Transcript[]): FoundProject[] {
+export function surveyHistory(policy: Policy, transcripts: Transcript[]): FoundProject[] {
   const projectOf = projectResolver();
   const found = new Map<string, { hosts: Set<string>; sessions: Set<string> }>();
   for (const event of transcripts.flatMap(openings)) {
     const project = projectOf(event);
-    if (mayBeExcluded(settings, event) || !isFolderAllowed(settings, event.cwd, project)) continue;
+    if ((!event.cwd && policy.whyNotImportUnplaced()) || policy.whyNotStore({ project, folder: event.cwd }))
+      continue;
     const { hosts = new Set<string>(), sessions = new Set<string>() } = found.get(project.key) ?? {};
     found.set(project.key, { hosts: hosts.add(event.source), sessions: sessions.add(event.sessionId) });
   }

@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { openMemory } from '@hive-mind/core';
 import { PERSONAL, resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, onTestFinished, test } from 'vitest';
 import { box } from '#testing/isolate';
+import { openAsUser } from '#testing/memory';
 import { builtCommand } from '#testing/sandbox';
 import { chatGpt, harvested, json, SAID, takeoutHtml, takeoutJson, zip } from './exports-kit';
 import { pdf } from './reader-kit';
@@ -138,7 +138,7 @@ test.each([
 test('a run that is killed keeps whole batches, and the next adds exactly the rest', async () => {
   const chats = Array.from({ length: 1500 }, (_, index) => chatGpt(SAID, `c${index}`));
   const path = box.write('a.json', JSON.stringify(chats));
-  const memory = openMemory(box.dataDir);
+  const memory = openAsUser(box.dataDir);
   onTestFinished(() => memory.close());
   const stored = () => memory.writable(memory.globalPath).value('SELECT count(*) FROM frames');
   stored();

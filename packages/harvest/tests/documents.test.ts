@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
 import { download } from '../src/documents/download';
 import { MAX_PASSAGE_CHARS } from '../src/documents/passages';
-import { sourceOf } from '../src/documents/source-of';
+import { documentSourceOf } from '../src/documents/source-of';
 import { harvested } from './exports-kit';
 import { itemsOf, pdf, read, resaved, textsOf } from './reader-kit';
 
@@ -199,7 +199,7 @@ describe('a URL', () => {
 });
 
 it('tells a path, an address and text apart', () => {
-  const given = (content) => sourceOf(content, box.home);
+  const given = (content) => documentSourceOf(content, box.home);
   expect(given('docs/missing.md')).toEqual({ path: box.path('docs/missing.md') });
   expect(given(' http://127.0.0.1/a ')).toEqual({ url: 'http://127.0.0.1/a' });
   for (const text of ['See docs/a.md', '// a comment', `Long. ${'a'.repeat(5000)}`])

@@ -1,8 +1,9 @@
 // One short history, written out in the shape of each service's export.
-import { allRecords, openMemory } from '@hive-mind/core';
+import { allRecords } from '@hive-mind/core';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { strToU8, zipSync } from 'fflate';
 import { box } from '#testing/isolate';
+import { openAsUser } from '#testing/memory';
 import { harvestRequested } from '../src/harvest';
 
 export const START = Date.UTC(2025, 5, 2, 13, 4, 5);
@@ -25,11 +26,11 @@ export const zip = (files, level = 6) =>
 export const json = (value) => JSON.stringify(value, null, 1);
 
 export async function harvested(targets, { dryRun = false, dataDir = box.dataDir, ...request } = {}) {
-  const memory = openMemory(dataDir, { readOnly: dryRun });
+  const memory = openAsUser(dataDir, { readOnly: dryRun });
   try {
     const here = resolveProject(box.folder('shop'));
     const summary = await harvestRequested(memory, { targets: [targets].flat(), here, ...request });
-    const frames = [...allRecords(memory.allShelves())];
+    const frames = [...allRecords(memory.allViews())];
     return { ...summary, frames, texts: frames.map(({ content }) => content) };
   } finally {
     memory.close();

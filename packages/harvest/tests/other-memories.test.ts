@@ -85,7 +85,7 @@ it.each([
   expect(await itemsAt('claude-mem.db')).toMatchObject([
     { ...place, messages: [{ text: 'Which queue?', time: Date.parse('2026-05-01T08:00:00Z') }] },
     { ...place, notes: [{ text: 'Chose NATS\nIt is small.\n- One binary', importance: 'important' }] },
-    { ...place, notes: [{ text: 'Read a file', labels: { routine: 'discovery' } }] },
+    { ...place, notes: [{ text: 'Read a file', kind: 'observation' }] },
     { ...place, notes: [{ text: 'Request: Pick a queue\nNext steps: Load test' }] },
   ]);
 });

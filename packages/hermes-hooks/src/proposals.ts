@@ -1,5 +1,5 @@
 import { decisionsOf, type Memory } from '@hive-mind/core';
-import { mayHostRead, summarize } from '@hive-mind/shim-core/internal';
+import { EVERYWHERE, summarize } from '@hive-mind/shim-core/internal';
 import { Ledger } from './ledger.js';
 import { memoryFile, readEntries } from './mirror/memory-files.js';
 
@@ -17,11 +17,15 @@ export interface Proposal {
 export function proposalsFor(memory: Memory, home: string): Proposal[] {
   const { ended, settled } = new Ledger(memory.dataDir, home).read();
   const said = new Set(readEntries(memoryFile(home, 'MEMORY.md')));
-  return decisionsOf(memory, 'hermes', [...ended]).flatMap(({ id, content, project, project_root }) => {
+  // The file is Hermes's to read, in any folder.
+  const decisions = memory.as({ kind: 'tool', host: 'hermes', ...EVERYWHERE }, () =>
+    decisionsOf(memory, 'hermes', [...ended]),
+  );
+  return decisions.flatMap(({ id, content }) => {
     const text = summarize(content, ENTRY_CHARS);
     const isRepeat = said.has(text);
     said.add(text);
-    const mayRead = mayHostRead(memory.settings, { key: project, root: project_root }, 'hermes');
-    return isRepeat || settled.has(id) || !mayRead ? [] : { id, profile: home, text };
+
+    return isRepeat || settled.has(id) ? [] : { id, profile: home, text };
   });
 }

@@ -8,12 +8,12 @@ import {
   createLogger,
   dataPath,
   describeError,
+  EVERYWHERE,
   encodeFrame,
-  isFolderAllowed,
-  isSwitchedOff,
   type JsonObject,
   listDir,
-  loadSettings,
+  loadPolicy,
+  Policy,
   parseObject,
   readIfExists,
   resolveProject,
@@ -29,8 +29,10 @@ function wasCapturing({ settings, disable }: JsonObject, cwd: string): boolean {
   const written = parseObject(asString(settings) ?? '{}');
   if (!written || !['', '0', 'false', 'no'].includes(String(disable).toLowerCase())) return false;
   try {
-    const then = resolveSettings(written);
-    return then.capture && !then.paused && isFolderAllowed(then, cwd, resolveProject(cwd, 'hermes'));
+    return !new Policy(resolveSettings(written)).whyNotCapture({
+      project: resolveProject(cwd, 'hermes'),
+      folder: cwd,
+    });
   } catch (error) {
     if (error instanceof SettingsError) return false;
     throw error;
@@ -61,8 +63,7 @@ export async function recoverMissedTurns(dataDir: string): Promise<void> {
   const folder = dataPath(dataDir, 'sessions', 'hermes', 'missed');
   const paths = listDir(folder).flatMap((name) => (name.endsWith('.json') ? join(folder, name) : []));
   if (paths.length === 0) return;
-  const settings = loadSettings(dataDir);
-  if (isSwitchedOff(settings) || !settings.capture) return;
+  if (loadPolicy(dataDir).whyNotCapture(EVERYWHERE)) return;
 
   const notes = paths.map((path) => {
     const note = parseObject(readIfExists(path) ?? '') ?? {};

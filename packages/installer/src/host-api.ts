@@ -1,3 +1,4 @@
+import type { Upkeep } from '@hive-mind/core';
 import type { Report } from './findings.js';
 import type { Host } from './host.js';
 import { type InstallOptions, installHost } from './install.js';
@@ -14,11 +15,11 @@ export interface HostApi {
   status(options?: HostOptions): Promise<HostStatus>;
 }
 
-export function hostApi(host: Host): HostApi {
+export function hostApi(host: Host, features: readonly Upkeep[]): HostApi {
   return {
-    install: (options) => installHost(host, options),
-    uninstall: (options) => uninstallHost(host, options),
-    verify: (options) => verifyHost(host, options),
-    status: (options) => hostStatus(host, options),
+    install: (options) => installHost(host, features, options),
+    uninstall: (options) => uninstallHost(host, features, options),
+    verify: (options) => verifyHost(host, features, options),
+    status: (options) => hostStatus(host, features, options),
   };
 }

@@ -1,3 +1,4 @@
+import type { Upkeep } from '@hive-mind/core';
 import {
   type CommonOptions,
   command,
@@ -84,7 +85,11 @@ export function uninstalledLine({ purge }: UninstallFlags, dataDir: string): str
 export const verifyLines = ({ steps }: Report): string[] => steps.map(findingLine);
 
 /** The command that a host's package ships. */
-export function runHostCommand(host: Host, extend?: (program: Command) => void): Promise<void> {
+export function runHostCommand(
+  host: Host,
+  features: readonly Upkeep[],
+  extend?: (program: Command) => void,
+): Promise<void> {
   const program = createProgram(
     `${host.id}-hooks`,
     `Gives ${host.name} a memory that it shares with your other coding agents.`,
@@ -94,7 +99,7 @@ export function runHostCommand(host: Host, extend?: (program: Command) => void):
     command(program, 'install', 'add the hooks and the MCP server, or upgrade them in place'),
     variantsOf(host),
   ).action(async (flags: InstallFlags) => {
-    const result = await installHost(host, { ...flags, onStep });
+    const result = await installHost(host, features, { ...flags, onStep });
     const next = `To import earlier sessions: ${installedCommand(dataDirFor(host))} harvest`;
     report(flags, result, () => [installedLine(host, flags, result), ...(flags.dryRun ? [] : [next])]);
   });
@@ -103,7 +108,7 @@ export function runHostCommand(host: Host, extend?: (program: Command) => void):
     async (flags: UninstallFlags) => {
       const dataDir = dataDirFor(host);
       await confirmPurge(flags, dataDir);
-      const result = await uninstallHost(host, { ...flags, onStep });
+      const result = await uninstallHost(host, features, { ...flags, onStep });
       report(flags, result, () =>
         result.ok ? uninstalledLine(flags, dataDir) : 'Something of ours is still installed.',
       );
@@ -113,7 +118,7 @@ export function runHostCommand(host: Host, extend?: (program: Command) => void):
 
   command(program, 'verify', 'run the installed hooks; exits 1 if anything is broken').action(
     async (flags: CommonOptions) => {
-      const result = await verifyHost(host);
+      const result = await verifyHost(host, features);
       report(flags, result, verifyLines);
       if (!result.ok) process.exitCode = 1;
     },
@@ -121,7 +126,7 @@ export function runHostCommand(host: Host, extend?: (program: Command) => void):
 
   command(program, 'status', 'show the last capture, the backlog and recent errors').action(
     async (flags: CommonOptions) =>
-      report(flags, await hostStatus(host), (status) => [
+      report(flags, await hostStatus(host, features), (status) => [
         ...healthLines(status),
         ...status.variants.map(variantLine),
       ]),

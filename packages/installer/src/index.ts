@@ -17,7 +17,7 @@ export { runPluginHook } from './marketplace/plugin-hook.js';
 export type { ConfigSyntax, McpHost } from './mcp-description.js';
 export type { PluginConfig, PluginHost, PluginRehearsal } from './plugin-description.js';
 export { proveServer } from './prove-server.js';
-export { purge, requireForgetsSent } from './purge.js';
+export { purge, requirePurgeIsSafe } from './purge.js';
 export { firstTurn, inScratchFolder, prove, SCENE } from './rehearsal.js';
 export { built, ensureCommands, isNewer, refreshCommands } from './runtime/deploy.js';
 export { envAt } from './sites/place.js';

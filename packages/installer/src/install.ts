@@ -1,8 +1,15 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { openMemory, StoreError, UserError, writeInstructionFiles } from '@hive-mind/core';
+import {
+  type DataFolder,
+  openMemory,
+  StoreError,
+  type Upkeep,
+  UserError,
+  writeInstructionFiles,
+} from '@hive-mind/core';
 import { VERSION } from '@hive-mind/kit';
-import { dataPath, PRIVATE_DIR_MODE } from '@hive-mind/shim-core/internal';
+import { dataPath, PRIVATE_DIR_MODE, USER } from '@hive-mind/shim-core/internal';
 import { applyEdit, withdrawEdit } from './apply-edit.js';
 import { Changes } from './changes.js';
 import { type Detection, detectHost, judgeVersion } from './detect.js';
@@ -28,7 +35,11 @@ export interface InstallOptions extends HostOptions, Choices, VariantChoices {
 }
 
 /** Installs, or upgrades in place. Rejects, with everything as it was, if any step fails. */
-export async function installHost(host: Host, options: InstallOptions = {}): Promise<Report> {
+export async function installHost(
+  host: Host,
+  features: readonly Upkeep[],
+  options: InstallOptions = {},
+): Promise<Report> {
   const steps = new Steps(host.id, options.onStep);
   const detection = options.detection ?? (await detectHost(host, options.env));
   const variants = settleVariants(host, readSite(host, options.env, options), detection, options);
@@ -69,7 +80,7 @@ export async function installHost(host: Host, options: InstallOptions = {}): Pro
         ? ok(`Copied the runtime to ${runtime}.`)
         : warning(`Kept the newer runtime, ${record.version}.`),
     );
-    steps.add(prepareStore(dataDir, steps));
+    steps.add(prepareStore({ dataDir, features }, steps));
     // Read again: the host may have saved its config while the runtime was being copied.
     for (const edit of read().edits) {
       const isNewer = edit.isOurs && edit.hasOurs && record.version !== VERSION;
@@ -121,8 +132,8 @@ function plannedStep({ file, part, isOurs, isUnwanted }: Edit): Finding {
   return ok(isOurs ? `Would write ${file.path}.` : `Would add ${part} to ${file.path}.`);
 }
 
-function prepareStore(dataDir: string, steps: Steps): Finding {
-  const memory = openMemory(dataDir, { notify: (message) => steps.add(warning(message)) });
+function prepareStore(folder: DataFolder, steps: Steps): Finding {
+  const memory = openMemory(folder, USER, { notify: (message) => steps.add(warning(message)) });
   try {
     return ok(`Memory is kept in ${memory.writable(memory.globalPath).path}.`);
   } catch (error) {

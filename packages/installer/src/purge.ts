@@ -1,46 +1,43 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
-  exportedFolders,
+  type DataFolder,
   installedHosts,
   openMemory,
+  releaseStore,
   removeInstructionFiles,
-  removeOwnWiki,
   StoreError,
+  settingsOf,
   UserError,
 } from '@hive-mind/core';
-import { deleteMeshFiles } from '@hive-mind/mesh';
 import {
   dataPath,
   ifExists,
-  isSettingName,
   listDir,
   projectStorePath,
   readIfExists,
   readSettingsFile,
+  USER,
 } from '@hive-mind/shim-core/internal';
-import { removeSyncFiles, unsentForgotten } from '@hive-mind/sync';
-import { removeConsole } from '@hive-mind/web';
 import { type Finding, ok, warning } from './findings.js';
 
 function removeIfEmpty(dir: string): void {
   if (listDir(dir).length === 0) ifExists(() => rmdirSync(dir));
 }
 
-/** Ask before anything is uninstalled. A purge deletes the only record of what the sync server is still to erase. */
-export async function requireForgetsSent(dataDir: string): Promise<void> {
-  const unsent = await unsentForgotten(dataDir).catch((error) =>
-    // A store that cannot be read has nothing to send, and must not stand in the way of its own deletion.
-    error instanceof StoreError && error.problem !== 'busy' ? 0 : Promise.reject(error),
-  );
-  if (unsent === 0) return;
-  throw new UserError(
-    `Nothing was changed. The sync server and your other machines still have ${unsent === 1 ? 'a memory' : `${unsent} memories`} that you forgot here, and after a purge nothing could tell them. Run \`hive-mind sync\` or \`hive-mind sync off\` first.`,
-  );
+/** Ask before anything is uninstalled. */
+export async function requirePurgeIsSafe(folder: DataFolder): Promise<void> {
+  const memory = openMemory(folder, USER, { readOnly: true });
+  try {
+    for (const feature of folder.features) await feature.beforePurge?.(memory);
+  } finally {
+    memory.close();
+  }
 }
 
 /** Deletes everything of ours, and nothing that another program keeps in the same folder. */
-export function purge(dataDir: string): Finding[] {
+export function purge(folder: DataFolder): Finding[] {
+  const { dataDir, features } = folder;
   const remaining = installedHosts(dataDir)
     .flatMap(({ configs }) => Object.keys(configs))
     .filter((path) => readIfExists(path)?.includes('hive-mind'));
@@ -50,10 +47,10 @@ export function purge(dataDir: string): Finding[] {
     );
   }
 
-  removeConsole(dataDir);
-  removeSyncFiles(dataDir);
+  // First, so that no process of a feature's is left to write the rest again.
+  for (const feature of features) feature.purge?.(dataDir);
   const findings: Finding[] = [];
-  const memory = openMemory(dataDir, { readOnly: true });
+  const memory = openMemory(folder, USER, { readOnly: true });
   for (const path of memory.paths) {
     try {
       memory.existing([path]);
@@ -63,21 +60,19 @@ export function purge(dataDir: string): Finding[] {
         continue;
       }
     }
-    for (const folder of exportedFolders(() => memory.existing([path])[0]))
-      findings.push(warning(`Kept ${folder}, which you exported.`));
-    memory.close();
-    removeOwnWiki(path);
+    for (const kept of releaseStore(memory, path))
+      findings.push(warning(`Kept ${kept}, which you exported.`));
     for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
     if (path !== projectStorePath(dirname(dirname(path)))) continue;
     rmSync(join(dirname(path), '.gitignore'), { force: true });
     removeIfEmpty(dirname(path));
   }
-  removeOurs(dataDir);
+  removeOurs(folder);
   return [...findings, ok(`Deleted all memory, settings and backups in ${dataDir}.`)];
 }
 
 /** The data folder can be any folder, and names such as `bin` and `logs` are common. So only what we name goes. */
-function removeOurs(dataDir: string): void {
+function removeOurs({ dataDir, features }: DataFolder): void {
   // Every log of ours starts with a line that gives its name.
   const isOurLog = (name: string) =>
     /\.(?:errors\.json|no-node)$/.test(name) ||
@@ -97,9 +92,9 @@ function removeOurs(dataDir: string): void {
       rmSync(join(dir, name), { recursive: true, force: true });
     removeIfEmpty(dir);
   }
-  if (Object.keys(readSettingsFile(dataDir)).every(isSettingName))
+  if (Object.keys(readSettingsFile(dataDir)).every((name) => Object.hasOwn(settingsOf(features), name)))
     rmSync(dataPath(dataDir, 'config'), { force: true });
-  deleteMeshFiles(dataDir);
+  rmSync(dataPath(dataDir, 'configLock'), { force: true });
   removeInstructionFiles(dataDir);
   removeIfEmpty(dataDir);
 }

@@ -1,5 +1,12 @@
 import { existsSync } from 'node:fs';
-import { checkHealth, type Health, readInstallRecord, SCHEMA_VERSION, UserError } from '@hive-mind/core';
+import {
+  checkHealth,
+  type Health,
+  readInstallRecord,
+  SCHEMA_VERSION,
+  type Upkeep,
+  UserError,
+} from '@hive-mind/core';
 import { findTranscripts, lastWritten } from '@hive-mind/harvest';
 import { localTime } from '@hive-mind/kit';
 import { dataPath, resolveDataDir } from '@hive-mind/shim-core/internal';
@@ -123,8 +130,12 @@ export function dataDirFor(host: Host, { env }: HostOptions = {}): string {
   }
 }
 
-export async function hostStatus(host: Host, options: HostOptions = {}): Promise<HostStatus> {
-  const health = checkHealth(dataDirFor(host, options));
+export async function hostStatus(
+  host: Host,
+  features: readonly Upkeep[],
+  options: HostOptions = {},
+): Promise<HostStatus> {
+  const health = checkHealth({ dataDir: dataDirFor(host, options), features });
   const site = addHostFindings(host, health, options);
   const hosts = health.hosts.filter((entry) => entry.host === host.id);
   return {

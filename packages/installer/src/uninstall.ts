@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
-import { readInstallRecord } from '@hive-mind/core';
+import { readInstallRecord, type Upkeep } from '@hive-mind/core';
 import { dataPath, removeRulesFiles, traitsOf } from '@hive-mind/shim-core/internal';
 import { removeCreatedDirs, revertEdit } from './apply-edit.js';
 import { Changes } from './changes.js';
 import { ok, problem, type Report, Steps } from './findings.js';
 import type { Host } from './host.js';
-import { purge, requireForgetsSent } from './purge.js';
+import { purge, requirePurgeIsSafe } from './purge.js';
 import { saveRecord } from './runtime/deploy.js';
 import { type HostOptions, readSite } from './sites/read-site.js';
 import { isInstalled } from './sites/site.js';
@@ -15,11 +15,15 @@ export interface UninstallOptions extends HostOptions {
   purge?: boolean;
 }
 
-export async function uninstallHost(host: Host, options: UninstallOptions = {}): Promise<Report> {
+export async function uninstallHost(
+  host: Host,
+  features: readonly Upkeep[],
+  options: UninstallOptions = {},
+): Promise<Report> {
   const steps = new Steps(host.id, options.onStep);
   const site = readSite(host, options.env);
   const { dataDir } = site;
-  if (options.purge) await requireForgetsSent(dataDir);
+  if (options.purge) await requirePurgeIsSafe({ dataDir, features });
   const record = readInstallRecord(dataDir, host.id);
   const changes = new Changes();
 
@@ -43,6 +47,6 @@ export async function uninstallHost(host: Host, options: UninstallOptions = {}):
     saveRecord(changes, dataDir, { ...record, configs: Object.fromEntries(others) });
   else rmSync(dataPath(dataDir, 'runtime', host.id), { recursive: true, force: true });
 
-  if (options.purge) steps.add(...purge(dataDir));
+  if (options.purge) steps.add(...purge({ dataDir, features }));
   return steps.report();
 }

@@ -1,6 +1,13 @@
 import { accessSync, constants } from 'node:fs';
-import { checkHealth, openMemory, StoreError, UserError } from '@hive-mind/core';
-import { dataPath, errorCode, ifExists } from '@hive-mind/shim-core/internal';
+import {
+  checkHealth,
+  type DataFolder,
+  openMemory,
+  StoreError,
+  type Upkeep,
+  UserError,
+} from '@hive-mind/core';
+import { dataPath, errorCode, ifExists, USER } from '@hive-mind/shim-core/internal';
 import { type Finding, isProblem, ok, problem, type Report, Steps, warning } from './findings.js';
 import type { Host } from './host.js';
 import { proveServer } from './prove-server.js';
@@ -10,7 +17,11 @@ import { isInstalled, type Site } from './sites/site.js';
 import { inspectSite } from './status.js';
 
 /** Runs the commands that are really in the host's config, and checks the store that they really use. */
-export async function verifyHost(host: Host, options: HostOptions = {}): Promise<Report> {
+export async function verifyHost(
+  host: Host,
+  features: readonly Upkeep[],
+  options: HostOptions = {},
+): Promise<Report> {
   const steps = new Steps(host.id, options.onStep);
   let site: Site;
   try {
@@ -27,13 +38,13 @@ export async function verifyHost(host: Host, options: HostOptions = {}): Promise
   if (!isInstalled(site)) return steps.report();
   if (host.kind !== 'mcp') steps.add(await prove(site));
   if (site.server.command) steps.add(await proveServer(site.server.command, site.env));
-  steps.add(...verifyDataDir(site.dataDir));
+  steps.add(...verifyDataDir({ dataDir: site.dataDir, features }));
   return steps.report();
 }
 
-function verifyDataDir(dataDir: string): Finding[] {
-  const { problems, warnings, paused } = checkHealth(dataDir);
-  const failures = problems.length > 0 ? problems : tryWriting(dataDir);
+function verifyDataDir(folder: DataFolder): Finding[] {
+  const { problems, warnings, paused } = checkHealth(folder);
+  const failures = problems.length > 0 ? problems : tryWriting(folder);
   return [
     ...(failures.length > 0 ? failures.map(problem) : [ok('The store is sound and can be written.')]),
     ...warnings.map(warning),
@@ -41,8 +52,9 @@ function verifyDataDir(dataDir: string): Finding[] {
   ];
 }
 
-function tryWriting(dataDir: string): string[] {
-  const memory = openMemory(dataDir);
+function tryWriting(folder: DataFolder): string[] {
+  const { dataDir } = folder;
+  const memory = openMemory(folder, USER);
   try {
     for (const dir of [dataDir, dataPath(dataDir, 'spool')]) ifExists(() => accessSync(dir, constants.W_OK));
     for (const store of memory.existing()) {

@@ -1,4 +1,4 @@
-import type { MemoryRecord } from '@hive-mind/shim-core/internal';
+import { type MemoryRecord, speakerOf } from '@hive-mind/shim-core/internal';
 
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount.toLocaleString('en')} ${amount === 1 ? singular : plural}`;
@@ -22,18 +22,18 @@ export function table(rows: (string | number)[][]): string[] {
   );
 }
 
-const origin = ({ host, machine }: MemoryRecord): string => (machine ? `${host}@${machine}` : host);
+const hostOf = ({ host, machine }: MemoryRecord): string => (machine ? `${host}@${machine}` : host);
 
 export function recordLines(
   record: MemoryRecord,
   { withProject = false, text = record.summary } = {},
 ): string[] {
-  const { id, created_at, role, pinned, project } = record;
+  const { id, created_at, pinned, project } = record;
   const heading = [
     id,
     localTime(created_at),
-    origin(record),
-    role,
+    hostOf(record),
+    speakerOf(record),
     pinned && 'pinned',
     withProject && project,
   ];

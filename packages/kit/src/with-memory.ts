@@ -1,13 +1,15 @@
-import { catchUp, type Memory, openMemory } from '@hive-mind/core';
-import { type Project, resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
+import { catchUp, type Memory, openMemory, type Upkeep } from '@hive-mind/core';
+import { type Project, resolveProject, USER } from '@hive-mind/shim-core/internal';
+import { dataFolder } from './feature.js';
 import { tell } from './terminal.js';
 
 /** Opens memory for a command run in the project `here`. The spool is drained, unless nothing may be written. */
 export async function withMemory<Result>(
+  features: readonly Upkeep[],
   work: (memory: Memory, here: Project) => Result | Promise<Result>,
   { readOnly = false } = {},
 ): Promise<Result> {
-  const memory = openMemory(resolveDataDir(), { notify: tell, readOnly });
+  const memory = openMemory(dataFolder(features), USER, { notify: tell, readOnly });
   try {
     const here = resolveProject(process.cwd());
     const failure = readOnly ? undefined : catchUp(memory, here);

@@ -1,21 +1,39 @@
+import { createHash } from 'node:crypto';
+import { awarenessNotes, nameAndText, priorityOf, removeLapsed, UserError } from '@hive-mind/core';
 import {
-  AWARENESS_CATEGORIES,
-  type AwarenessItem,
-  clearAwareness as clear,
-  listAwareness,
-  setAwareness as set,
-  UserError,
-} from '@hive-mind/core';
+  clearNotes,
+  defineTool,
+  described,
+  editableWorkspace,
+  saveNamedNote,
+  shortText,
+  sourceOf,
+  type ToolContext,
+} from '@hive-mind/kit/tools';
+import { type MemoryRecord, redact } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
-import { editableWorkspace, readableWorkspace } from './guards.js';
-import { defineTool, described, shortText, sourceOf, type ToolContext } from './tool.js';
 
+const MAX_ITEMS = 50;
+const MINUTE_MS = 60_000;
 const MINUTES_IN_TEN_YEARS = 5_256_000;
-const category = z.enum(AWARENESS_CATEGORIES);
+const category = z.enum(['task', 'action', 'pending', 'flag']);
 
-export function awarenessFor(context: ToolContext, wanted?: string): AwarenessItem[] {
-  const project = readableWorkspace(context);
-  const items = project ? listAwareness(context.memory(), project) : [];
+function itemOf(note: Pick<MemoryRecord, 'id' | 'content' | 'labels' | 'created_at'>) {
+  const { id, labels, created_at } = note;
+  const [category, content] = nameAndText(note);
+  return {
+    id: createHash('sha256').update(id).digest().readUInt32BE() >>> 1,
+    frame_id: id,
+    category,
+    content,
+    priority: priorityOf(note),
+    expires_at: labels?.expires_at ?? null,
+    created_at,
+  };
+}
+
+export function awarenessFor({ memory, project }: ToolContext, wanted?: string) {
+  const items = awarenessNotes(memory().viewsOf(project, { personal: false })).map(itemOf);
   return items.filter((item) => item.category === (wanted ?? item.category));
 }
 
@@ -45,7 +63,34 @@ export const setAwareness = defineTool({
       'How long it holds. Without it, until it is cleared.',
     ),
   }),
-  run: (item, context) => set(context.memory(), editableWorkspace(context), item, sourceOf(context.caller)),
+  run({ category, content, priority, ttl_minutes }, context) {
+    const [memory, project, items] = [context.memory(), editableWorkspace(context), awarenessFor(context)];
+    // Setting an item again is how its priority and its time are changed.
+    const same = items.filter(
+      (other) => other.category === category && other.content === redact(content).trim(),
+    );
+    if (items.length - same.length >= MAX_ITEMS)
+      throw new UserError(`This project has ${MAX_ITEMS} items already. Clear those that are done.`);
+    const expiry = ttl_minutes && {
+      expires_at: new Date(Date.now() + ttl_minutes * MINUTE_MS).toISOString(),
+    };
+    const labels = { priority: String(priority), ...expiry };
+    const source = sourceOf(context.caller);
+    const frame = saveNamedNote(memory, {
+      kind: 'awareness',
+      name: category,
+      text: content,
+      project,
+      source,
+      labels,
+    });
+    clearNotes(
+      memory,
+      same.map(({ frame_id }) => frame_id),
+    );
+    removeLapsed(memory);
+    return itemOf({ ...frame, labels: frame.metadata.labels, created_at: frame.metadata.timestamp_iso });
+  },
 });
 
 export const clearAwareness = defineTool({
@@ -63,7 +108,10 @@ export const clearAwareness = defineTool({
       (item) => id === undefined || [String(item.id), item.frame_id].includes(String(id)),
     );
     if (id !== undefined && items.length === 0) throw new UserError('This project has no such item.');
-    clear(context.memory(), items);
+    clearNotes(
+      context.memory(),
+      items.map(({ frame_id }) => frame_id),
+    );
     return `Cleared ${items.length} awareness item${items.length === 1 ? '' : 's'}.`;
   },
 });

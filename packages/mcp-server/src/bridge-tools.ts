@@ -1,16 +1,17 @@
 // What `CliBridge` needs beyond the tools that an agent has.
 import { save, serve } from '@hive-mind/core';
+import { defineTool } from '@hive-mind/kit/tools';
 import { withMeshVisits } from '@hive-mind/mesh';
 import {
   assertHookFrame,
   type EngineRequest,
-  isSwitchedOff,
-  sealFrame,
+  projectOfFrame,
+  REASONS,
+  sealShimFrame,
   withheld,
   writeToSpool,
 } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
-import { defineTool } from './tool.js';
 
 export const saveFrame = defineTool({
   title: 'Store a frame',
@@ -20,11 +21,14 @@ export const saveFrame = defineTool({
   input: z.object({ frame: z.unknown() }),
   run({ frame }, { dataDir, memory }) {
     assertHookFrame(frame);
-    const sealed = sealFrame(frame);
-    const { settings } = memory();
-    if (settings.capture && !isSwitchedOff(settings)) return save(memory(), sealed);
+    const sealed = sealShimFrame(frame);
+    const reason = memory().policy.whyNotCapture({
+      project: projectOfFrame(sealed),
+      folder: sealed.metadata.cwd,
+    });
+    if (!reason) return save(memory(), sealed);
     writeToSpool(dataDir, withheld(sealed));
-    return { id: sealed.id, saved: false, reason: 'Capture is paused or off.' };
+    return { id: sealed.id, saved: false, reason: REASONS[reason] };
   },
 });
 
@@ -36,5 +40,6 @@ export const hookRequest = defineTool({
   input: z.object({
     request: z.looseObject({ op: z.enum(['none', 'drain', 'compact', 'brief', 'recall']) }),
   }),
-  run: ({ request }, { dataDir }) => withMeshVisits(serve)(dataDir, request as EngineRequest),
+  run: ({ request }, { dataDir, features }) =>
+    withMeshVisits((_, asked) => serve({ dataDir, features }, asked))(dataDir, request as EngineRequest),
 });

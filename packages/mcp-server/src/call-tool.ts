@@ -1,22 +1,19 @@
-import { StoreError } from '@hive-mind/core';
+import { type DataFolder, StoreError } from '@hive-mind/core';
+import type { Feature } from '@hive-mind/kit';
+import type { Caller, Tool } from '@hive-mind/kit/tools';
 import { describeError } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { clearAwareness, getAwareness, setAwareness } from './awareness-tools.js';
 import { hookRequest, saveFrame } from './bridge-tools.js';
 import { cleanupFrames } from './cleanup-frames.js';
-import { GRAPH_TOOLS } from './graph-tools.js';
-import { harvestImport, harvestSources, ingestSource } from './harvest-tools.js';
 import { getIdentity, setIdentity } from './identity-tools.js';
 import { forgetMemory, readMemory, recallMemory } from './memory-tools.js';
-import { MESH_TOOLS } from './mesh-tools.js';
 import { saveMemory } from './save-memory.js';
-import type { Caller, Tool } from './tool.js';
-import { WIKI_TOOLS } from './wiki-tools.js';
 import { withContext } from './with-context.js';
-import { createWorkspace, listWorkspaces } from './workspace-tools.js';
+import { createWorkspaceTool, listWorkspaces } from './workspace-tools.js';
 
-export const TOOLS: Record<string, Tool> = {
+const MEMORY_TOOLS: Record<string, Tool> = {
   save_memory: saveMemory,
   recall_memory: recallMemory,
   read_memory: readMemory,
@@ -27,17 +24,25 @@ export const TOOLS: Record<string, Tool> = {
   set_awareness: setAwareness,
   clear_awareness: clearAwareness,
   list_workspaces: listWorkspaces,
-  create_workspace: createWorkspace,
+  create_workspace: createWorkspaceTool,
   cleanup_frames: cleanupFrames,
-  harvest_import: harvestImport,
-  harvest_sources: harvestSources,
-  ingest_source: ingestSource,
-  ...GRAPH_TOOLS,
-  ...WIKI_TOOLS,
-  ...MESH_TOOLS,
+
   save_frame: saveFrame,
   hook_request: hookRequest,
 };
+
+export interface ToolFolder extends DataFolder {
+  features: readonly Feature[];
+}
+
+/** Memory's own tools and every feature's, by name. */
+export async function toolsOf(features: readonly Feature[]): Promise<Record<string, Tool>> {
+  return Object.assign(
+    {},
+    MEMORY_TOOLS,
+    ...(await Promise.all(features.map((feature) => feature.loadTools?.()))),
+  );
+}
 
 export type Envelope =
   | {
@@ -53,17 +58,18 @@ export type Envelope =
 
 /** Never throws: a failure is reported in the envelope. */
 export async function callTool(
-  dataDir: string,
+  folder: ToolFolder,
   caller: Caller,
   name: string,
   args: unknown,
 ): Promise<Envelope> {
-  const tool = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
+  const tools = await toolsOf(folder.features);
+  const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (!tool)
     return {
       ok: false,
       tool: name,
-      error: `There is no such tool. There are: ${Object.keys(TOOLS).join(', ')}.`,
+      error: `There is no such tool. There are: ${Object.keys(tools).join(', ')}.`,
     };
   const answer = (text: string, isError: boolean) =>
     ({ ok: true, tool: name, content: [{ type: 'text', text }], isError }) satisfies Envelope;
@@ -72,7 +78,7 @@ export async function callTool(
   if (!parsed.success) return answer(z.prettifyError(parsed.error), true);
 
   try {
-    const result = await withContext(dataDir, caller, (context) => tool.run(parsed.data, context), {
+    const result = await withContext(folder, caller, (context) => tool.run(parsed.data, context), {
       writes: !tool.annotations?.readOnlyHint,
     });
     return answer(typeof result === 'string' ? result : JSON.stringify(result), false);

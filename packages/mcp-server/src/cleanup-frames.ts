@@ -1,8 +1,14 @@
-import { compact, forget, framesOn, reconcileIndex, TEMPORARY_DAYS } from '@hive-mind/core';
+import { compact, forget, reconcileIndex, TEMPORARY_DAYS } from '@hive-mind/core';
+import {
+  defineTool,
+  described,
+  editableWorkspace,
+  requireSetting,
+  workspaceArgument,
+} from '@hive-mind/kit/tools';
 import { mergedKey } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
-import { editableWorkspace, requireSetting } from './guards.js';
-import { defineTool, described, workspaceArgument } from './tool.js';
+import { framesOn } from './contents.js';
 
 const days = z.number().check(z.gte(0), z.lte(36_500));
 
@@ -16,11 +22,10 @@ export const cleanupFrames = defineTool({
     workspace: workspaceArgument,
     session: described(z.optional(z.string()), 'Compact only this session.'),
     max_temp_age_days: described(z._default(days, TEMPORARY_DAYS), "Fewer days need the user's permission."),
-    max_deprecated_age_days: described(z.optional(days), 'Has no effect: a reversed decision is kept.'),
   }),
   run({ mode: action, workspace, session, max_temp_age_days: days }, context) {
     const memory = context.memory();
-    if (action === 'reconcile') return { action, fts_fixed: reconcileIndex(memory), vec_fixed: 0 };
+    if (action === 'reconcile') return { action, fts_fixed: reconcileIndex(memory) };
 
     const isRoutine = action === 'compact' && days >= TEMPORARY_DAYS;
     if (!isRoutine) requireSetting(context, 'agents_bulk_wipe');
@@ -28,14 +33,14 @@ export const cleanupFrames = defineTool({
       // Hooks do the routine kind in every project anyway.
       const only = isRoutine && !workspace ? undefined : editableWorkspace(context, workspace);
       const project = only && mergedKey(memory.settings, only.key);
-      const pruned = compact(memory, { session, project, days });
-      // Clients of hive-mind 0.4 read either name.
-      return { action, temporary_pruned: pruned, pruned, deprecated_pruned: 0, pframes_merged: 0 };
+      return { action, temporary_pruned: compact(memory, { session, project, days }) };
     }
-    const shelves = memory.shelvesFor(editableWorkspace(context, workspace), { personal: false });
-    const frames = framesOn(shelves, { importedOnly: action === 'wipe_imports' }).filter(
+    const project = editableWorkspace(context, workspace);
+    const views = memory.viewsOf(project, { personal: false });
+    const frames = framesOn(views, { importedOnly: action === 'wipe_imports' }).filter(
       ({ pinned }) => !pinned,
     );
-    return { action, frames_deleted: frames.length, unscrubbed: forget(memory, frames) };
+    const selection = action === 'wipe_all' ? { project: project.key } : {};
+    return { action, frames_deleted: frames.length, unscrubbed: forget(memory, frames, selection) };
   },
 });

@@ -1,10 +1,54 @@
-import { changeIdentity, type Identity, readIdentity } from '@hive-mind/core';
+import { identityNotes, nameAndText, notesOfKind } from '@hive-mind/core';
+import {
+  clearNotes,
+  defineTool,
+  described,
+  editableWorkspace,
+  saveNamedNote,
+  shortText,
+  sourceOf,
+  type ToolContext,
+} from '@hive-mind/kit/tools';
+import { PERSONAL, redact } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
-import { editableWorkspace, readableWorkspace } from './guards.js';
-import { defineTool, described, shortText, sourceOf, type ToolContext } from './tool.js';
 
-export const identityFor = (context: ToolContext): Identity =>
-  readableWorkspace(context) ? readIdentity(context.memory()) : { configured: false };
+export const IDENTITY_FIELDS = [
+  'name',
+  'role',
+  'department',
+  'personality',
+  'capabilities',
+  'system_prompt',
+] as const;
+
+type Identity = Partial<Record<(typeof IDENTITY_FIELDS)[number] | 'updated_at', string>> & {
+  configured: boolean;
+};
+
+const personalViews = ({ memory }: ToolContext) => memory().viewsOf({ key: PERSONAL });
+
+/** It is kept as a personal note for each field. */
+export function identityFor(context: ToolContext): Identity {
+  const notes = identityNotes(personalViews(context));
+  if (!notes[0]) return { configured: false };
+  const texts = new Map(notes.map(nameAndText));
+  const fields = IDENTITY_FIELDS.map((name) => [name, texts.get(name) ?? '']);
+  return { configured: true, ...Object.fromEntries(fields), updated_at: notes[0].created_at };
+}
+
+function changeField(context: ToolContext, name: string, text: string): void {
+  const earlier = notesOfKind(personalViews(context), 'identity').filter(
+    (note) => nameAndText(note)[0] === name,
+  );
+  if (earlier[0] && nameAndText(earlier[0])[1] === redact(text)) return;
+  const source = sourceOf(context.caller);
+  if (text)
+    saveNamedNote(context.memory(), { kind: 'identity', name, text, source, project: { key: PERSONAL } });
+  clearNotes(
+    context.memory(),
+    earlier.map(({ id }) => id),
+  );
+}
 
 const field = (description: string) => described(z.optional(shortText(2000)), description);
 
@@ -31,10 +75,10 @@ export const setIdentity = defineTool({
   }),
   run(changes, context) {
     editableWorkspace(context);
-    const memory = context.memory();
-    const action = readIdentity(memory).configured ? 'updated' : 'created';
-    changeIdentity(memory, changes, sourceOf(context.caller));
-    const { name = '', role = '', department = '' } = readIdentity(memory);
+    const action = identityFor(context).configured ? 'updated' : 'created';
+    for (const [name, text] of Object.entries(changes))
+      if (text !== undefined) changeField(context, name, text.trim());
+    const { name = '', role = '', department = '' } = identityFor(context);
     return { action, name, role, department };
   },
 });

@@ -1,26 +1,29 @@
-import { forget, frameInSession, hasLapsed, lookUp, type Shelf, UserError } from '@hive-mind/core';
-import type { Project } from '@hive-mind/shim-core/internal';
-import * as z from 'zod/mini';
+import { forget, lookUp, UserError, type View } from '@hive-mind/core';
 import {
+  defineTool,
+  described,
   editableWorkspace,
-  mayRead,
-  ownShelves,
-  reachableShelves,
+  integer,
+  offsetArgument,
+  ownViews,
+  partOf,
+  reachableViews,
   readableWorkspace,
   requireSetting,
-} from './guards.js';
-import { offsetArgument, partOf } from './paging.js';
+  workspaceArgument,
+} from '@hive-mind/kit/tools';
+import * as z from 'zod/mini';
+import { frameInSession } from './contents.js';
 import { PROFILE_POOL, PROFILES, reorder } from './profiles.js';
 import { bounded, whole } from './shown.js';
-import { defineTool, described, wholeNumber, workspaceArgument } from './tool.js';
 
 const NEIGHBOUR_CHARS = 6000;
 
 const frameId = described(z.string(), 'From recall_memory, or from injected memory.');
 
 /** A frame that is out of reach gets the same answer as one that does not exist. */
-function requireFrame(shelves: Shelf[], id: string, reach = 0) {
-  const found = frameInSession(shelves, id, reach);
+function requireFrame(views: View[], id: string, reach = 0) {
+  const found = frameInSession(views, id, reach);
   if (!found) throw new UserError('No memory within reach has that id.');
   return found;
 }
@@ -33,7 +36,7 @@ export const recallMemory = defineTool({
   core: true,
   input: z.object({
     query: described(z.string(), 'A question, or words that were likely used: names, files, errors.'),
-    limit: z._default(wholeNumber(1, 100), 10),
+    limit: z._default(integer(1, 100), 10),
     scope: described(
       z._default(z.enum(['current', 'personal', 'all']), 'current'),
       '"current" and "personal" both search this project and personal notes. "all" needs the user\'s permission.',
@@ -46,14 +49,13 @@ export const recallMemory = defineTool({
     if (scope === 'all') requireSetting(context, 'agents_search_all_projects');
     const project = readableWorkspace(context, workspace);
     if (!project) return [];
-    const isOpen = (other: Project) => mayRead(context, other);
+
     const isBriefing = query.trim() === '';
     // Links do not chain, and a briefing stays about its own project.
     const linked = project === context.project && !isBriefing;
-    const shelves =
-      scope === 'all' ? memory.allShelves(isOpen) : memory.shelvesFor(project, { linked, mayRead: isOpen });
+    const views = scope === 'all' ? memory.allViews() : memory.viewsOf(project, { linked });
     const pool = profile === 'balanced' ? limit : Math.max(limit, PROFILE_POOL);
-    const found = lookUp(shelves, project, query, { limit: pool }).filter((hit) => !hasLapsed(hit));
+    const found = lookUp(views, project, query, { limit: pool });
     const hits = reorder(found, profile).slice(0, limit);
     return context.caller.isShim ? hits.map(whole) : bounded(hits, query);
   },
@@ -66,11 +68,11 @@ export const readMemory = defineTool({
   core: true,
   input: z.object({
     id: frameId,
-    neighbours: described(z._default(wholeNumber(0, 10), 2), 'How many messages to add on each side.'),
+    neighbours: described(z._default(integer(0, 10), 2), 'How many messages to add on each side.'),
     offset: offsetArgument,
   }),
   run({ id, neighbours, offset }, context) {
-    const { record, before, after } = requireFrame(reachableShelves(context), id, neighbours);
+    const { record, before, after } = requireFrame(reachableViews(context), id, neighbours);
     const { part, next_offset } = partOf(record.content, offset);
     return {
       ...whole(record),
@@ -89,7 +91,7 @@ export const forgetMemory = defineTool({
   core: true,
   input: z.object({ id: frameId, workspace: workspaceArgument }),
   run({ id, workspace }, context) {
-    const { record } = requireFrame(ownShelves(context, editableWorkspace(context, workspace)), id);
+    const { record } = requireFrame(ownViews(context, editableWorkspace(context, workspace)), id);
     if (record.pinned) throw new UserError('The user has pinned this memory, so only they can forget it.');
     return { forgotten: 1, id, unscrubbed: forget(context.memory(), [record]) };
   },

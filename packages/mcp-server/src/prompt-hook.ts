@@ -1,6 +1,6 @@
 // The warm path: Claude Code sends its prompt hook here, in place of starting a process and waiting for it.
 import { setImmediate } from 'node:timers/promises';
-import { readInstallRecord, serve } from '@hive-mind/core';
+import { readInstallRecord, servePrompt } from '@hive-mind/core';
 import { withMeshVisits } from '@hive-mind/mesh';
 import {
   answerHook,
@@ -35,7 +35,7 @@ export async function answerPromptHook(
   await setImmediate();
   const hook = inDialect(CLAUDE_CODE, claudeCodePrompt({ captureOnly: signal.aborted }));
   const payload = Object.fromEntries(PROMPT_HOOK_TOOL.fields.map((field) => [field, given[field]]));
-  const bridge: EngineBridge = { request: async (request) => withMeshVisits(serve)(dataDir, request) };
+  const bridge: EngineBridge = { request: async (request) => withMeshVisits(servePrompt)(dataDir, request) };
   const answer = await answerHook(hook, payload, { dataDir, bridge }).catch((error: unknown) =>
     createLogger(dataDir, hook.shim).error(describeError(error)),
   );
@@ -55,5 +55,5 @@ export function warmUp(dataDir: string, cwd: string, host?: string): void {
     text: SAMPLE_PROMPT,
   });
   const audience = { host, sessionId: 'none', project: resolveProject(cwd), seen: [], ownTurnsSince: 0 };
-  serve(dataDir, { op: 'recall', audience, prompt: content, maxBytes: 2500 });
+  servePrompt(dataDir, { op: 'recall', audience, prompt: content, maxBytes: 2500 });
 }

@@ -1,13 +1,14 @@
 import { isAbsolute } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
-import { brief, cognifyLazily, IDENTITY_FIELDS, latestFrames, newcomer } from '@hive-mind/core';
+import { brief, newcomer } from '@hive-mind/core';
+import { readableViews, requireReadable, type ToolContext } from '@hive-mind/kit/tools';
+import { cognifyLazily } from '@hive-mind/knowledge';
 import { clip, expandHome, oneLine } from '@hive-mind/shim-core/internal';
 import { awarenessFor } from './awareness-tools.js';
-import { readableShelves, requireReadable } from './guards.js';
-import { identityFor } from './identity-tools.js';
+import { latestFrames } from './contents.js';
+import { IDENTITY_FIELDS, identityFor } from './identity-tools.js';
 import { bounded } from './shown.js';
 import { activeSkills } from './skills.js';
-import type { ToolContext } from './tool.js';
 import { describeWorkspace, statsOf } from './workspace-tools.js';
 
 export interface Resource {
@@ -45,9 +46,9 @@ export const RESOURCES: Resource[] = [
     title: 'Statistics',
     description: 'How much is known: this project and personal notes together.',
     read(context) {
-      const shelves = readableShelves(context);
-      cognifyLazily(shelves);
-      return { uri: 'memory://personal/stats', ...statsOf(shelves), embedding: null };
+      const views = readableViews(context);
+      cognifyLazily(views);
+      return { uri: 'memory://personal/stats', ...statsOf(views) };
     },
   },
   { uri: 'memory://identity', title: 'Identity', description: 'Who the user is.', read: identityFor },
@@ -67,7 +68,7 @@ export const RESOURCES: Resource[] = [
     uri: 'memory://context/recent',
     title: 'Recent memories',
     description: 'The latest messages and notes of this project, newest first.',
-    read: (context) => bounded(latestFrames(readableShelves(context), RECENT_FRAMES)),
+    read: (context) => bounded(latestFrames(readableViews(context), RECENT_FRAMES)),
   },
   {
     uri: 'memory://skills/active',

@@ -1,4 +1,5 @@
 import { UserError } from '@hive-mind/core';
+import type { Caller, Tool } from '@hive-mind/kit/tools';
 import { AGENT_INSTRUCTIONS, MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
@@ -12,15 +13,13 @@ import {
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
-import { callTool, TOOLS } from './call-tool.js';
+import { callTool, type ToolFolder, toolsOf } from './call-tool.js';
 import { watchClientFolder } from './client-folder.js';
 import { answerPromptHook, isPromptHook } from './prompt-hook.js';
 import { findResource, isTemplate, RESOURCES, type Resource } from './resources.js';
-import type { Caller, Tool } from './tool.js';
 import { withContext } from './with-context.js';
 
-export interface ServerOptions {
-  dataDir: string;
+export interface ServerOptions extends ToolFolder {
   cwd: string;
   /** The folder to work in, whatever the client says. */
   project?: string;
@@ -45,18 +44,22 @@ const JSON_TYPE = 'application/json';
 
 type Identify = () => Promise<Caller>;
 
-function offerTools(server: Server, { dataDir, tools, host }: ServerOptions, identify: Identify): void {
-  const offered = new Map(
-    Object.entries(TOOLS).filter(([, tool]) => !tool.hidden && (tool.core || tools === 'all')),
+function offerTools(server: Server, options: ServerOptions, identify: Identify): void {
+  const { dataDir, features, tools, host } = options;
+  const offered = toolsOf(features).then(
+    (all) =>
+      new Map(Object.entries(all).filter(([, tool]) => !tool.hidden && (tool.core || tools === 'all'))),
   );
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: [...offered].map(([name, tool]) => listed(name, tool)),
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({
+    tools: [...(await offered)].map(([name, tool]) => listed(name, tool)),
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const { name, arguments: args = {} } = params;
     if (isPromptHook(params, host)) return answerPromptHook(dataDir, args, signal);
-    const envelope = offered.has(name) ? await callTool(dataDir, await identify(), name, args) : undefined;
+    const envelope = (await offered).has(name)
+      ? await callTool({ dataDir, features }, await identify(), name, args)
+      : undefined;
     if (!envelope?.ok) throw new McpError(ErrorCode.InvalidParams, `There is no tool called ${name}.`);
     // Gemini CLI fills in a missing `structuredContent` from the text, and then refuses it for being an array.
     const structuredContent = server.getClientVersion()?.name.startsWith('gemini-cli') ? {} : undefined;
@@ -64,7 +67,7 @@ function offerTools(server: Server, { dataDir, tools, host }: ServerOptions, ide
   });
 }
 
-function offerResources(server: Server, { dataDir }: ServerOptions, identify: Identify): void {
+function offerResources(server: Server, { dataDir, features }: ServerOptions, identify: Identify): void {
   const about = ({ uri, title, description }: Resource) => ({
     name: uri.replace('memory://', ''),
     title,
@@ -81,7 +84,7 @@ function offerResources(server: Server, { dataDir }: ServerOptions, identify: Id
     const found = findResource(uri);
     if (!found) throw new McpError(NO_SUCH_RESOURCE, `There is no resource at ${uri}.`);
     try {
-      const read = await withContext(dataDir, await identify(), (context) =>
+      const read = await withContext({ dataDir, features }, await identify(), (context) =>
         found.resource.read(context, found.variable),
       );
       return { contents: [{ uri, mimeType: JSON_TYPE, text: JSON.stringify(read) }] };

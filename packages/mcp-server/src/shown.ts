@@ -1,4 +1,4 @@
-// Frames as tools give them: with the fields of hive-mind 0.4 added, and small enough for a model's context.
+// Frames as tools give them: with where each is from, and small enough for a model's context.
 import { matchingPassage } from '@hive-mind/core';
 import { type MemoryRecord, PERSONAL } from '@hive-mind/shim-core/internal';
 
@@ -8,13 +8,10 @@ export const PROVENANCES = ['user_stated', 'tool_verified', 'agent_inferred', 's
 const TEXT_CHARS = 20_000;
 const LISTED_ENTRIES = 5;
 
-function provenanceOf({ labels, role, host }: MemoryRecord): string {
-  return labels?.provenance ?? (role === 'user' || host === 'cli' ? 'user_stated' : 'agent_inferred');
-}
-
 export function whole<Frame extends MemoryRecord>(frame: Frame) {
   const from = frame.project === PERSONAL ? PERSONAL : `workspace:${frame.project}`;
-  return { ...frame, source: provenanceOf(frame), from };
+  const source = frame.author === 'user' ? 'user_stated' : (frame.labels?.provenance ?? 'agent_inferred');
+  return { ...frame, source, from };
 }
 
 /** A frame that is too long gives the passage that best matches `query`, and says so. */

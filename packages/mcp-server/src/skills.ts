@@ -1,9 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { capturedSkills } from '@hive-mind/core';
+import { readableViews, readableWorkspace, type ToolContext } from '@hive-mind/kit/tools';
 import { clip, ifExists, listDir, redact } from '@hive-mind/shim-core/internal';
-import { readableShelves, readableWorkspace } from './guards.js';
-import type { ToolContext } from './tool.js';
+import { capturedSkills } from './contents.js';
 
 const MAX_SKILLS = 100;
 const TEXT_CHARS = 60_000;
@@ -30,7 +29,7 @@ function skillFiles(dataDir: string) {
 
 export function activeSkills(context: ToolContext) {
   if (!readableWorkspace(context)) return [];
-  const captured = capturedSkills(readableShelves(context)).map(
+  const captured = capturedSkills(readableViews(context)).map(
     ({ skill_id, host, id, created_at, content }) => ({
       name: skill_id,
       source: host,

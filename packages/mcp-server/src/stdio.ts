@@ -1,4 +1,3 @@
-// The entry point of `mcp-server.cjs`.
 import { Console } from 'node:console';
 import { collectSoon, writeInstructionFiles } from '@hive-mind/core';
 import { describeError } from '@hive-mind/shim-core/internal';
@@ -6,8 +5,6 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { warmUp } from './prompt-hook.js';
 import { createServer, type ServerOptions } from './server.js';
-
-export type { ServerOptions };
 
 const warn = (error: unknown) => console.error(`hive-mind: ${describeError(error)}`);
 

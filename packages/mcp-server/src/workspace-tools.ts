@@ -1,36 +1,34 @@
+import { linkedKeys, listProjects, type View } from '@hive-mind/core';
 import {
-  cognifyLazily,
-  countEntities,
-  countFrames,
-  createWorkspace as create,
-  linkedKeys,
-  listProjects,
-  type Shelf,
+  createWorkspace,
+  defineTool,
+  editableWorkspace,
+  readableWorkspace,
+  shortText,
+  sourceOf,
+  type ToolContext,
   workspacesOf,
-} from '@hive-mind/core';
+} from '@hive-mind/kit/tools';
+import { cognifyLazily, countEntities } from '@hive-mind/knowledge';
 import { mergedKey, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
-import { editableWorkspace, mayReadEveryClone, readableWorkspace } from './guards.js';
-import { defineTool, shortText, sourceOf, type ToolContext } from './tool.js';
+import { countFrames } from './contents.js';
 
 const MAX_LISTED = 100;
 
-export function statsOf(shelves: Shelf[]) {
-  return { frames: countFrames(shelves), knowledge_graph: countEntities(shelves) };
+export function statsOf(views: View[]) {
+  return { frames: countFrames(views), knowledge_graph: countEntities(views) };
 }
 
 export function describeWorkspace({ memory, project: here }: ToolContext, project: Project) {
   const id = mergedKey(memory().settings, project.key);
-  const { frames, knowledge_graph } = statsOf(memory().shelvesFor(project, { personal: false }));
+  const { frames, knowledge_graph } = statsOf(memory().viewsOf(project, { personal: false }));
   const details = workspacesOf(memory(), here).find((made) => made.id === id) ?? {
     name: id.split(/[\\/]/).at(-1),
     group: id === PERSONAL ? PERSONAL : 'projects',
   };
   return {
     id,
-    icon: null,
-    model: null,
-    created: null,
     ...details,
     frames: frames.total,
     entities: knowledge_graph.entities,
@@ -49,7 +47,7 @@ function workspacesInReach(context: ToolContext): Project[] {
     .map(({ project: key, root }) => ({ key, root }))
     .filter(({ key }) => key !== PERSONAL && key !== hereKey && (mayListAll || links.includes(key)));
   const distinct = new Map<string, Project>([...made, ...others].map((other) => [other.key, other]));
-  return [here, ...[...distinct.values()].filter((other) => mayReadEveryClone(context, other))];
+  return [here, ...[...distinct.values()].filter((other) => !memory.whyClosed(other))];
 }
 
 export const listWorkspaces = defineTool({
@@ -60,8 +58,8 @@ export const listWorkspaces = defineTool({
   run(_, context) {
     const memory = context.memory();
     const isOpen = readableWorkspace(context) !== undefined;
-    if (isOpen) cognifyLazily(memory.shelvesFor(context.project));
-    const { frames, knowledge_graph } = statsOf(isOpen ? memory.shelvesFor({ key: PERSONAL }) : []);
+    if (isOpen) cognifyLazily(memory.viewsOf(context.project));
+    const { frames, knowledge_graph } = statsOf(isOpen ? memory.viewsOf({ key: PERSONAL }) : []);
     const { total, ...kinds } = frames;
     const projects = isOpen ? workspacesInReach(context).slice(0, MAX_LISTED) : [];
     return {
@@ -72,7 +70,7 @@ export const listWorkspaces = defineTool({
   },
 });
 
-export const createWorkspace = defineTool({
+export const createWorkspaceTool = defineTool({
   title: 'Create a workspace',
   description:
     "Create a named workspace, to keep a subject apart from this project's own memory. Every project is a workspace already.",
@@ -84,5 +82,5 @@ export const createWorkspace = defineTool({
     model: z.optional(shortText(100)),
   }),
   run: (details, context) =>
-    create(context.memory(), editableWorkspace(context), details, sourceOf(context.caller)),
+    createWorkspace(context.memory(), editableWorkspace(context), details, sourceOf(context.caller)),
 });

@@ -2,11 +2,12 @@ import { newcomer, serve } from '@hive-mind/core';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { connect, refusal } from './kit';
 
 function briefing(folder = 'shop') {
   const audience = { ...newcomer(resolveProject(box.folder(folder))), host: 'codex', sessionId: 'new' };
-  return serve(box.dataDir, { op: 'brief', audience, maxBytes: 6000 }).injection?.text ?? '';
+  return serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 }).injection?.text ?? '';
 }
 
 it('tells every project who the user is, and one project what is under way', async () => {
@@ -74,7 +75,9 @@ it.each([{ paused: true }, { exclude: ['shop'] }, { project_hosts: { shop: ['cod
     expect(await call('get_awareness')).toBe('No active awareness items.');
     expect((await call('list_workspaces')).workspaces).toEqual([]);
     for (const tool of ['set_identity', 'set_awareness', 'clear_awareness'])
-      expect(await call(tool, item)).toEqual(refusal('paused'));
+      expect(await call(tool, item)).toEqual({
+        error: expect.stringMatching(/paused|leaves this folder out/),
+      });
   },
 );
 

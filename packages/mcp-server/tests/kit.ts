@@ -3,6 +3,7 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { createServer } from '../src/server';
 
 function parsed(text) {
@@ -19,7 +20,7 @@ export async function connect({ folder = 'shop', roots = undefined, ...options }
   const client = new Client({ name: 'test', version: '1' }, { capabilities });
   if (roots) client.setRequestHandler(ListRootsRequestSchema, roots);
   const [near, far] = InMemoryTransport.createLinkedPair();
-  const defaults = { dataDir: box.dataDir, cwd: box.folder(folder), version: '1', tools: 'all' };
+  const defaults = { ...folderAt(box.dataDir), cwd: box.folder(folder), version: '1', tools: 'all' };
   await createServer({ ...defaults, ...options }).connect(far);
   await client.connect(near);
   onTestFinished(() => client.close());

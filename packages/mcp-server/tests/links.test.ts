@@ -1,9 +1,15 @@
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { callTool } from '../src/call-tool';
 
 async function call(project, tool, args, host = 'codex') {
-  const { isError, content } = await callTool(box.dataDir, { cwd: box.folder(project), host }, tool, args);
+  const { isError, content } = await callTool(
+    folderAt(box.dataDir),
+    { cwd: box.folder(project), host },
+    tool,
+    args,
+  );
   return isError ? 'refused' : JSON.parse(content[0].text).length;
 }
 

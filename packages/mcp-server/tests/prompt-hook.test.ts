@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { callTool } from '../src/call-tool';
 import { connect } from './kit';
 
@@ -71,6 +72,6 @@ it("is out of a model's reach", async () => {
   await expect(client.callTool({ ...request, _meta })).rejects.toThrow('no tool called');
   await expect((await connect({ host: 'codex' })).client.callTool(request)).rejects.toThrow('no tool called');
   const caller = { cwd: box.home, host: 'claude-code' };
-  expect(await callTool(box.dataDir, caller, request.name, payload())).toMatchObject({ ok: false });
+  expect(await callTool(folderAt(box.dataDir), caller, request.name, payload())).toMatchObject({ ok: false });
   expect(prompts()).toEqual([]);
 });

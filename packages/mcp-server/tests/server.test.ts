@@ -36,7 +36,15 @@ it("sees another process's writes, is not in its way, and outlives broken settin
 
 it('reads skills as people save them', async () => {
   const labels = { skill_id: 'triage' };
-  const frame = encodeNote({ text: 'Triage.', source: 'hermes', project: { key: 'personal' }, labels });
+  const frame = encodeNote({
+    kind: 'skill',
+    origin: 'hook',
+    author: 'agent',
+    text: 'Triage.',
+    source: 'hermes',
+    project: { key: 'personal' },
+    labels,
+  });
   writeToSpool(box.dataDir, { kind: 'frame', frame });
   box.write('.hive-mind/skills/a.MD', '\ufeff# Café\r\nGo');
   box.write('.hive-mind/skills/b/SKILL.md', Buffer.from('\ufeff# Café\r\nGo', 'utf16le'));

@@ -1,8 +1,10 @@
 // Driven by the tables, so a tool or resource that has no example here fails.
+
+import { FEATURES } from '@hive-mind/cli';
+import { MESH_TOOLS } from '@hive-mind/mesh';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { TOOLS } from '../src/call-tool';
-import { MESH_TOOLS } from '../src/mesh-tools';
+import { toolsOf } from '../src/call-tool';
 import { RESOURCES } from '../src/resources';
 import { connect } from './kit';
 
@@ -29,7 +31,7 @@ const REFERENCE = {
   harvest_import: 'source* data file_path',
   harvest_sources: '',
   ingest_source: 'content* type_hint importance tags workspace',
-  cleanup_frames: 'mode* workspace max_temp_age_days max_deprecated_age_days',
+  cleanup_frames: 'mode* workspace max_temp_age_days',
   cleanup_entities: 'mode* workspace',
   compile_wiki: 'mode concepts workspace_id',
   get_page: 'slug* workspace_id',
@@ -89,6 +91,7 @@ const EXAMPLES = {
   forget_memory: [({ save_memory }) => ({ id: save_memory.id }), { forgotten: 1, unscrubbed: [] }],
 };
 
+const TOOLS = await toolsOf(FEATURES);
 const offered = Object.keys(TOOLS).filter((name) => !TOOLS[name].hidden);
 
 it('takes every argument of hive-mind 0.4, and requires no other', async () => {

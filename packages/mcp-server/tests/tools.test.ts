@@ -1,9 +1,15 @@
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { callTool } from '../src/call-tool';
 
 async function call(tool, args, { project = 'shop', host = undefined } = {}) {
-  const { isError, content } = await callTool(box.dataDir, { cwd: box.folder(project), host }, tool, args);
+  const { isError, content } = await callTool(
+    folderAt(box.dataDir),
+    { cwd: box.folder(project), host },
+    tool,
+    args,
+  );
   return isError ? { error: content[0].text } : JSON.parse(content[0].text);
 }
 const recall = (args, caller) => call('recall_memory', { query: 'cents', ...args }, caller);
@@ -39,7 +45,7 @@ it('opens other projects to an agent only when the user has', async () => {
 it('reports bad arguments and unknown tools in the envelope', async () => {
   expect((await recall({ limit: 0 })).error).toMatch(/Too small[\s\S]*limit/);
   expect((await call('save_frame', { frame: { content: 1 } })).error).toContain('frame.content');
-  expect(await callTool(box.dataDir, { cwd: box.home }, 'constructor', {})).toMatchObject({
+  expect(await callTool(folderAt(box.dataDir), { cwd: box.home }, 'constructor', {})).toMatchObject({
     ok: false,
     tool: 'constructor',
   });

@@ -68,8 +68,10 @@ export function takeSignIns(dataDir: string, key: string): SignIn[] {
   return [...latest.values()];
 }
 
+/** The sheet goes even if the project has no row yet, and so does a copy that a killed process was taking. */
 export function deleteProjectFiles(dataDir: string, key: string): void {
-  for (const path of [bulletinPath(dataDir, key), sheetPath(dataDir, key)]) rmSync(path, { force: true });
+  for (const name of listDir(dataPath(dataDir, 'mesh')))
+    if (name.startsWith(`${shortHash(key)}.`)) rmSync(dataPath(dataDir, 'mesh', name), { force: true });
 }
 
 /** Deletes the mesh of every project, and nothing that another program keeps in the same folder. */

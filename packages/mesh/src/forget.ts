@@ -1,6 +1,6 @@
-import { foldCase, type Selection, type Store, StoreError } from '@hive-mind/core';
-import { keysOf, loadSettings } from '@hive-mind/shim-core/internal';
-import { databasePath, deleteProjectFiles } from './files.js';
+import { foldCase, type Memory, type Selection, type Store, StoreError } from '@hive-mind/core';
+import { keysOf } from '@hive-mind/shim-core/internal';
+import { deleteProjectFiles } from './files.js';
 import { hasDatabase, withDatabase } from './open-mesh.js';
 import { PROJECT_TABLES } from './schema.js';
 
@@ -35,10 +35,9 @@ function eraseWritings(
   return erased.reduce((sum, count) => sum + count);
 }
 
-function eraseProject(dataDir: string, store: Store, key: string): void {
+function eraseProject(store: Store, key: string): void {
   const no = store.value<number>('DELETE FROM projects WHERE key = ? RETURNING no', key);
   if (no) for (const table of PROJECT_TABLES) store.run(`DELETE FROM ${table} WHERE project = ?`, no);
-  deleteProjectFiles(dataDir, key);
 }
 
 /**
@@ -46,28 +45,28 @@ function eraseProject(dataDir: string, store: Store, key: string): void {
  * handoff goes with its frame. Gives the number of records, and the files that may still hold their text.
  */
 export function forgetInMesh(
-  dataDir: string,
+  { dataDir, settings }: Memory,
   selection: Selection,
   { dryRun = false } = {},
 ): { erased: number; unscrubbed: string[] } {
   const { project, session, before, match } = selection;
   const isNarrowed = (session ?? before ?? match) !== undefined;
+  const keys = project ? keysOf(settings, project) : undefined;
+  const wholeProjects = dryRun || isNarrowed ? [] : (keys ?? []);
+  for (const key of wholeProjects) deleteProjectFiles(dataDir, key);
   if (!hasDatabase(dataDir) || !(project || isNarrowed)) return { erased: 0, unscrubbed: [] };
-  const keys = project ? keysOf(loadSettings(dataDir), project) : undefined;
-  const files = [databasePath(dataDir), `${databasePath(dataDir)}-wal`];
+
   try {
     return withDatabase(dataDir, (store) => {
       store.exec('BEGIN IMMEDIATE');
       const erased = eraseWritings(store, keys, selection);
-      if (!dryRun && !isNarrowed) for (const key of keys ?? []) eraseProject(dataDir, store, key);
+      for (const key of wholeProjects) eraseProject(store, key);
       store.exec(dryRun ? 'ROLLBACK' : 'COMMIT');
-      // While another process reads, the old pages stay where it can find them.
-      const isHeld = !dryRun && store.value('PRAGMA wal_checkpoint(TRUNCATE)') !== 0;
-      return { erased, unscrubbed: isHeld ? files : [] };
+      return { erased, unscrubbed: dryRun ? [] : store.emptyWal() };
     });
   } catch (error) {
     // A broken mesh must not keep the user from forgetting a memory.
-    if (error instanceof StoreError) return { erased: 0, unscrubbed: files };
+    if (error instanceof StoreError) return { erased: 0, unscrubbed: [error.path, `${error.path}-wal`] };
     throw error;
   }
 }

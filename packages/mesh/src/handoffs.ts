@@ -1,5 +1,6 @@
 // A handoff's words live only in its memory frame, so whatever forgets the frame has forgotten the handoff.
 import { type Memory, saveNote, UserError } from '@hive-mind/core';
+import { SAVED_BY_AGENT, SAVED_BY_USER } from '@hive-mind/shim-core/internal';
 import { cleanPath, cleanText } from './input.js';
 import type { Mesh } from './mesh.js';
 import type { Peer } from './peers.js';
@@ -67,7 +68,7 @@ export function handoffRecords(mesh: Mesh, { all = false } = {}): HandoffRecord[
   }));
 }
 
-/** Nothing if its frame has been forgotten, or still waits in the spool. */
+/** Nothing if its frame has been forgotten, still waits in the spool, or is closed to the reader. */
 export function withNotes(memory: Memory, record: HandoffRecord): Handoff | undefined {
   const frame = memory.find(record.frame_id)?.record;
   return frame && { ...record, ...read(frame.content) };
@@ -94,11 +95,12 @@ export function createHandoff(
   };
   const text = write(peer.name, notes);
   const saved = saveNote(memory, {
+    kind: 'handoff',
+    ...(peer.host ? SAVED_BY_AGENT : SAVED_BY_USER),
     text,
     source: peer.host ?? 'cli',
     project,
     cwd,
-    labels: { handoff: peer.name },
   });
   if (!saved.saved) throw new UserError(saved.reason);
 

@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
-import { forget, openDatabase, openMemory, selectFrames } from '@hive-mind/core';
+import { forget, openDatabase, selectFrames } from '@hive-mind/core';
 import { MESH_CLOSE, MESH_OPEN, redact } from '@hive-mind/shim-core/internal';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
+import { openAsUser } from '#testing/memory';
 import { acceptHandoff, createHandoff, listHandoffs } from '../src/handoffs';
 import { acquireLock, releaseLock } from '../src/locks';
 import { acknowledge, sendMessage } from '../src/messages';
@@ -24,7 +25,7 @@ function breakDatabase() {
 }
 
 function memory() {
-  const opened = openMemory(box.dataDir);
+  const opened = openAsUser(box.dataDir);
   onTestFinished(() => opened.close());
   return opened;
 }

@@ -3,6 +3,7 @@ import { serve } from '@hive-mind/core';
 import { createLifecycle, resolveProject } from '@hive-mind/shim-core/internal';
 import { onTestFinished, vi } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { withMeshVisits } from '../src/hook/serve';
 import { withMesh } from '../src/open-mesh';
 import { joinAs, listPeers } from '../src/peers';
@@ -27,7 +28,10 @@ export function wait(minutes) {
 
 /** A host's session, on the real lifecycle and engine. Each method gives what was injected. */
 export function session(source = 'claude-code', cwd = shop(), sessionId = randomUUID()) {
-  const bridge = { request: async (request) => withMeshVisits(serve)(box.dataDir, request) };
+  const bridge = {
+    request: async (request) =>
+      withMeshVisits((dataDir, asked) => serve(folderAt(dataDir), asked))(box.dataDir, request),
+  };
   const lifecycle = createLifecycle({ shim: source, dataDir: box.dataDir, bridge });
   let turnId: string | undefined;
   const handle = (event) => lifecycle.handle({ source, sessionId, cwd, turnId, ...event });

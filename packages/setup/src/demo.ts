@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { host } from '@hive-mind/claude-code-hooks';
+import { FEATURES } from '@hive-mind/cli';
 import { UserError } from '@hive-mind/core';
 import { firstTurn, inScratchFolder, installHost, readSite, SCENE } from '@hive-mind/installer';
 
@@ -25,7 +26,7 @@ export function runDemo(): Promise<DemoResult> {
     };
     const shop = join(home, 'shop');
     mkdirSync(shop);
-    await installHost(host, { env, detection: { present: false } });
+    await installHost(host, FEATURES, { env, detection: { present: false } });
 
     const play = readSite(host, env).player({ env, cwd: shop });
     await play(firstTurn(shop, SCENE.decision, SCENE.reply), 'start', 'prompt', 'reply');

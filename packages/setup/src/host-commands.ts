@@ -1,3 +1,4 @@
+import { FEATURES } from '@hive-mind/cli';
 import { checkHealth, type Health, UserError } from '@hive-mind/core';
 import {
   addHostFindings,
@@ -8,7 +9,7 @@ import {
   installHost,
   onStep,
   purge,
-  requireForgetsSent,
+  requirePurgeIsSafe,
   serverSnippet,
   type UninstallFlags,
   uninstalledLine,
@@ -18,7 +19,7 @@ import {
   withInstallFlags,
   withUninstallFlags,
 } from '@hive-mind/installer';
-import { type CommonOptions, command, report, tell, UsageError } from '@hive-mind/kit';
+import { type CommonOptions, command, dataFolder, report, tell, UsageError } from '@hive-mind/kit';
 import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { forEachHost } from './each-host.js';
@@ -27,7 +28,7 @@ import { findHosts, HOSTS, hostsInUse, hostsNamed } from './hosts.js';
 /** `status`, with each host's config and history taken into account. */
 export function inspectEverything(): Health {
   const hosts = hostsInUse();
-  const health = checkHealth(resolveDataDir());
+  const health = checkHealth(dataFolder(FEATURES));
   for (const host of hosts) addHostFindings(host, health);
   if (hosts.length === 0) health.warnings.push('No host is set up. Run `hive-mind setup`.');
   return health;
@@ -52,7 +53,11 @@ async function install(ids: string[], flags: InstallFlags & { print?: boolean })
       `No host was found. Name one to install anyway: ${HOSTS.map(({ id }) => id).join(', ')}.`,
     );
   const result = await forEachHost(hosts, (host) =>
-    installHost(host, { ...flags, onStep, detection: found.find((entry) => entry.host === host)?.detection }),
+    installHost(host, FEATURES, {
+      ...flags,
+      onStep,
+      detection: found.find((entry) => entry.host === host)?.detection,
+    }),
   );
   const lines = hosts.map((host, index) => {
     const outcome = result.hosts[index];
@@ -64,10 +69,10 @@ async function install(ids: string[], flags: InstallFlags & { print?: boolean })
 async function uninstall(ids: string[], flags: UninstallFlags): Promise<void> {
   const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse();
   const dataDir = resolveDataDir();
-  if (flags.purge) await requireForgetsSent(dataDir);
+  if (flags.purge) await requirePurgeIsSafe(dataFolder(FEATURES));
   await confirmPurge(flags, dataDir);
-  const result = await forEachHost(hosts, (host) => uninstallHost(host, { onStep }));
-  if (flags.purge && result.ok) purge(dataDir).forEach(onStep);
+  const result = await forEachHost(hosts, (host) => uninstallHost(host, FEATURES, { onStep }));
+  if (flags.purge && result.ok) purge(dataFolder(FEATURES)).forEach(onStep);
   report(flags, result, () =>
     result.ok ? uninstalledLine(flags, dataDir) : 'Something of ours is still installed.',
   );
@@ -77,7 +82,7 @@ async function verify(ids: string[], flags: CommonOptions): Promise<void> {
   const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse();
   if (hosts.length === 0) throw new UserError('No host is set up. Run `hive-mind setup`.');
   const reports = [];
-  for (const host of hosts) reports.push({ name: host.name, ...(await verifyHost(host)) });
+  for (const host of hosts) reports.push({ name: host.name, ...(await verifyHost(host, FEATURES)) });
   const ok = reports.every((result) => result.ok);
   report(flags, { ok, hosts: reports }, (result) =>
     result.hosts.flatMap((entry) => [entry.name, ...verifyLines(entry)]),

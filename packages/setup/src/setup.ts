@@ -1,6 +1,12 @@
-import { harvestWithProgress, summaryLines } from '@hive-mind/cli';
+import { FEATURES } from '@hive-mind/cli';
 import { countStanding } from '@hive-mind/core';
-import { findTranscripts, type ImportSummary, surveyHistory } from '@hive-mind/harvest';
+import {
+  findTranscripts,
+  harvestWithProgress,
+  type ImportSummary,
+  summaryLines,
+  surveyHistory,
+} from '@hive-mind/harvest';
 import { type Choices, type Host, installHost, onStep, readSite, verifyHost } from '@hive-mind/installer';
 import {
   type CommonOptions,
@@ -13,7 +19,7 @@ import {
   tell,
   withMemory,
 } from '@hive-mind/kit';
-import { installedCommand, loadSettings, resolveDataDir } from '@hive-mind/shim-core/internal';
+import { installedCommand, loadPolicy, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { demoLines, runDemo } from './demo.js';
 import { forEachHost } from './each-host.js';
 import { type FoundHost, findHosts, HOSTS } from './hosts.js';
@@ -79,7 +85,7 @@ async function offerImport(found: FoundHost[], { yes }: SetupFlags): Promise<Lea
   const transcripts = findTranscripts(
     found.flatMap(({ host }) => (host.kind === 'mcp' ? [] : [host.history])),
   );
-  const projects = surveyHistory(loadSettings(resolveDataDir()), transcripts);
+  const projects = surveyHistory(loadPolicy(resolveDataDir()), transcripts);
   if (projects.length === 0) return undefined;
 
   const rows = projects
@@ -95,7 +101,7 @@ async function offerImport(found: FoundHost[], { yes }: SetupFlags): Promise<Lea
   ) {
     return undefined;
   }
-  return withMemory(async (memory) => ({
+  return withMemory(FEATURES, async (memory) => ({
     ...(await harvestWithProgress(memory, transcripts)),
     ...countStanding(memory),
   }));
@@ -137,7 +143,7 @@ export async function setup(flags: SetupFlags): Promise<void> {
   const result = await forEachHost(
     found.map(({ host }) => host),
     async (host) => {
-      const installed = await installHost(host, {
+      const installed = await installHost(host, FEATURES, {
         onStep,
         mcp: flags.mcp,
         instructions: flags.instructions === false ? false : instructed.includes(host) || undefined,
@@ -145,7 +151,7 @@ export async function setup(flags: SetupFlags): Promise<void> {
       });
       // Install has shown what is left for the user to do, such as trusting the hooks. Anything else fails set-up.
       const shown = new Set(installed.steps.map(({ message }) => message));
-      const fresh = (await verifyHost(host)).steps.filter(({ message }) => !shown.has(message));
+      const fresh = (await verifyHost(host, FEATURES)).steps.filter(({ message }) => !shown.has(message));
       fresh.forEach(onStep);
       return {
         ...installed,

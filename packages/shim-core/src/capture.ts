@@ -23,7 +23,7 @@ export class Capture {
   ) {}
 
   prompt(event: PromptEvent): SealedFrame {
-    const frame = encodeInProject(event, this.project);
+    const frame = encodeInProject(event, this.project, 'hook');
     if (isWhollyPrivate(event.text)) this.withhold(frame);
     else this.spool(frame);
     // Whatever an interrupted turn left behind is not this turn's doing.
@@ -43,7 +43,7 @@ export class Capture {
     const done = [...this.journal.takeActivity(), event];
     const files = done.flatMap((activity) => activity.files ?? []);
     const commands = done.flatMap((activity) => activity.commands ?? []);
-    const frame = encodeInProject({ ...event, files, commands }, this.project);
+    const frame = encodeInProject({ ...event, files, commands }, this.project, 'hook');
     this.spool(event.turnId ? frame : this.joinUnnamedTurn(frame, event.continued));
     return this.keep ? frame.metadata : {};
   }
@@ -55,7 +55,7 @@ export class Capture {
     if (this.keep && hasWithheld) return;
     // A session that fired no prompt event had nobody at the keyboard.
     const frames = messages
-      .map((message) => encodeInProject({ ...message, scripted: !turn.prompt }, this.project))
+      .map((message) => encodeInProject({ ...message, scripted: !turn.prompt }, this.project, 'hook'))
       .filter((frame) => frame.content);
     if (frames.length === 0) return;
     const { project } = this;

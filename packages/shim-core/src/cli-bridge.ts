@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { callCliTool, defaultCliPath } from './cli-call.js';
 import { expandHome, resolveDataDir } from './data-dir.js';
 import type { EngineBridge, EngineReply } from './engine-protocol.js';
-import { sealFrame } from './frame-encoder.js';
+import { sealShimFrame } from './frame-encoder.js';
 import { assertHookFrame, type HookFrame } from './hook-frame.js';
 import { asArray, asRecord } from './json.js';
 import { frameOfRecord, type MemoryRecord } from './memory-record.js';
@@ -52,7 +52,7 @@ export function createCliBridge(opts: CliBridgeOptions = {}): CliBridge {
     async saveMemory(frame) {
       assertHookFrame(frame);
       // Sealed before the first attempt, so every retry carries the same id.
-      const sealed = sealFrame(frame);
+      const sealed = sealShimFrame(frame);
       const { id, saved } = asRecord(await call('save_frame', { frame: sealed }));
       return { id: String(id ?? sealed.id), success: saved !== false };
     },

@@ -22,6 +22,7 @@ const DATA_ENTRIES = {
   sync: 'sync',
   web: 'web',
   config: 'config.json',
+  configLock: 'config.lock',
   spool: 'spool',
   sessions: 'sessions',
   logs: 'logs',

@@ -7,8 +7,8 @@ export interface Audience {
   host: string;
   sessionId: string;
   project: Project;
-  /** Read every project that the host may read and that is not excluded, not only `project`. */
-  allProjects?: boolean;
+  /** Where the session works. By default, the project's checkout. */
+  folder?: string;
   /** Frames that are in the model's context already. */
   seen: string[];
   /** The session's own turns from this time on are in its context too. */

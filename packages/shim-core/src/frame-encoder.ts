@@ -6,6 +6,14 @@ import { traitsOf } from './host-traits.js';
 import { classifyImportance } from './importance-classifier.js';
 import { type Project, resolveProject } from './project.js';
 import { summarize } from './prompt-summarizer.js';
+import {
+  type Kind,
+  messageProvenance,
+  type Origin,
+  type Provenance,
+  type Route,
+  roleOf,
+} from './provenance.js';
 import { redact } from './redaction.js';
 import { clip, oneLine } from './text.js';
 
@@ -15,11 +23,11 @@ const MAX_ENTRY_CHARS = 300;
 
 /** An event that carries no message gives a frame with empty content, which is never stored. */
 export function encodeFrame(input: HookEvent): SealedFrame {
-  return encodeInProject(input, resolveProject(input.cwd, input.source));
+  return encodeInProject(input, resolveProject(input.cwd, input.source), 'hook');
 }
 
 /** `encodeFrame` for a caller that has already resolved the project. */
-export function encodeInProject(event: HookEvent, project: Project): SealedFrame {
+export function encodeInProject(event: HookEvent, project: Project, origin: Origin): SealedFrame {
   const turn = event.type === 'prompt' || event.type === 'reply' ? event : undefined;
   const reply = event.type === 'reply' ? event : undefined;
   const role = reply ? 'assistant' : 'user';
@@ -29,12 +37,18 @@ export function encodeInProject(event: HookEvent, project: Project): SealedFrame
   const id = turnId
     ? turnFrameId(event.source, event.sessionId, turnId, role)
     : momentFrameId({ source: event.source, scope: event.sessionId, role, content }, timestamp);
+  const isMidTurn = event.type === 'prompt' && event.midTurn;
+  const { kind, author } = messageProvenance(role, origin, event.scripted);
   return {
     source: event.source,
     scope: event.sessionId,
     role,
+    kind,
+    origin,
+    author,
     content,
-    id: event.type === 'prompt' && event.midTurn ? midTurnFrameId(id, content) : id,
+    id: isMidTurn ? midTurnFrameId(id, content) : id,
+    turn: isMidTurn && turnId ? id : undefined,
     parent: reply && turnId ? turnFrameId(event.source, event.sessionId, turnId, 'user') : undefined,
     summary: summarize(content),
     importance: classifyImportance(content, role),
@@ -52,7 +66,9 @@ export function encodeInProject(event: HookEvent, project: Project): SealedFrame
   };
 }
 
-export interface Note {
+export interface Note extends Route {
+  /** By default, a plain `note`. */
+  kind?: Kind;
   text: string;
   source: Source;
   /** `{ key: PERSONAL }` for a note that belongs to every project. */
@@ -64,7 +80,17 @@ export interface Note {
 }
 
 export function encodeNote(note: Note): SealedFrame {
-  const { text, source, project, cwd, importance = 'important', labels } = note;
+  const {
+    kind = 'note',
+    origin,
+    author,
+    text,
+    source,
+    project,
+    cwd,
+    importance = 'important',
+    labels,
+  } = note;
   const metadata = {
     project: project.key,
     project_root: project.root,
@@ -72,22 +98,35 @@ export function encodeNote(note: Note): SealedFrame {
     timestamp_iso: new Date().toISOString(),
     labels,
   };
-  const frame = sealFrame({ content: text, role: 'note', importance, scope: '', source, metadata });
+  const frame = sealFrame(
+    { content: text, importance, scope: '', source, metadata },
+    { kind, origin, author },
+  );
   return { ...frame, id: noteFrameId(project.key, frame.content) };
 }
 
+/** A frame that a shim built. Whatever else it claims, it is a message that a hook saw. */
+export function sealShimFrame(frame: HookFrame): SealedFrame {
+  const role = frame.role ?? (frame.parent ? 'assistant' : 'user');
+  return sealFrame(frame, messageProvenance(role, 'hook', frame.metadata.scripted));
+}
+
 /** Gives a frame that was built elsewhere the redaction and identity that our own get. */
-export function sealFrame(frame: HookFrame): SealedFrame {
+export function sealFrame(frame: HookFrame, { kind, turn, origin, author }: Provenance): SealedFrame {
   const { metadata } = frame;
   const project: Project =
     metadata.project && (metadata.project_root || !metadata.cwd)
       ? { key: metadata.project, root: metadata.project_root }
       : resolveProject(metadata.cwd, frame.source);
   const content = redact(frame.content);
-  const role = frame.role ?? (frame.parent ? 'assistant' : 'user');
+  const role = roleOf(kind);
   return {
     id: frame.id ?? momentFrameId({ ...frame, role, content }, metadata.timestamp_iso),
     role,
+    kind,
+    turn,
+    origin,
+    author,
     content,
     summary: summarize(content),
     importance: frame.importance,

@@ -1,7 +1,8 @@
 import { shortHash } from './hash.js';
 import type { Source } from './hook-event-types.js';
-import type { HookFrame, Role } from './hook-frame.js';
+import type { HookFrame } from './hook-frame.js';
 import { traitsOf } from './host-traits.js';
+import type { Role } from './provenance.js';
 import { withoutSpace } from './text.js';
 
 export function turnFrameId(source: Source, sessionId: string, turnId: string, role: Role): string {

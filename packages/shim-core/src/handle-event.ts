@@ -1,4 +1,3 @@
-import { isFolderAllowed, mayHostRead } from './access.js';
 import { Capture } from './capture.js';
 import type { EngineBridge } from './engine-protocol.js';
 import type { HookEvent, SessionStartEvent } from './hook-event-types.js';
@@ -6,9 +5,10 @@ import type { HostTraits } from './host-traits.js';
 import { briefAtStart, mirrorBriefing, recallForPrompt, type Session } from './injector.js';
 import { MeshLink } from './mesh-link.js';
 import type { MeshAnswer } from './mesh-protocol.js';
+import { type AgentReader, loadPolicy } from './policy.js';
 import { resolveProject } from './project.js';
 import { SessionJournal } from './session-state.js';
-import { isDisabledByEnv, isSwitchedOff, loadSettings, resolveSettings } from './settings.js';
+import { isDisabledByEnv, resolveSettings } from './settings.js';
 
 const NO_BRIDGE: EngineBridge = { request: async () => ({}) };
 
@@ -31,20 +31,19 @@ export async function handleEvent(
 ): Promise<Outcome> {
   // Whatever state the settings are in, a disabled hook must leave its note.
   const standsDown = isDisabledByEnv() || isDrivenByOpenClaw(event);
-  const settings = standsDown ? resolveSettings({}) : loadSettings(dataDir);
+  const policy = standsDown ? undefined : loadPolicy(dataDir);
   const project = resolveProject(event.cwd, event.source);
   const journal = new SessionJournal(dataDir, event.source, event.sessionId);
+  const reader: AgentReader = { kind: 'hook', host: event.source, project, folder: event.cwd };
+  const others = event.otherFolders?.map((folder) => ({ project: resolveProject(folder), folder })) ?? [];
+  const settings = policy?.settings ?? resolveSettings({});
   const session: Session = { ...event, dataDir, settings, project, traits, journal };
-  // An excluded turn gets a note too: harvest may see it under another folder, as when its worktree is gone.
-  const isExcluded =
-    !isFolderAllowed(settings, event.cwd, project) ||
-    event.otherFolders?.some((folder) => !isFolderAllowed(settings, folder, resolveProject(folder)));
-  const isOff = standsDown || isSwitchedOff(settings) || isExcluded;
-  const mayRead = !isOff && mayHostRead(settings, project, event.source);
-  const mayInject = mayRead && settings.inject;
-  const mesh = mayRead && settings.mesh && project.root ? new MeshLink(engine, session, event) : undefined;
+  const isOff = !policy || [reader, ...others].some((place) => policy.whyNotSave(place));
+  const mayInject = !isOff && !policy.whyNotOpen(reader);
+  const mesh =
+    !isOff && !policy.whyNotJoinMesh(reader, reader) ? new MeshLink(engine, session, event) : undefined;
   const bridge = isOff ? NO_BRIDGE : (mesh ?? engine);
-  const capture = new Capture(dataDir, project, journal, settings.capture && !isOff);
+  const capture = new Capture(dataDir, project, journal, !isOff && !policy.whyNotCapture(reader));
 
   let memory: string | undefined;
   switch (event.type) {

@@ -1,12 +1,9 @@
 import type { Source, TurnActivity } from './hook-event-types.js';
 import { isRecord } from './json.js';
+import { type Provenance, ROLES, type Role } from './provenance.js';
 
 export const IMPORTANCE_LEVELS = ['temporary', 'normal', 'important', 'critical'] as const;
 export type Importance = (typeof IMPORTANCE_LEVELS)[number];
-
-/** A `note` is an explicit save. */
-export const ROLES = ['user', 'assistant', 'note'] as const;
-export type Role = (typeof ROLES)[number];
 
 export type Labels = Record<string, string>;
 
@@ -39,7 +36,7 @@ export interface HookFrame {
 }
 
 /** A frame that has been through redaction and encoding: the only kind that is ever written. */
-export interface SealedFrame extends HookFrame {
+export interface SealedFrame extends HookFrame, Provenance {
   id: string;
   role: Role;
   summary: string;
@@ -55,7 +52,8 @@ const isStrings = (value: unknown) => Array.isArray(value) && value.every(isStri
 const isLabels = (value: unknown) => isRecord(value) && Object.values(value).every(isString);
 const isDate = (value: unknown) =>
   isString(value) && /^\d{4}-\d\d-\d\d/.test(value) && !Number.isNaN(Date.parse(value));
-const isId = (value: unknown) => isString(value) && /^[\w.:-]{1,128}$/.test(value);
+export const isFrameId = (value: unknown): value is string =>
+  isString(value) && /^[\w.:-]{1,128}$/.test(value);
 const oneOf = (allowed: readonly unknown[]) => (value: unknown) => allowed.includes(value);
 
 type Checks = Record<string, (value: unknown) => boolean>;
@@ -73,7 +71,7 @@ export function assertHookFrame(frame: unknown): asserts frame is HookFrame {
     frame,
     'frame',
     { content: isString, importance: oneOf(IMPORTANCE_LEVELS), scope: isString, source: isString },
-    { id: isId, parent: isId, role: oneOf(ROLES), summary: isString },
+    { id: isFrameId, parent: isFrameId, role: oneOf(ROLES), summary: isString },
   );
   check(
     (frame as HookFrame).metadata,

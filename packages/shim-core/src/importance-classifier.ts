@@ -1,5 +1,6 @@
 import { anyOf } from './any-of.js';
-import type { Importance, Role } from './hook-frame.js';
+import type { Importance } from './hook-frame.js';
+import type { Role } from './provenance.js';
 import { type Span, sentences } from './text.js';
 
 export type SignalKind = 'rule' | 'decision' | 'correction';
@@ -71,7 +72,7 @@ const DETECTORS: Record<SignalKind, (sentence: string) => boolean> = {
 };
 
 /** Strongest first. Only the user lays down rules and corrects; either side can record a decision. */
-const KINDS: Record<Role, SignalKind[]> = {
+const SIGNALS_BY_ROLE: Record<Role, SignalKind[]> = {
   user: ['rule', 'correction', 'decision'],
   assistant: ['decision'],
   note: ['rule'],
@@ -100,7 +101,7 @@ export function findSignal(text: string, role: Role): Signal | undefined {
     span,
     sentence: normalise(text.slice(span.start, span.end)),
   }));
-  for (const kind of KINDS[role]) {
+  for (const kind of SIGNALS_BY_ROLE[role]) {
     const found = statements.find(({ sentence }) => DETECTORS[kind](sentence));
     if (found) return { kind, ...found.span };
   }

@@ -18,11 +18,10 @@ export interface Session extends EventContext {
 }
 
 function audienceOf(
-  { source, sessionId, project, settings }: Session,
+  { source, sessionId, project, cwd }: Session,
   { seen, compactedAt }: SessionState,
 ): Audience {
-  const allProjects = settings.recall_all_projects.includes(source) || undefined;
-  return { host: source, sessionId, project, seen, ownTurnsSince: compactedAt, allProjects };
+  return { host: source, sessionId, project, folder: cwd, seen, ownTurnsSince: compactedAt };
 }
 
 function recordInjection(

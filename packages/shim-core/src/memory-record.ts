@@ -1,8 +1,9 @@
 import type { TurnActivity } from './hook-event-types.js';
-import type { HookFrame, Importance, Labels, Role } from './hook-frame.js';
+import type { HookFrame, Importance, Labels } from './hook-frame.js';
+import type { Kind, Provenance, Role } from './provenance.js';
 
 /** A stored frame as commands print it: a search hit without its score, and a line of an export. */
-export interface MemoryRecord extends TurnActivity {
+export interface MemoryRecord extends Provenance, TurnActivity {
   id: string;
   content: string;
   summary: string;
@@ -12,7 +13,7 @@ export interface MemoryRecord extends TurnActivity {
   project: string;
   importance: Importance;
   created_at: string;
-  /** An I-frame stands alone; a P-frame builds on its parent, and a B-frame corrects it; a skill is a note with a `skill_id` label. */
+  /** An I-frame stands alone, a P-frame builds on its parent, and a B-frame corrects it. */
   frame_type?: 'I' | 'P' | 'B' | 'skill';
   skill_id?: string;
   /** The ids that the skill's earlier versions had, oldest first. */
@@ -30,20 +31,25 @@ export interface MemoryRecord extends TurnActivity {
   labels?: Labels;
 }
 
-/** The fields of a record that follow from its parent and its labels. */
+/** The fields of a record that follow from the others. */
 export function frameTypeOf(
+  kind: Kind,
   parent: string | undefined,
-  { corrects, skill_id, skill_lineage }: Labels = {},
+  { skill_id, skill_lineage }: Labels = {},
 ): Pick<MemoryRecord, 'frame_type' | 'skill_id' | 'skill_lineage'> {
-  if (parent && corrects === parent) return { frame_type: 'B' };
-  if (!skill_id) return { frame_type: parent ? 'P' : 'I' };
+  if (kind === 'correction') return { frame_type: 'B' };
+  if (kind !== 'skill') return { frame_type: parent ? 'P' : 'I' };
   return { frame_type: 'skill', skill_id, skill_lineage: skill_lineage ? skill_lineage.split(' ') : [] };
 }
 
-export function frameOfRecord(record: MemoryRecord): HookFrame {
+export function frameOfRecord(record: MemoryRecord): HookFrame & Provenance {
   return {
     id: record.id,
     role: record.role,
+    kind: record.kind,
+    turn: record.turn,
+    origin: record.origin,
+    author: record.author,
     content: record.content,
     summary: record.summary,
     importance: record.importance,

@@ -26,4 +26,6 @@ export function updateRulesFile(dataDir: string, path: string, text: string | un
 /** The next session in each project writes its file afresh. */
 export function removeRulesFiles(dataDir: string): void {
   for (const path of listed(dataDir)) updateRulesFile(dataDir, path, undefined);
+  // The list names folders, which may be what is being forgotten.
+  rmSync(listPath(dataDir), { force: true });
 }

@@ -47,7 +47,7 @@ export class SettingsError extends Error {
   override name = 'SettingsError';
 }
 
-interface Setting<T> {
+export interface Setting<T> {
   fallback: T;
   expects: string;
   accepts(value: unknown): boolean;
@@ -65,7 +65,12 @@ const whole = (fallback: number, min: number, max: number): Setting<number> => (
   expects: `a whole number from ${min} to ${max}`,
   accepts: (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max,
 });
-const folders: Setting<string[]> = { fallback: [], expects: 'a list of folders', accepts: isNames };
+export const listOf = (what: string): Setting<string[]> => ({
+  fallback: [],
+  expects: `a list of ${what}`,
+  accepts: isNames,
+});
+const folders = listOf('folders');
 const listPerProject = (of: string): Setting<Record<string, string[]>> => ({
   fallback: {},
   expects: `an object that gives each project a list of ${of}`,
@@ -75,7 +80,7 @@ const listPerProject = (of: string): Setting<Record<string, string[]>> => ({
 /** Hosts replace an injection of over 10,000 bytes with a preview. */
 export const MAX_INJECTION_BYTES = 9500;
 
-const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
+export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   capture: flag(true),
   inject: flag(true),
   paused: flag(false),
@@ -98,7 +103,7 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   agents_bulk_wipe: flag(false),
   agents_ingest_outside: flag(false),
   hermes_senders: { fallback: [], expects: 'a list of platform:sender pairs', accepts: isNames },
-  recall_all_projects: { fallback: [], expects: 'a list of hosts', accepts: isNames },
+  recall_all_projects: listOf('hosts'),
   rules_file: flag(false),
   mesh: flag(true),
   sync_after_session: flag(false),
@@ -106,8 +111,6 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   briefing_bytes: whole(6000, 0, MAX_INJECTION_BYTES),
   prompt_bytes: whole(2500, 0, MAX_INJECTION_BYTES),
 };
-
-export const isSettingName = (name: string): name is keyof Settings => Object.hasOwn(SETTINGS, name);
 
 /** What the user wrote in `config.json`, unchecked. */
 export function readSettingsFile(dataDir: string): JsonObject {
@@ -126,13 +129,18 @@ export function readSettingsFile(dataDir: string): JsonObject {
   throw new SettingsError(`${path} must hold a JSON object.`);
 }
 
+export function resolveSetting<T>(written: JsonObject, name: string, setting: Setting<T>): T {
+  const value = written[name] ?? setting.fallback;
+  if (!setting.accepts(value))
+    throw new SettingsError(`"${name}" in config.json must be ${setting.expects}.`);
+  return value as T;
+}
+
 export function resolveSettings(written: JsonObject): Settings {
-  const entries = Object.entries(SETTINGS).map(([name, setting]) => {
-    const value = written[name] ?? setting.fallback;
-    if (!setting.accepts(value))
-      throw new SettingsError(`"${name}" in config.json must be ${setting.expects}.`);
-    return [name, value];
-  });
+  const entries = Object.entries<Setting<unknown>>(SETTINGS).map(([name, setting]) => [
+    name,
+    resolveSetting(written, name, setting),
+  ]);
   return Object.fromEntries(entries) as Settings;
 }
 
@@ -141,5 +149,3 @@ export const loadSettings = (dataDir: string): Settings => resolveSettings(readS
 
 export const isDisabledByEnv = (): boolean =>
   ['1', 'true', 'yes'].includes(process.env.HIVE_MIND_DISABLE?.toLowerCase() ?? '');
-
-export const isSwitchedOff = (settings: Settings): boolean => settings.paused || isDisabledByEnv();

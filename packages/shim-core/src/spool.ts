@@ -5,7 +5,7 @@ import type { SealedFrame } from './hook-frame.js';
 import { writePrivateFile } from './private-files.js';
 import type { Project } from './project.js';
 
-export const SPOOL_FORMAT = 1;
+export const SPOOL_FORMAT = 2;
 
 export interface FrameEntry {
   kind: 'frame';

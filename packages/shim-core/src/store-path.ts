@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve } from 'node:path';
-import { namesFolder } from './access.js';
 import { dataPath, expandHome, resolveDataDir } from './data-dir.js';
+import { namesFolder } from './matching.js';
 import { type Project, realPath, resolveProject } from './project.js';
 import { mergedKey } from './project-keys.js';
 import { loadSettings, type Settings } from './settings.js';

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { isFolderAllowed, mayHostRead } from '../src/access';
+import { Policy, placeOfProject } from '../src/policy';
 import { resolveProject } from '../src/project';
 import { loadSettings, resolveSettings } from '../src/settings';
 import { resolveWorkspace } from '../src/store-path';
@@ -80,7 +80,10 @@ describe('a workspace', () => {
 
 describe('folder rules', () => {
   const allows = (settings, folder) =>
-    isFolderAllowed(resolveSettings(settings), box.folder(folder), resolveProject(box.path(folder)));
+    !new Policy(resolveSettings(settings)).whyNotStore({
+      folder: box.folder(folder),
+      project: resolveProject(box.path(folder)),
+    });
 
   it.each([
     ['~/work', 'work/a/b', false],
@@ -131,9 +134,9 @@ it.each([
     (dir) => resolveProject(dir),
   );
   expect([
-    mayHostRead(settings, limited, 'cursor'),
-    mayHostRead(settings, limited, 'codex'),
-    mayHostRead(settings, other, 'cursor'),
+    !new Policy(settings).whyNotOpen({ kind: 'hook', host: 'cursor', ...placeOfProject(limited) }),
+    !new Policy(settings).whyNotOpen({ kind: 'hook', host: 'codex', ...placeOfProject(limited) }),
+    !new Policy(settings).whyNotOpen({ kind: 'hook', host: 'cursor', ...placeOfProject(other) }),
   ]).toEqual([false, true, true]);
 });
 

@@ -1,16 +1,20 @@
 // The JSON that an entry carries: for a frame what it says, and for a tombstone the hashes that history knows it by.
-import { type ArrivingFrame, type FrameCopy, occurrenceOf } from '@hive-mind/core';
+
+import { provenanceOf } from '@hive-mind/core';
 import {
   asArray,
   assertHookFrame,
   clip,
   frameOfRecord,
   InvalidFrameError,
+  isFrameId,
   type Project,
   parseObject,
   sealFrame,
 } from '@hive-mind/shim-core/internal';
-import { type Entry, isId } from './entry.js';
+import type { Entry } from './entry.js';
+import type { ArrivingFrame } from './local/admit.js';
+import { type FrameCopy, occurrenceOf } from './local/copies.js';
 
 /** Several times the largest frame. */
 export const MAX_BODY_BYTES = 2 ** 20;
@@ -59,20 +63,23 @@ export function decodeFrameBody(
     throw error;
   }
   const { branch, target_version, labels: { machine: _, mirror_of, ...labels } = {} } = frame.metadata;
-  const sealed = sealFrame({
-    ...frame,
-    scope: printable(frame.scope),
-    source: printable(frame.source),
-    metadata: {
-      ...frame.metadata,
-      project: project.key,
-      project_root: project.root,
-      branch: branch && printable(branch),
-      target_version: target_version && printable(target_version),
-      // A host is not told what mirrors its own files, but here it does not have them.
-      labels: machine === here ? { ...labels, ...(mirror_of && { mirror_of }) } : { ...labels, machine },
+  const sealed = sealFrame(
+    {
+      ...frame,
+      scope: printable(frame.scope),
+      source: printable(frame.source),
+      metadata: {
+        ...frame.metadata,
+        project: project.key,
+        project_root: project.root,
+        branch: branch && printable(branch),
+        target_version: target_version && printable(target_version),
+        // A host is not told what mirrors its own files, but here it does not have them.
+        labels: machine === here ? { ...labels, ...(mirror_of && { mirror_of }) } : { ...labels, machine },
+      },
     },
-  });
+    provenanceOf(frame, 'unknown'),
+  );
   if (!sealed.content || !sealed.source || Date.parse(frame.metadata.timestamp_iso) > version)
     return undefined;
   return {
@@ -86,4 +93,4 @@ export const encodeTombstoneBody = (fingerprints: string[]): string | undefined 
   fingerprints.length > 0 ? JSON.stringify({ fingerprints }) : undefined;
 
 export const decodeTombstoneBody = (body: string): string[] =>
-  asArray(parseObject(body)?.fingerprints).filter(isId);
+  asArray(parseObject(body)?.fingerprints).filter(isFrameId);

@@ -1,6 +1,8 @@
 // What two copies of a frame are compared by, on a machine or on the server.
-import { type LocalCopy, TOMBSTONE_REASONS, type TombstoneReason } from '@hive-mind/core';
-import { type MemoryRecord, shortHash } from '@hive-mind/shim-core/internal';
+
+import { TOMBSTONE_REASONS, type TombstoneReason } from '@hive-mind/core';
+import { isFrameId, type MemoryRecord, shortHash } from '@hive-mind/shim-core/internal';
+import type { LocalCopy } from './local/copies.js';
 import { isMachineName } from './machine.js';
 
 /** `withdrawn`: taken off the server, and left on the machines that have it. */
@@ -24,8 +26,6 @@ const MAX_PROJECT_BYTES = 1024;
 /** The end of the year 9999. A stamp must have room to go up. */
 const MAX_TIME = 253_402_300_800_000;
 
-export const isId = (value: unknown): value is string =>
-  typeof value === 'string' && /^[\w.:-]{1,128}$/.test(value);
 const isTime = (value: unknown): value is number =>
   Number.isInteger(value) && Math.abs(Number(value)) < MAX_TIME;
 const isProject = (value: unknown): value is string =>
@@ -36,9 +36,10 @@ const isProject = (value: unknown): value is string =>
 /** Nothing for a row that no hive-mind wrote. */
 export function checkedEntry(row: Partial<Record<keyof Entry, unknown>>): Entry | undefined {
   const { id, machine, version, pinned, pinnedAt, project, digest } = row;
-  if (!isId(id) || !isMachineName(machine) || !isTime(version) || !isTime(pinnedAt)) return undefined;
+  if (!isFrameId(id) || !isMachineName(machine) || !isTime(version) || !isTime(pinnedAt)) return undefined;
   const entry = { id, machine, version, pinned: pinned === true, pinnedAt };
-  if (!row.removed) return isProject(project) && isId(digest) ? { ...entry, project, digest } : undefined;
+  if (!row.removed)
+    return isProject(project) && isFrameId(digest) ? { ...entry, project, digest } : undefined;
   const removed = [...TOMBSTONE_REASONS, 'withdrawn' as const].find((reason) => reason === row.removed);
   return removed && { ...entry, removed };
 }

@@ -1,8 +1,4 @@
-export { syncInBackground } from './background.js';
-export type { SyncResult, Tally } from './exchange.js';
-export { isMachineName } from './machine.js';
-export { choose, describeScope, findLeftovers, type ProjectScope, removeFromServer } from './projects.js';
-export { type Connected, turnOff, turnOn, unsentForgotten } from './setup.js';
-export { isSyncOn, removeSyncFiles } from './state.js';
-export { type SyncStatus, syncStatus, syncWarnings } from './status.js';
-export { sync } from './sync.js';
+export { offerRemoval } from './commands/projects.js';
+export { ChangeLog } from './local/change-log.js';
+export { isSyncOn } from './state.js';
+export { backgroundSync } from './wake.js';

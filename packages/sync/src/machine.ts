@@ -7,7 +7,7 @@ import { readState, writeState } from './state.js';
 export const isMachineName = (name: unknown): name is string =>
   typeof name === 'string' && /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,31}$/u.test(name);
 
-function whereabouts(dataDir: string): { inode: string; place: string } {
+function locationOf(dataDir: string): { inode: string; place: string } {
   makePrivateDir(dataPath(dataDir, 'sync'));
   const { ino } = statSync(dataPath(dataDir, 'sync'), { bigint: true });
   return { inode: String(ino), place: shortHash(hostname(), realpathSync(dataDir)) };
@@ -20,7 +20,7 @@ function whereabouts(dataDir: string): { inode: string; place: string } {
 export function knownName(dataDir: string): string | undefined {
   const known = readState(dataDir, 'machine');
   if (!known || !isMachineName(known.name)) return undefined;
-  const { inode, place } = whereabouts(dataDir);
+  const { inode, place } = locationOf(dataDir);
   return inode === known.inode || place === known.place ? known.name : undefined;
 }
 
@@ -31,7 +31,7 @@ export async function nameMachine(
   chosen?: string,
 ): Promise<string> {
   const name = chosen ?? knownName(dataDir) ?? (await freeName(claim));
-  const machine = { name, ...whereabouts(dataDir) };
+  const machine = { name, ...locationOf(dataDir) };
   if (JSON.stringify(machine) !== JSON.stringify(readState(dataDir, 'machine'))) {
     await claim(name);
     writeState(dataDir, 'machine', machine);

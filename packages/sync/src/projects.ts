@@ -1,5 +1,13 @@
 // Choosing which projects are synced, and taking one off the server.
-import { countByOrigin, listProjects, type Memory, nameProject, UserError } from '@hive-mind/core';
+
+import {
+  type DataFolder,
+  findProject,
+  listProjects,
+  type Memory,
+  UserError,
+  whileSettingsLocked,
+} from '@hive-mind/core';
 import {
   keysOf,
   keysOfLinked,
@@ -7,9 +15,10 @@ import {
   normalizeRemote,
   PERSONAL,
   type Project,
+  type Reason,
 } from '@hive-mind/shim-core/internal';
+import { countByWhereabouts } from './local/whereabouts.js';
 import { exclusively, Replica } from './replica.js';
-import type { Holdback } from './scope.js';
 import type { ProjectCount } from './server.js';
 import { readChoices, writeState } from './state.js';
 import { withServer } from './sync.js';
@@ -20,20 +29,20 @@ export interface ProjectScope {
   frames: number;
   leaves: boolean;
   /** Why it does not. */
-  reason?: Holdback;
+  reason?: Reason;
 }
 
 /** The projects that have memory here, and the personal frames. One that leaves only in part has a line for each part. */
 export function listScope({ memory, scope }: Replica): ProjectScope[] {
-  const origins = memory.existing().flatMap(countByOrigin);
+  const groups = memory.existing().flatMap(countByWhereabouts);
   const keys = new Set([PERSONAL, ...listProjects(memory).map(({ project }) => project)]);
   return [...keys].flatMap((project): ProjectScope[] => {
-    const own = origins.filter(({ key }) => key === project);
-    const reason = scope.holdbackOf(project);
+    const own = groups.filter(({ key }) => key === project);
+    const reason = scope.whyNotSend(project);
     if (reason) return [{ project, frames: framesIn(own), leaves: false, reason }];
     const leaving = {
       project,
-      frames: framesIn(own.filter((origin) => scope.mayLeave(origin))),
+      frames: framesIn(own.filter((whereabouts) => scope.mayLeave(whereabouts))),
       leaves: true,
     };
     const staying = framesIn(own) - leaving.frames;
@@ -45,12 +54,12 @@ export function listScope({ memory, scope }: Replica): ProjectScope[] {
 
 const framesIn = (groups: { frames: number }[]) => groups.reduce((sum, { frames }) => sum + frames, 0);
 
-export const describeScope = (dataDir: string): Promise<ProjectScope[]> => Replica.with(dataDir, listScope);
+export const describeScope = (folder: DataFolder): Promise<ProjectScope[]> => Replica.with(folder, listScope);
 
 /** A remote can be named before any of its memory is here. */
 function keyNamed(memory: Memory, name: string, here: Project): string {
   try {
-    return mergedKey(memory.settings, nameProject(memory, name, here).key);
+    return mergedKey(memory.settings, findProject(memory, name, here).key);
   } catch (error) {
     const remote = normalizeRemote(name.includes(':') ? name : `https://${name}`, '');
     if (error instanceof UserError && /^[\w-]+(?:\.[\w-]+)+\/./.test(remote)) return remote;
@@ -60,23 +69,26 @@ function keyNamed(memory: Memory, name: string, here: Project): string {
 
 /** `only` with no names goes back to the default. Gives the keys that the names stand for. */
 export function choose(
-  dataDir: string,
+  folder: DataFolder,
   choice: 'include' | 'exclude' | 'only',
   names: string[],
   here: Project,
 ): Promise<string[]> {
-  return Replica.with(dataDir, ({ memory }) => {
+  const { dataDir } = folder;
+  return Replica.with(folder, ({ memory }) => {
     const keys = [...new Set(names.map((name) => keyNamed(memory, name, here)))];
     const others = (entries: string[]) =>
       entries.filter((entry) => !keysOfLinked(memory.settings, entry).some((key) => keys.includes(key)));
-    const before = readChoices(dataDir);
-    const [include, exclude] = [others(before.include), others(before.exclude)];
-    const changes = {
-      include: { include: [...include, ...keys] },
-      exclude: { exclude: [...exclude, ...keys] },
-      only: keys.length > 0 ? { include: keys, only: true } : { only: false },
-    };
-    writeState(dataDir, 'choices', { ...before, include, exclude, ...changes[choice] });
+    whileSettingsLocked(dataDir, () => {
+      const before = readChoices(dataDir);
+      const [include, exclude] = [others(before.include), others(before.exclude)];
+      const changes = {
+        include: { include: [...include, ...keys] },
+        exclude: { exclude: [...exclude, ...keys] },
+        only: keys.length > 0 ? { include: keys, only: true } : { only: false },
+      };
+      writeState(dataDir, 'choices', { ...before, include, exclude, ...changes[choice] });
+    });
     return keys;
   });
 }
@@ -89,15 +101,16 @@ export function leftOnServer(
 ): ProjectCount[] {
   return there.filter(
     ({ project, from_here }) =>
-      named.includes(mergedKey(memory.settings, project)) || (from_here > 0 && scope.holdbackOf(project)),
+      named.includes(mergedKey(memory.settings, project)) || (from_here > 0 && scope.whyNotSend(project)),
   );
 }
 
 /** It connects only if there could be any. */
-export function findLeftovers(dataDir: string, named: string[] = []): Promise<ProjectCount[]> {
-  return Replica.with(dataDir, (replica) => {
+export function findLeftovers(folder: DataFolder, named: string[] = []): Promise<ProjectCount[]> {
+  const { dataDir } = folder;
+  return Replica.with(folder, (replica) => {
     const isNarrowed = listScope(replica)
-      .map(({ project }) => replica.scope.holdbackOf(project))
+      .map(({ project }) => replica.scope.whyNotSend(project))
       .some((reason) => reason && reason !== 'no remote');
     if (!isNarrowed && named.length === 0) return [];
     return withServer(dataDir, async (server, machine) =>
@@ -108,10 +121,11 @@ export function findLeftovers(dataDir: string, named: string[] = []): Promise<Pr
 
 /** Erases projects from the server, whoever sent their frames. Every machine keeps what it has. Gives the count. */
 export function removeFromServer(
-  dataDir: string,
+  folder: DataFolder,
   projects: string[],
   notify?: (message: string) => void,
 ): Promise<number> {
+  const { dataDir } = folder;
   const remove = ({ memory }: Replica) =>
     withServer(dataDir, async (server, machine) => {
       const keys = projects.flatMap((project) => keysOf(memory.settings, project));
@@ -121,5 +135,5 @@ export function removeFromServer(
         .filter((key) => keys.includes(key));
       return there.length > 0 ? server.withdraw(machine, there) : 0;
     });
-  return exclusively(dataDir, () => Replica.with(dataDir, remove), { notify });
+  return exclusively(dataDir, () => Replica.with(folder, remove), { notify });
 }

@@ -1,17 +1,11 @@
-import {
-  type ArrivingFrame,
-  admitFrame,
-  admitPin,
-  admitTombstone,
-  BulkWriter,
-  type Intake,
-  type LocalCopy,
-  localCopies,
-} from '@hive-mind/core';
+import { BulkWriter, type Intake } from '@hive-mind/core';
 import { DAY_MS, type Project } from '@hive-mind/shim-core/internal';
 import { decodeFrameBody, decodeTombstoneBody, inBatches, MAX_BODY_BYTES } from './body.js';
 import { checkedEntry, type Entry, localEntry } from './entry.js';
 import { type Exchange, PAGE } from './exchange.js';
+import { type ArrivingFrame, admitFrame, admitPin } from './local/admit.js';
+import { type LocalCopy, localCopies } from './local/copies.js';
+import { admitTombstone } from './local/removals.js';
 import { reconcile, type Verdict } from './reconcile.js';
 import type { Listing } from './server.js';
 

@@ -1,7 +1,8 @@
-import { fingerprintsOf, type LocalCopy, localCopies } from '@hive-mind/core';
+import { fingerprintsOf } from '@hive-mind/core';
 import { encodeFrameBody, encodeTombstoneBody, inBatches, MAX_BODY_BYTES } from './body.js';
 import { checkedEntry, type Entry, localEntry } from './entry.js';
 import { type Exchange, PAGE, type Tally } from './exchange.js';
+import { type LocalCopy, localCopies } from './local/copies.js';
 import { amended, reconcile } from './reconcile.js';
 
 interface Offer {
@@ -39,7 +40,7 @@ function offersOf({ replica, machine, isLeaving, result }: Exchange, ids: string
   const listed = main.listedAmong(ids.filter((id) => copies.get(id)?.tombstone));
   const mayLeave = (id: string, { frame, tombstone }: LocalCopy) => {
     if (tombstone || !frame) return listed.has(id);
-    return !isLeaving && scope.mayLeave(frame.origin);
+    return !isLeaving && scope.mayLeave(frame.whereabouts);
   };
   return ids.flatMap((id) => {
     const copy = copies.get(id);

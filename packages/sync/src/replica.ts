@@ -2,17 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   adoptRemote,
   allProjectRows,
-  ChangeLog,
   catchUp,
+  type DataFolder,
   type Memory,
   openMemory,
-  syncPath,
   tryLock,
   UserError,
 } from '@hive-mind/core';
-import { dataPath, loadSettings, makePrivateDir, resolveProject } from '@hive-mind/shim-core/internal';
+import { dataPath, loadSettings, makePrivateDir, resolveProject, USER } from '@hive-mind/shim-core/internal';
+import { ChangeLog } from './local/change-log.js';
 import { rulesOf, Scope } from './scope.js';
 import { readChoices } from './state.js';
+import { syncPath } from './wake.js';
 
 /** How far one store has got. */
 interface Progress {
@@ -77,11 +78,11 @@ export class Replica {
   }
 
   static async with<Result>(
-    dataDir: string,
+    folder: DataFolder,
     work: (replica: Replica) => Result | Promise<Result>,
     notify?: (message: string) => void,
   ): Promise<Result> {
-    const memory = openMemory(dataDir, { busyMs: BUSY_MS, notify });
+    const memory = openMemory(folder, USER, { busyMs: BUSY_MS, notify });
     try {
       return await work(new Replica(memory));
     } finally {
@@ -121,7 +122,9 @@ export class Replica {
   /** What the next sync would offer. */
   unsent(): { frames: number; forgotten: number; since?: number } {
     const logs = this.main.progress ? this.logs.filter(({ progress }) => progress) : [];
-    const groups = logs.flatMap((log) => log.unsentFrames()).filter((origin) => this.scope.mayLeave(origin));
+    const groups = logs
+      .flatMap((log) => log.unsentFrames())
+      .filter((whereabouts) => this.scope.mayLeave(whereabouts));
     const tombstones = logs.flatMap((log) => log.unsentForgettings());
     const listed = tombstones.length > 0 ? this.main.listedAmong(tombstones.map(({ id }) => id)) : new Set();
     const times = [...groups, ...tombstones.filter(({ id }) => listed.has(id))].map(({ since }) => since);

@@ -2,7 +2,11 @@ import { UserError } from '@hive-mind/core';
 import { describeAddress } from './address.js';
 import { type Connection, ServerError } from './connection.js';
 
-export const SERVER_SCHEMA = 1;
+/**
+ * The tables are those of version 1, whose machines would drop what a frame says of its origin and author. So a write
+ * raises the version, and they stop until they are upgraded.
+ */
+export const SERVER_SCHEMA = 2;
 /** "HIVE" */
 const CREATION_LOCK = 0x48495645;
 const UNDEFINED_TABLE = '42P01';
@@ -62,7 +66,7 @@ export async function checkSchema(connection: Connection): Promise<void> {
     });
   // Whoever dropped them may have meant it, so only the user puts memory back.
   if (!head) throw new UserError(`${server} has lost hive-mind's tables. \`sync init\` makes them again.`);
-  if (head.version !== SERVER_SCHEMA) {
+  if (head.version > SERVER_SCHEMA) {
     throw new UserError(
       `${server} has schema ${Number(head.version)}, from a newer hive-mind, and this one knows ${SERVER_SCHEMA}. Upgrade hive-mind on this machine. Its memory waits here until then.`,
     );

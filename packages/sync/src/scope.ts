@@ -1,30 +1,28 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { allProjectRows, type Memory, type Origin } from '@hive-mind/core';
+import { allProjectRows, type Memory } from '@hive-mind/core';
 import {
   expandHome,
-  hostLimits,
-  isFolderAllowed,
   keysOf,
   keysOfLinked,
   mergedKey,
   ownStoreFolder,
   PERSONAL,
+  type Place,
   type Project,
+  placeOfProject,
+  type Reason,
   resolveProject,
   type Settings,
+  type SyncChoice,
   shortHash,
 } from '@hive-mind/shim-core/internal';
+import type { Whereabouts } from './local/whereabouts.js';
 import { type Choices, readChoices, readState, writeState } from './state.js';
 
-/** Why a project stays on this machine. With the first three, none of it is taken in either. */
-export type Holdback = 'excluded' | 'not listed' | 'folder excluded' | 'limited to hosts' | 'no remote';
-
-/** `folder` is the part of it that a setting names. */
-type Clone = Project & { folder?: string };
-
-interface Standing {
-  holdback?: Holdback;
+interface Ruling {
+  /** Why none of it leaves. */
+  reason?: Reason;
   /** Where its arriving frames are filed, if they are wanted. */
   home?: Project;
 }
@@ -44,24 +42,21 @@ export class Scope {
   /** Those that have memory here, a row for each clone. */
   private readonly stored: Project[];
   /** An excluded folder has no memory to be known by, so the folders that the settings name are looked at too. */
-  private readonly named: Clone[];
+  private readonly named: Place[];
   /** For a hash of each isolated project's key, its entry in `own_store`. */
   private readonly homes: Record<string, string>;
-  private readonly standings = new Map<string, Standing>();
-  private readonly folders = new Map<string, boolean>();
+  private readonly rulings = new Map<string, Ruling>();
 
   constructor(private readonly memory: Memory) {
-    const { settings, dataDir } = memory;
+    const { settings, policy, dataDir } = memory;
     this.choices = readChoices(dataDir);
     this.stored = memory.existing().flatMap(allProjectRows);
     this.named = [...settings.exclude, ...settings.allow]
       .map((entry) => expandHome(entry).replace(/\/\*\*$/, ''))
       .filter((folder) => isAbsolute(folder) && existsSync(folder))
-      .map((folder) => ({ ...resolveProject(folder), folder }))
+      .map((folder) => ({ project: resolveProject(folder), folder }))
       // Excluding a part of a project says nothing of the rest.
-      .filter(
-        (clone) => isFolderAllowed(settings, clone.folder, clone) || !isFolderAllowed(settings, '', clone),
-      );
+      .filter((place) => !policy.whyNotStore(place) || policy.whyNotStore({ ...place, folder: '' }));
     const remembered = Object.entries(readState(dataDir, 'homes') ?? {});
     const isolated = this.stored.map((project) => [
       shortHash(project.key),
@@ -80,7 +75,7 @@ export class Scope {
     const special = keys.filter((key) =>
       settings.allow.length > 0
         ? this.homeOf(key) && key !== PERSONAL
-        : ['folder excluded', 'limited to hosts'].includes(this.holdbackOf(key) ?? ''),
+        : ['folder excluded', 'limited to hosts'].includes(this.whyNotSend(key) ?? ''),
     );
     return shortHash(rulesOf(settings, this.choices), ...paths, ...special);
   }
@@ -91,67 +86,53 @@ export class Scope {
       writeState(dataDir, 'homes', this.homes);
   }
 
-  holdbackOf(key: string): Holdback | undefined {
-    return this.standingOf(key).holdback;
+  whyNotSend(key: string): Reason | undefined {
+    return this.rulingOn(key).reason;
   }
 
   homeOf(key: string): Project | undefined {
-    return this.standingOf(key).home;
+    return this.rulingOn(key).home;
   }
 
   /** `exclude` can name a part of a project, or one of its clones, and can be set after a frame was captured there. */
-  mayLeave({ key, root, cwd, beganIn }: Origin): boolean {
+  mayLeave({ key, root, cwd, beganIn }: Whereabouts): boolean {
     const project = { key, root: root ?? undefined };
-    return !this.holdbackOf(key) && this.allows(project, cwd) && this.allows(project, beganIn || cwd);
+    return !this.whyNotSend(key) && !this.memory.policy.whyNotSendFrame({ project, folder: cwd }, beganIn);
   }
 
-  private allows(project: Project, cwd: string): boolean {
-    if (!cwd && !project.root) return true;
-    const { settings } = this.memory;
-    const place = `${project.root}\n${cwd}`;
-    // With no root, the folder is that of a document. Only `exclude` applies to it, but to a personal one too.
-    const isAllowed =
-      this.folders.get(place) ??
-      (project.root
-        ? isFolderAllowed(settings, cwd, project)
-        : isFolderAllowed({ ...settings, allow: [] }, cwd, { key: cwd }));
-    this.folders.set(place, isAllowed);
-    return isAllowed;
+  private rulingOn(key: string): Ruling {
+    const ruling = this.rulings.get(key) ?? this.judge(key);
+    this.rulings.set(key, ruling);
+    return ruling;
   }
 
-  private standingOf(key: string): Standing {
-    const standing = this.standings.get(key) ?? this.judge(key);
-    this.standings.set(key, standing);
-    return standing;
-  }
-
-  private judge(key: string): Standing {
-    const { settings } = this.memory;
-    const keys = keysOf(settings, key);
-    const clones = [...this.stored, ...this.named].filter((clone) => clone.root && keys.includes(clone.key));
-    const isNamed = (entry: string) => keysOfLinked(settings, entry).some((named) => keys.includes(named));
+  private choiceOf(keys: string[], clones: Place[]): SyncChoice {
+    const { include, exclude, only } = this.choices;
+    const isNamed = (entry: string) =>
+      keysOfLinked(this.memory.settings, entry).some((named) => keys.includes(named));
     // A folder that was excluded by its path stays so when it gains a remote.
-    if (this.choices.exclude.some((entry) => isNamed(entry) || clones.some(({ root }) => root === entry)))
-      return { holdback: 'excluded' };
-    const isIncluded = this.choices.include.some(isNamed);
-    if (this.choices.only && !isIncluded) return { holdback: 'not listed' };
+    if (exclude.some((entry) => isNamed(entry) || clones.some(({ project }) => project.root === entry)))
+      return 'excluded';
+    if (include.some(isNamed)) return 'included';
+    return only ? 'not listed' : undefined;
+  }
 
-    const candidates: Clone[] = clones.length > 0 ? clones : [{ key }];
-    const allowed = candidates.find((clone) =>
-      isFolderAllowed(settings, clone.folder ?? clone.root ?? '', clone),
+  private judge(key: string): Ruling {
+    const { settings, policy } = this.memory;
+    const keys = keysOf(settings, key);
+    const known = [...this.stored.map(placeOfProject), ...this.named].filter(
+      ({ project }) => project.root && keys.includes(project.key),
     );
-    if (!allowed) return { holdback: 'folder excluded' };
+    const clones = known.length > 0 ? known : [placeOfProject({ key })];
+    const choice = this.choiceOf(keys, clones);
+    const hasRemote =
+      looksLikeRemote(mergedKey(settings, key)) || clones.some(({ project }) => hasRemoteOnDisk(project));
+    const reason = policy.whyNotSend(clones, choice, hasRemote);
 
-    // Another machine would not know of the limit.
-    const isLimited = candidates.some((clone) => hostLimits(settings, clone).length > 0);
-    const hasRemote = looksLikeRemote(mergedKey(settings, key)) || clones.some(hasRemoteOnDisk);
-    const holdback = isLimited ? 'limited to hosts' : hasRemote ? undefined : 'no remote';
     const folder = keys.map((each) => this.homes[shortHash(each)]).find(Boolean);
-    const isAway = folder && !existsSync(expandHome(folder));
-    return {
-      holdback: isIncluded ? undefined : holdback,
-      home: isAway ? undefined : { key: mergedKey(settings, key), root: allowed.root },
-    };
+    if (policy.whyNotSync(clones, choice) || (folder && !existsSync(expandHome(folder)))) return { reason };
+    const root = clones.find((clone) => !policy.whyNotStore(clone))?.project.root;
+    return { reason, home: { key: mergedKey(settings, key), root } };
   }
 }
 

@@ -24,7 +24,7 @@ export interface MachineRow {
 
 const WITHDRAWN_AT_ONCE = 2000;
 
-const IS_UNCHANGED = `version = ${SERVER_SCHEMA}
+const IS_UNCHANGED = `version <= ${SERVER_SCHEMA}
   AND (SELECT count(*) FROM hive_mind.writes WHERE stamp = ANY ($1::uuid[])) = cardinality($1::uuid[])`;
 
 const listing = (clauses: string) => `
@@ -37,7 +37,7 @@ const listing = (clauses: string) => `
 /** `change` numbers its rows from `claim.base`, and so runs under the head's lock. */
 const writing = (change: string) => `
   WITH claim AS (
-    UPDATE hive_mind.head SET stamp = $2, seq = seq + $3 WHERE ${IS_UNCHANGED} RETURNING seq - $3 AS base, stamp
+    UPDATE hive_mind.head SET version = ${SERVER_SCHEMA}, stamp = $2, seq = seq + $3 WHERE ${IS_UNCHANGED} RETURNING seq - $3 AS base, stamp
   ), noted AS (
     INSERT INTO hive_mind.writes SELECT stamp FROM claim
   ), changed AS (${change} RETURNING e.id)

@@ -1,8 +1,9 @@
 // Turning sync on and off.
 import { rmSync } from 'node:fs';
-import { carryOutRemovals, changeSettings, syncPath, UserError } from '@hive-mind/core';
+import { changeSettings, type DataFolder, UserError } from '@hive-mind/core';
 import { describeAddress, resolveAddress, type TlsMode } from './address.js';
 import { Connection } from './connection.js';
+import { carryOutRemovals } from './local/removals.js';
 import { nameMachine } from './machine.js';
 import { listScope, type ProjectScope } from './projects.js';
 import { exclusively, Replica } from './replica.js';
@@ -10,6 +11,7 @@ import { checkSchema, createSchema } from './schema.js';
 import { Server } from './server.js';
 import { isSyncOn, readChoices, requireAddress, writeState } from './state.js';
 import { emptyResult, exchangeAll, type SyncOptions, withServer } from './sync.js';
+import { syncPath } from './wake.js';
 
 export interface Connected {
   server: string;
@@ -27,10 +29,11 @@ type Notify = Pick<SyncOptions, 'notify'>;
 
 /** Checks the connection and creates the tables. No memory is sent. */
 export async function turnOn(
-  dataDir: string,
+  folder: DataFolder,
   url: string,
   { name, notify }: Notify & { name?: string } = {},
 ): Promise<Connected> {
+  const { dataDir } = folder;
   const address = resolveAddress(url);
   readChoices(dataDir);
   const connection = await Connection.open(address);
@@ -52,7 +55,7 @@ export async function turnOn(
   try {
     await createSchema(connection);
     await checkSchema(connection);
-    return await exclusively(dataDir, () => Replica.with(dataDir, connect, notify), { notify });
+    return await exclusively(dataDir, () => Replica.with(folder, connect, notify), { notify });
   } finally {
     connection.close();
   }
@@ -67,24 +70,26 @@ export interface Disconnected {
 }
 
 /** How many memories were forgotten here that the server still has. It asks no server. */
-export async function unsentForgotten(dataDir: string, notify?: Notify['notify']): Promise<number> {
-  return isSyncOn(dataDir) ? Replica.with(dataDir, (replica) => replica.unsent().forgotten, notify) : 0;
+export async function unsentForgotten(folder: DataFolder, notify?: Notify['notify']): Promise<number> {
+  const { dataDir } = folder;
+  return isSyncOn(dataDir) ? Replica.with(folder, (replica) => replica.unsent().forgotten, notify) : 0;
 }
 
 /** Without `deleting` it works offline too. Memory that came from other machines stays. */
 export async function turnOff(
-  dataDir: string,
+  folder: DataFolder,
   { deleting = false, notify }: Notify & { deleting?: boolean } = {},
 ): Promise<Disconnected> {
+  const { dataDir } = folder;
   if (deleting) requireAddress(dataDir);
   if (!isSyncOn(dataDir)) return { was_on: false, deleted: 0, unsent_forgotten: 0 };
   // First, so that no new background run starts, even if the rest fails.
-  changeSettings(dataDir, { sync_after_session: undefined });
+  changeSettings(dataDir, () => ({ sync_after_session: undefined }));
 
   const disconnect = async () => {
-    const sendTombstones = () => exchangeAll(dataDir, emptyResult(), { isLeaving: true });
+    const sendTombstones = () => exchangeAll(folder, emptyResult(), { isLeaving: true });
     let deleted = 0;
-    if (deleting || (await unsentForgotten(dataDir, notify)) > 0) {
+    if (deleting || (await unsentForgotten(folder, notify)) > 0) {
       try {
         await sendTombstones();
         if (deleting) deleted = await deleteSent(dataDir);
@@ -93,8 +98,8 @@ export async function turnOff(
         notify?.(error.message);
       }
     }
-    const unsent_forgotten = await unsentForgotten(dataDir, notify);
-    await Replica.with(dataDir, ({ memory, main, logs }) => {
+    const unsent_forgotten = await unsentForgotten(folder, notify);
+    await Replica.with(folder, ({ memory, main, logs }) => {
       if (main.progress) carryOutRemovals(memory);
       for (const log of logs) log.stop();
     });

@@ -1,6 +1,6 @@
 // Sync's own files, in `sync/` in the data folder. How far it has got is not among them: that is in each store.
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
-import { allSyncPaths, syncPath, UserError } from '@hive-mind/core';
+import { UserError } from '@hive-mind/core';
 import {
   dataPath,
   listDir,
@@ -9,6 +9,7 @@ import {
   writePrivateFile,
 } from '@hive-mind/shim-core/internal';
 import type { Address } from './address.js';
+import { allSyncPaths, syncPath } from './wake.js';
 
 /** Projects are named by key. */
 export interface Choices {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isoTime, syncPath, tryLock, UserError } from '@hive-mind/core';
+import { type DataFolder, isoTime, tryLock, UserError } from '@hive-mind/core';
 import { describeAddress, type TlsMode } from './address.js';
 import { printable } from './body.js';
 import { knownName } from './machine.js';
@@ -8,6 +8,7 @@ import { Replica } from './replica.js';
 import { type ProjectCount, type Server, ServerChanged } from './server.js';
 import { isSyncOn, type LastRun, readState, requireAddress } from './state.js';
 import { withServer } from './sync.js';
+import { syncPath } from './wake.js';
 
 /** What only the server can say. */
 interface ServerStatus {
@@ -58,10 +59,11 @@ async function askServer(replica: Replica, server: Server, machine: string): Pro
 }
 
 /** It works offline, and while a sync is running. */
-export async function syncStatus(dataDir: string): Promise<SyncStatus | { on: false }> {
+export async function syncStatus(folder: DataFolder): Promise<SyncStatus | { on: false }> {
+  const { dataDir } = folder;
   if (!isSyncOn(dataDir)) return { on: false };
   const address = requireAddress(dataDir);
-  return Replica.with(dataDir, async (replica) => {
+  return Replica.with(folder, async (replica) => {
     const release = tryLock(syncPath(dataDir, 'runLock'));
     try {
       if (release) replica.prepare();
@@ -88,10 +90,4 @@ export async function syncStatus(dataDir: string): Promise<SyncStatus | { on: fa
       unscrubbed: unscrubbed.filter(existsSync),
     };
   });
-}
-
-/** For `status`, which asks no server. */
-export function syncWarnings(dataDir: string): string[] {
-  const { failing_since, error } = readState(dataDir, 'lastRun') ?? {};
-  return error ? [`Sync has been failing since ${failing_since}: ${error}`] : [];
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { carryOutRemovals, UserError } from '@hive-mind/core';
+import { type DataFolder, UserError } from '@hive-mind/core';
 import { describeError } from '@hive-mind/shim-core/internal';
 import { Connection } from './connection.js';
 import type { Exchange, SyncResult } from './exchange.js';
+import { carryOutRemovals } from './local/removals.js';
 import { nameMachine } from './machine.js';
 import { pull } from './pull.js';
 import { push } from './push.js';
@@ -47,7 +48,8 @@ export async function withServer<Result>(
 }
 
 /** Pulls and pushes until this machine and the server agree, and notes the outcome for `status`. */
-export async function sync(dataDir: string, options: SyncOptions = {}): Promise<SyncResult> {
+export async function sync(folder: DataFolder, options: SyncOptions = {}): Promise<SyncResult> {
+  const { dataDir } = folder;
   requireAddress(dataDir);
   const run = async () => {
     const { synced_at, background_at, failing_since, unscrubbed = [] } = readState(dataDir, 'lastRun') ?? {};
@@ -55,7 +57,7 @@ export async function sync(dataDir: string, options: SyncOptions = {}): Promise<
     const now = () => new Date().toISOString();
     const kept = { background_at: options.inBackground ? now() : background_at };
     try {
-      await exchangeAll(dataDir, result, options);
+      await exchangeAll(folder, result, options);
       writeState(dataDir, 'lastRun', {
         ...kept,
         synced_at: now(),
@@ -86,12 +88,12 @@ export function emptyResult(unscrubbed: string[] = []): SyncResult {
 
 /** The work of a sync, for a caller that holds the lock. */
 export async function exchangeAll(
-  dataDir: string,
+  folder: DataFolder,
   result: SyncResult,
   options: SyncOptions & { isLeaving?: boolean },
 ): Promise<void> {
   for (let attempt = 0; attempt < MAX_RESTARTS; attempt++) {
-    if (await Replica.with(dataDir, (replica) => attemptExchange(replica, result, options), options.notify))
+    if (await Replica.with(folder, (replica) => attemptExchange(replica, result, options), options.notify))
       return;
   }
   throw new UserError('The server or the settings kept changing. Try again.');

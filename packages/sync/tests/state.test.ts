@@ -1,21 +1,23 @@
 import { existsSync } from 'node:fs';
-import { openMemory, saveNote, serve, syncPath, tryLock } from '@hive-mind/core';
-import { PERSONAL } from '@hive-mind/shim-core/internal';
+import { saveNote, serve, tryLock } from '@hive-mind/core';
+import { PERSONAL, SAVED_BY_USER } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
+import { folderAt, openAsUser } from '#testing/memory';
 import { describeScope } from '../src/projects';
 import { removeSyncFiles } from '../src/state';
 import { sync } from '../src/sync';
+import { syncPath } from '../src/wake';
 
 test('with sync off, a store has no log, and a turn leaves no file of sync', () => {
   box.settings({ sync_after_session: true });
-  const memory = openMemory(box.dataDir);
-  saveNote(memory, { text: 'I like tea.', source: 'cli', project: { key: PERSONAL } });
+  const memory = openAsUser(box.dataDir);
+  saveNote(memory, { ...SAVED_BY_USER, text: 'I like tea.', source: 'cli', project: { key: PERSONAL } });
   expect(
     memory.writable(memory.globalPath).all("SELECT name FROM sqlite_schema WHERE name GLOB 'sync*'"),
   ).toEqual([]);
   memory.close();
-  serve(box.dataDir, { op: 'drain' });
+  serve(folderAt(box.dataDir), { op: 'drain' });
   expect(existsSync(box.path('.hive-mind/sync'))).toBe(false);
 });
 
@@ -32,7 +34,7 @@ test('a lock has one holder, and a turn that ends under it only leaves word', ()
   const path = syncPath(box.dataDir, 'backgroundLock');
   const release = tryLock(path);
   expect(tryLock(path)).toBeUndefined();
-  serve(box.dataDir, { op: 'drain' });
+  serve(folderAt(box.dataDir), { op: 'drain' });
   expect(existsSync(syncPath(box.dataDir, 'due'))).toBe(true);
   release();
   const again = tryLock(path);
@@ -44,18 +46,20 @@ test.each(['{"exclude": ["a"', '{"exclude": "a"}', ''])(
   'damaged choices stop everything: %j',
   async (text) => {
     box.write(syncPath(box.dataDir, 'choices'), text);
-    await expect(describeScope(box.dataDir)).rejects.toThrow('choices.json is damaged');
+    await expect(describeScope(folderAt(box.dataDir))).rejects.toThrow('choices.json is damaged');
   },
 );
 
 test('choices that an editor saved with a byte order mark are read', async () => {
   box.write(syncPath(box.dataDir, 'choices'), '\ufeff{"exclude": ["personal"]}\r\n');
-  expect(await describeScope(box.dataDir)).toMatchObject([{ project: PERSONAL, reason: 'excluded' }]);
+  expect(await describeScope(folderAt(box.dataDir))).toMatchObject([
+    { project: PERSONAL, reason: 'excluded' },
+  ]);
 });
 
 test('a damaged address is not filled in from defaults', async () => {
   box.write(syncPath(box.dataDir, 'server'), '{"host": "127.0.0.1", "port": 1}');
-  await expect(sync(box.dataDir)).rejects.toThrow('server.json is damaged');
+  await expect(sync(folderAt(box.dataDir))).rejects.toThrow('server.json is damaged');
 });
 
 test("a purge removes sync's files, and no others", () => {

@@ -2,8 +2,22 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { openMemory, serve } from '@hive-mind/core';
-import * as mesh from '@hive-mind/mesh';
+import { serve } from '@hive-mind/core';
+import {
+  acknowledge,
+  acquireLock,
+  createHandoff,
+  createTask,
+  joinAs,
+  listPeers,
+  type Peer,
+  sendMessage,
+  type TaskStatus,
+  tagPeer,
+  updateTask,
+  withMesh,
+  withMeshVisits,
+} from '@hive-mind/mesh';
 import {
   createLifecycle,
   DAY_MS,
@@ -11,6 +25,7 @@ import {
   type HookEvent,
   resolveProject,
 } from '@hive-mind/shim-core/internal';
+import { folderAt, openAsUser } from '#testing/memory';
 import { REPO, type Sandbox } from '../../../scripts/testing/sandbox.js';
 
 // A bundle gives the sources their `require`, and tsx does not.
@@ -47,7 +62,7 @@ const LAST_SESSION: Turn[] = [
 ];
 
 async function playSession(box: Sandbox, source: string, cwd: string, turns: Turn[], startAt: number) {
-  const engine = mesh.withMeshVisits(serve);
+  const engine = withMeshVisits((dataDir, asked) => serve(folderAt(dataDir), asked));
   const bridge = { request: async (request: EngineRequest) => engine(box.dataDir, request) };
   const lifecycle = createLifecycle({ shim: source, bridge, dataDir: box.dataDir });
   const session = { source, sessionId: startAt.toString(36), cwd };
@@ -65,34 +80,34 @@ async function playSession(box: Sandbox, source: string, cwd: string, turns: Tur
 }
 
 function fillMesh(box: Sandbox, cwd: string): void {
-  const memory = openMemory(box.dataDir);
-  mesh.withMesh(box.dataDir, resolveProject(cwd), (open) => {
+  const memory = openAsUser(box.dataDir);
+  withMesh(box.dataDir, resolveProject(cwd), (open) => {
     const [first, second, third] = ['claude-code', 'codex', 'cursor'].map((host) => {
-      const peer = mesh.listPeers(open).findLast((each) => each.host === host);
-      return mesh.joinAs(open, peer?.name ?? host);
-    }) as [mesh.Peer, mesh.Peer, mesh.Peer];
-    const task = (title: string, peer: mesh.Peer, status?: mesh.TaskStatus, note?: string) => {
-      const { id } = mesh.createTask(open, first, { title, priority: status ? 0 : title.length % 4 });
-      if (status) mesh.updateTask(open, peer, id, { status, note });
+      const peer = listPeers(open).findLast((each) => each.host === host);
+      return joinAs(open, peer?.name ?? host);
+    }) as [Peer, Peer, Peer];
+    const task = (title: string, peer: Peer, status?: TaskStatus, note?: string) => {
+      const { id } = createTask(open, first, { title, priority: status ? 0 : title.length % 4 });
+      if (status) updateTask(open, peer, id, { status, note });
     };
-    mesh.tagPeer(open, second, ['ui']);
+    tagPeer(open, second, ['ui']);
     task('Move menus onto the layer scale', second, 'done');
     task('Keep the wishlist across devices', first, 'running');
     task('Share a wishlist by link', third, 'blocked', 'Waiting for the wishlist table from #2.');
     task('Show prices in wishlist rows', second, 'review');
     task('Email when a saved item is back in stock', first);
     task('Add an empty state for the drawer', first);
-    mesh.acquireLock(open, first, 'apps/shop/db/schema.ts', { reason: 'adding the wishlist table' });
-    mesh.acquireLock(open, second, 'port:3000', { reason: 'visual tests', ttlMs: 5 * MINUTE_MS });
-    mesh.sendMessage(open, first, { to: 'all', text: 'I am changing the schema. Pull before you migrate.' });
-    mesh.acknowledge(open, second);
-    mesh.sendMessage(open, third, {
+    acquireLock(open, first, 'apps/shop/db/schema.ts', { reason: 'adding the wishlist table' });
+    acquireLock(open, second, 'port:3000', { reason: 'visual tests', ttlMs: 5 * MINUTE_MS });
+    sendMessage(open, first, { to: 'all', text: 'I am changing the schema. Pull before you migrate.' });
+    acknowledge(open, second);
+    sendMessage(open, third, {
       to: first.name,
       text: 'Will a wishlist have a public id?',
       question: true,
     });
     const notes = { done: 'The drawer and its rows.', left: 'Keyboard focus after removing an item.' };
-    mesh.createHandoff(open, memory, second, { ...notes, files: ['apps/shop/components/wishlist.tsx'] });
+    createHandoff(open, memory, second, { ...notes, files: ['apps/shop/components/wishlist.tsx'] });
   });
   memory.close();
 }

@@ -1,3 +1,2 @@
 // Only what starts and stops the console, which every command carries. The server is a bundle of its own.
-export { type Started, startConsole } from './start.js';
-export { removeConsole, stopConsole } from './stop.js';
+

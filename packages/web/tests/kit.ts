@@ -2,6 +2,7 @@ import { request } from 'node:http';
 import { serve } from '@hive-mind/core';
 import { createLifecycle, createLogger } from '@hive-mind/shim-core/internal';
 import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
 import { createApp } from '../src/server/app';
 
 /** Starts the built console. It leaves by itself when the test's home is removed. */
@@ -31,7 +32,7 @@ export function send(url, { body, ...options } = {}) {
 /** Calls the API in this process. Gives the answer, with its `status` if it is a refusal. */
 async function call(path, init = {}) {
   const log = createLogger(box.dataDir, 'web');
-  const app = createApp({ dataDir: box.dataDir, token: 'key', lan: false, log, page: {} });
+  const app = createApp({ folder: folderAt(box.dataDir), token: 'key', lan: false, log, page: {} });
   const headers = { host: 'localhost', authorization: 'Bearer key', 'content-type': 'application/json' };
   const response = await app.request(`/api/${path}`, { ...init, headers });
   return { ...(await response.json()), ...(!response.ok && { status: response.status }) };
@@ -42,7 +43,7 @@ export const post = (name, input) => call(name, { method: 'POST', body: JSON.str
 
 /** A live session, as its hooks would handle it. */
 export function liveSession(source, sessionId, cwd = box.folder('shop')) {
-  const bridge = { request: async (asked) => serve(box.dataDir, asked) };
+  const bridge = { request: async (asked) => serve(folderAt(box.dataDir), asked) };
   const lifecycle = createLifecycle({ shim: source, dataDir: box.dataDir, bridge });
   const handle = async (event) => (await lifecycle.handle({ source, sessionId, cwd, ...event })).context;
   let turns = 0;

@@ -4,6 +4,7 @@ import {
   injectedReport,
   listSessions,
   newcomer,
+  previewReader,
   UserError,
 } from '@hive-mind/core';
 import {
@@ -15,8 +16,9 @@ import {
   wholeNumber,
   withMemory,
 } from '@hive-mind/kit';
-import { clip, isFolderAllowed, isSwitchedOff } from '@hive-mind/shim-core/internal';
+import { clip, REASONS } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
+import { FEATURES } from '../features.js';
 
 function stepLines({ kind, at, prompt, memories }: InjectionStep): string[] {
   const told = memories.map(({ id, line }) => `  ${line ?? `- [${id}] (since forgotten)`}`);
@@ -29,9 +31,9 @@ export function addBrowseCommands(program: Command): void {
     .option('--limit <n>', 'the most to show', wholeNumber(100_000), 20)
     .option('--all-projects', 'list those of every project')
     .action((options: CommonOptions & { limit: number; allProjects?: boolean }) =>
-      withMemory((memory, here) => {
-        const shelves = options.allProjects ? memory.allShelves() : memory.shelvesFor(here);
-        report(options, { sessions: listSessions(shelves, options.limit) }, ({ sessions }) => {
+      withMemory(FEATURES, (memory, here) => {
+        const views = options.allProjects ? memory.allViews() : memory.viewsOf(here);
+        report(options, { sessions: listSessions(views, options.limit) }, ({ sessions }) => {
           if (sessions.length === 0) return 'No sessions yet. `harvest` imports earlier ones.';
           const rows = sessions.map((s) => [
             localTime(s.last_at),
@@ -47,17 +49,17 @@ export function addBrowseCommands(program: Command): void {
 
   command(program, 'briefing', 'print what a new session here would be told').action(
     (options: CommonOptions) =>
-      withMemory((memory, here) => {
-        const { settings } = memory;
-        const isOn =
-          settings.inject && !isSwitchedOff(settings) && isFolderAllowed(settings, process.cwd(), here);
-        const { text = '', items = [] } =
-          (isOn && brief(memory, newcomer(here), settings.briefing_bytes)) || {};
-        const why = isOn ? `there is no memory for ${here.key} yet` : 'injection is paused or off here';
+      withMemory(FEATURES, (memory, here) => {
+        const audience = { ...newcomer(here), folder: process.cwd() };
+        const [closed, { text = '', items = [] } = {}] = memory.as(
+          previewReader(memory, audience),
+          () => [memory.whyClosed(here), brief(memory, audience, memory.settings.briefing_bytes)] as const,
+        );
+        const why = closed ? REASONS[closed] : `There is no memory for ${here.key} yet.`;
         report(
           options,
           { text, ids: items.map(({ id }) => id) },
-          () => text || `A new session would be told nothing: ${why}.`,
+          () => text || `A new session would be told nothing. ${why}`,
         );
       }),
   );
@@ -65,9 +67,9 @@ export function addBrowseCommands(program: Command): void {
   command(program, 'injected', 'print what the last session here was told, prompt by prompt')
     .option('--session <id>', 'another session')
     .action((options: CommonOptions & { session?: string }) =>
-      withMemory((memory, here) => {
-        const shelves = options.session ? memory.allShelves() : memory.shelvesFor(here);
-        const found = injectedReport(memory, shelves, options.session);
+      withMemory(FEATURES, (memory, here) => {
+        const views = options.session ? memory.allViews() : memory.viewsOf(here);
+        const found = injectedReport(memory, views, options.session);
         if (!found && options.session) throw new UserError(`No session has the id ${options.session}.`);
         report(options, found ?? { steps: [] }, () =>
           found

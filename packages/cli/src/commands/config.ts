@@ -1,36 +1,39 @@
 import { resolve } from 'node:path';
-import { changeSettings, UserError } from '@hive-mind/core';
-import { type CommonOptions, command, report, table, UsageError } from '@hive-mind/kit';
+import { changeSettings, settingsOf, UserError } from '@hive-mind/core';
+import { type CommonOptions, command, dataFolder, report, table, UsageError } from '@hive-mind/kit';
 import {
   expandHome,
-  isSettingName,
-  loadSettings,
+  type JsonObject,
+  readSettingsFile,
   resolveDataDir,
   resolveProject,
-  resolveSettings,
-  type Settings,
-  SettingsError,
+  resolveSetting,
+  type Setting,
 } from '@hive-mind/shim-core/internal';
+import { offerRemoval } from '@hive-mind/sync';
 import type { Command } from 'commander';
-import { offerRemoval } from './sync-projects.js';
+import { FEATURES } from '../features.js';
 
-const DEFAULTS = resolveSettings({});
+const KNOWN = settingsOf(FEATURES);
 
-function settingName(name: string): keyof Settings {
-  if (isSettingName(name)) return name;
-  throw new UsageError(`There is no setting "${name}". There are: ${Object.keys(DEFAULTS).join(', ')}.`);
+function settingNamed(name: string): Setting<unknown> {
+  if (Object.hasOwn(KNOWN, name)) return KNOWN[name] as Setting<unknown>;
+  throw new UsageError(`There is no setting "${name}". There are: ${Object.keys(KNOWN).join(', ')}.`);
 }
 
+const currentValue = (name: string, written = readSettingsFile(resolveDataDir())) =>
+  resolveSetting(written, name, settingNamed(name));
+
 /** A folder given relative to here is stored whole, since hooks run elsewhere. */
-function listEntry(name: keyof Settings, word: string): string {
+function listEntry(name: string, word: string): string {
   const path = /^\.\.?(?:$|[\\/])/.test(word) ? resolve(word) : word;
   return name === 'own_store' ? (resolveProject(expandHome(path)).root ?? path) : path;
 }
 
 /** JSON, or for a list its entries as separate words. */
-function parseValue(name: keyof Settings, words: string[]): unknown {
+function parseValue(name: string, words: string[]): unknown {
   const text = words.join(' ');
-  if (Array.isArray(DEFAULTS[name]) && !text.startsWith('['))
+  if (Array.isArray(settingNamed(name).fallback) && !text.startsWith('['))
     return words.map((word) => listEntry(name, word));
   try {
     const value: unknown = JSON.parse(text);
@@ -42,18 +45,24 @@ function parseValue(name: keyof Settings, words: string[]): unknown {
   }
 }
 
-async function store(options: CommonOptions, name: keyof Settings, value: unknown): Promise<void> {
-  try {
-    resolveSettings({ [name]: value });
-  } catch (error) {
-    throw error instanceof SettingsError ? new UsageError(error.message) : error;
-  }
-  changeSettings(resolveDataDir(), { [name]: value });
-  show(options, { [name]: value ?? DEFAULTS[name] });
-  if (['exclude', 'allow', 'project_hosts'].includes(name)) await offerRemoval();
+/** `change` is given the file as it is under the lock. */
+async function store(
+  options: CommonOptions,
+  name: string,
+  change: (written: JsonObject) => unknown,
+): Promise<void> {
+  const { accepts, expects } = settingNamed(name);
+  const changes = changeSettings(resolveDataDir(), (written) => {
+    const value = change(written);
+    if (value != null && !accepts(value))
+      throw new UsageError(`"${name}" in config.json must be ${expects}.`);
+    return { [name]: value };
+  });
+  show(options, { [name]: currentValue(name, changes) });
+  if (['exclude', 'allow', 'project_hosts'].includes(name)) await offerRemoval(dataFolder(FEATURES));
 }
 
-function show(options: CommonOptions, settings: Partial<Settings>): void {
+function show(options: CommonOptions, settings: JsonObject): void {
   report(options, settings, () =>
     table(Object.entries(settings).map(([name, value]) => [name, JSON.stringify(value)])),
   );
@@ -61,21 +70,14 @@ function show(options: CommonOptions, settings: Partial<Settings>): void {
 
 function editList(
   options: CommonOptions,
-  typed: string,
+  name: string,
   words: string[],
   edit: (list: string[], entries: string[]) => string[],
 ): Promise<void> {
-  const name = settingName(typed);
-  const list = loadSettings(resolveDataDir())[name];
-  if (!Array.isArray(list)) throw new UsageError(`"${name}" is not a list. Use \`config set\`.`);
-  return store(
-    options,
-    name,
-    edit(
-      list,
-      words.map((word) => listEntry(name, word)),
-    ),
-  );
+  if (!Array.isArray(settingNamed(name).fallback))
+    throw new UsageError(`"${name}" is not a list. Use \`config set\`.`);
+  const entries = words.map((word) => listEntry(name, word));
+  return store(options, name, (written) => edit(currentValue(name, written) as string[], entries));
 }
 
 function withoutEntries(list: string[], entries: string[]): string[] {
@@ -87,18 +89,18 @@ function withoutEntries(list: string[], entries: string[]): string[] {
 export function addConfigCommands(program: Command): void {
   const config = program.command('config').description('show or change settings');
   command(config, 'list', 'show every setting', { isDefault: true }).action((options: CommonOptions) =>
-    show(options, loadSettings(resolveDataDir())),
+    show(options, Object.fromEntries(Object.keys(KNOWN).map((name) => [name, currentValue(name)]))),
   );
   command(config, 'get <name>', 'show one setting').action((typed: string, options: CommonOptions) => {
-    const value = loadSettings(resolveDataDir())[settingName(typed)];
+    const value = currentValue(typed);
     report(options, { [typed]: value }, () => JSON.stringify(value));
   });
   command(config, 'set <name> <value...>', 'change a setting').action(
     (typed: string, words: string[], options: CommonOptions) =>
-      store(options, settingName(typed), parseValue(settingName(typed), words)),
+      store(options, typed, () => parseValue(typed, words)),
   );
   command(config, 'unset <name>', 'go back to the default').action((typed: string, options: CommonOptions) =>
-    store(options, settingName(typed), undefined),
+    store(options, typed, () => undefined),
   );
   command(config, 'add <name> <folder...>', 'add to a list').action(
     (typed: string, words: string[], options: CommonOptions) =>
@@ -119,7 +121,7 @@ export function addConfigCommands(program: Command): void {
     ['resume', 'undo pause', false, 'Resumed.'],
   ] as const) {
     command(program, name, description).action((options: CommonOptions) => {
-      changeSettings(resolveDataDir(), { paused: paused || undefined });
+      changeSettings(resolveDataDir(), () => ({ paused: paused || undefined }));
       report(options, { paused }, () => `${done} This holds for the hooks that use ${resolveDataDir()}.`);
     });
   }

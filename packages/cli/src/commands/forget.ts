@@ -1,17 +1,16 @@
 import {
+  announceWrite,
   drain,
   findProject,
   forget,
   type Selection,
   selectFrames,
   UserError,
-  wakeSync,
 } from '@hive-mind/core';
 import {
   type CommonOptions,
   command,
   confirm,
-  count,
   isoDate,
   memories,
   nonEmpty,
@@ -21,10 +20,10 @@ import {
   UsageError,
   withMemory,
 } from '@hive-mind/kit';
-import { forgetInMesh } from '@hive-mind/mesh';
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { isSyncOn } from '@hive-mind/sync';
 import type { Command } from 'commander';
+import { FEATURES } from '../features.js';
 
 type ForgetOptions = CommonOptions & Omit<Selection, 'ids'> & { yes?: boolean; dryRun?: boolean };
 
@@ -41,37 +40,33 @@ async function forgetSelected(ids: string[], options: ForgetOptions): Promise<vo
   if (isBulk === ids.length > 0)
     throw new UsageError('Give either ids, or any of --session, --project, --before and --match.');
 
-  await withMemory(async (memory) => {
+  await withMemory(FEATURES, async (memory, here) => {
     // A turn that is still in the spool would escape.
     drain(memory);
     const selection = isBulk
-      ? { session, before, match, project: project && findProject(memory, project).key }
+      ? { session, before, match, project: project && findProject(memory, project, here).key }
       : { ids };
     if (session && selectFrames(memory, { session }).length === 0)
       throw new UserError(`No session has the id ${session}.`);
     const records = selectFrames(memory, selection);
     const selected = records.map(({ id }) => id);
-    const { erased } = forgetInMesh(memory.dataDir, selection, { dryRun: true });
-    const what = memories(records.length) + (erased > 0 ? ` and ${count(erased, 'record')} of the mesh` : '');
+    const more = FEATURES.flatMap((feature) => feature.describeScrub?.(memory, selection) ?? []);
+    const what = [memories(records.length), ...more].join(' and ');
     if (options.dryRun) {
       const result = { forgotten: 0, would_forget: records.length, ids: selected };
       return report(options, result, () => [...preview(records), `Would forget ${what}.`]);
     }
-    if (isBulk && !options.yes && records.length + erased > 0) {
+    if (isBulk && !options.yes && records.length + more.length > 0) {
       tell(preview(records).join('\n'));
       if (!(await confirm(`Forget ${what} for good?`))) {
         throw new UsageError(`Nothing was forgotten. Add --yes to forget ${what}.`);
       }
     }
-    const unscrubbed = [
-      ...forget(memory, records, selection),
-      ...forgetInMesh(memory.dataDir, selection).unscrubbed,
-    ];
+    const unscrubbed = forget(memory, records, selection);
+    announceWrite(memory);
     report(options, { forgotten: records.length, ids: selected, unscrubbed }, () => `Forgot ${what}.`);
-    if (records.length > 0 && isSyncOn(memory.dataDir)) {
-      wakeSync(memory);
+    if (records.length > 0 && isSyncOn(memory.dataDir))
       tell('The next `sync` erases it from the server, and each other machine erases it at its own.');
-    }
     if (unscrubbed.length > 0) {
       tell(
         `These files may still hold the text. Delete a backup; for a store, close what is reading it and run \`maintenance\`.\n${unscrubbed.join('\n')}`,

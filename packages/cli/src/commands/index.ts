@@ -1,19 +1,16 @@
 import type { Health } from '@hive-mind/core';
 import type { Command } from 'commander';
+import { FEATURES } from '../features.js';
 import { addBrowseCommands } from './browse.js';
 import { addConfigCommands } from './config.js';
+import { addExportCommand } from './export.js';
 import { addForgetCommand } from './forget.js';
-import { addKnowledgeCommands } from './knowledge.js';
 import { addMaintenanceCommand } from './maintenance.js';
 import { addMcpCommands } from './mcp.js';
-import { addMeshCommands } from './mesh.js';
 import { addProjectCommands } from './project.js';
 import { addRecallCommands } from './recall.js';
 import { addSaveCommands } from './save.js';
 import { addStatusCommands } from './status.js';
-import { addSyncCommands } from './sync.js';
-import { addTransferCommands } from './transfer.js';
-import { addWebCommands } from './web.js';
 
 /** A program that knows the hosts passes an `inspect` that looks at their config too. */
 export function addMemoryCommands(program: Command, inspect?: () => Health): Command {
@@ -23,16 +20,10 @@ export function addMemoryCommands(program: Command, inspect?: () => Health): Com
   addBrowseCommands(program);
   addProjectCommands(program);
   addForgetCommand(program);
-  addTransferCommands(program);
-  addKnowledgeCommands(program);
-
-  program.commandsGroup('Live sessions:');
-  addMeshCommands(program);
-
+  addExportCommand(program);
+  for (const feature of FEATURES) feature.addCommands?.(program, FEATURES);
   program.commandsGroup('Other ways in:');
-  addWebCommands(program);
   addMcpCommands(program);
-  addSyncCommands(program);
 
   program.commandsGroup('Settings and upkeep:');
   addStatusCommands(program, inspect);

@@ -1,10 +1,21 @@
 import { type MaintenanceReport, type MaintenanceSteps, maintain, openMemory } from '@hive-mind/core';
-import { type CommonOptions, command, count, memories, report, tell } from '@hive-mind/kit';
-import { resolveDataDir } from '@hive-mind/shim-core/internal';
+import { type CommonOptions, command, count, dataFolder, memories, report, tell } from '@hive-mind/kit';
+import {
+  type Compiled,
+  compileWiki,
+  type GraphUpdate,
+  graphLine,
+  updateGraph,
+  wikiLines,
+} from '@hive-mind/knowledge';
+import { USER } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
-import { graphLine, wikiLines } from './knowledge.js';
+import { FEATURES } from '../features.js';
 
-function reportLines(result: MaintenanceReport): string[] {
+type Steps = MaintenanceSteps & { cognify?: boolean; wiki?: boolean };
+type Result = MaintenanceReport & { cognify?: GraphUpdate; wiki?: Compiled };
+
+function reportLines(result: Result): string[] {
   const { damage, repaired, merged, expired, reindexed, cognify, wiki, unscrubbed = [] } = result;
   const lines = [
     ...(repaired ?? []).map(
@@ -37,15 +48,17 @@ export function addMaintenanceCommand(program: Command): void {
     .option('--cognify', 'read new memories into the graph')
     .option('--wiki', 'bring the graph, the wiki and exported vaults up to date')
     .option('--repair', 'replace a damaged store with what can be read from it, keeping a copy')
-    .action((options: CommonOptions & MaintenanceSteps) => {
+    .action((options: CommonOptions & Steps) => {
       const { check, compact, retention, reindex, repair, cognify, wiki } = options;
       const isAnyNamed = check || compact || retention || reindex || repair || cognify || wiki;
-      const memory = openMemory(resolveDataDir(), { notify: tell });
+      const memory = openMemory(dataFolder(FEATURES), USER, { notify: tell });
       try {
-        const result = maintain(
+        const result: Result = maintain(
           memory,
           isAnyNamed ? options : { check: true, compact: true, retention: true },
         );
+        if (result.ok && (cognify || wiki)) result.cognify = updateGraph(memory.allViews());
+        if (result.ok && wiki) result.wiki = compileWiki(memory, memory.allViews());
         report(options, result, reportLines);
         if (!result.ok) process.exitCode = 1;
       } finally {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { command, print, readText, UsageError, VERSION } from '@hive-mind/kit';
+import { command, dataFolder, print, readText, UsageError, VERSION } from '@hive-mind/kit';
 import type { ServerOptions } from '@hive-mind/mcp-server';
 import {
   asRecord,
@@ -9,12 +9,11 @@ import {
   expandHome,
   MAX_PAYLOAD_BYTES,
   parseObject,
-  resolveDataDir,
 } from '@hive-mind/shim-core/internal';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { FEATURES } from '../features.js';
 
-/** The SDK is large, so the server is a bundle of its own that no other command has to read. */
-const loadServer = (): typeof import('@hive-mind/mcp-server/stdio') =>
+const loadServer = (): typeof import('../entries/mcp-server.js') =>
   createRequire(__filename)('./mcp-server.cjs');
 
 function aFolder(written: string): string {
@@ -34,8 +33,7 @@ export function addMcpCommands(program: Command): void {
     .option('--host <host>', 'the host that is asking, for projects that are limited to some')
     .option('--project <folder>', 'work in this folder, for a host that starts servers elsewhere', aFolder)
     .action(({ tools, host, project }: Pick<ServerOptions, 'tools' | 'host' | 'project'>) =>
-      loadServer().serveStdio({
-        dataDir: resolveDataDir(),
+      loadServer().startServer({
         cwd: process.cwd(),
         version: VERSION,
         project,
@@ -47,8 +45,7 @@ export function addMcpCommands(program: Command): void {
   command(mcp, 'call <tool>', "call one tool; a tool's failure is reported in the envelope, with exit 0")
     .option('--args <json>', 'its arguments, or - to read them from stdin', '{}')
     .option('--host <host>', 'the host that is asking, for projects that are limited to some')
-    // Clients of hive-mind 0.4 send it. They keep their own deadline too.
-    .addOption(new Option('--timeout-ms <n>').hideHelp())
+
     .action(async (tool: string, options: { args: string; host?: string }) => {
       const given = parseObject(
         options.args === '-' ? await readText(undefined, MAX_PAYLOAD_BYTES) : options.args,
@@ -63,6 +60,6 @@ export function addMcpCommands(program: Command): void {
       };
       // Loaded late, so that no other command pays for the schemas.
       const { callTool } = await import('@hive-mind/mcp-server');
-      print(JSON.stringify(await callTool(resolveDataDir(), caller, tool, given), null, 2));
+      print(JSON.stringify(await callTool(dataFolder(FEATURES), caller, tool, given), null, 2));
     });
 }

@@ -1,5 +1,6 @@
 import {
   describeProjects,
+  findProject,
   type Isolated,
   isolateProject,
   linkedKeys,
@@ -7,7 +8,6 @@ import {
   type Memory,
   type Merged,
   mergeProjects,
-  nameProject,
   type ProjectOverview,
   projectAt,
   undoIsolation,
@@ -27,12 +27,13 @@ import {
 } from '@hive-mind/kit';
 import { mergedKey, type Project } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
+import { FEATURES } from '../features.js';
 
 type ProjectOptions = CommonOptions & { project?: string };
 
 /** A folder means the project that is there today, though its memory may still be under an old remote. */
 function chosen(memory: Memory, name: string | undefined, here: Project): Project {
-  return name === undefined ? here : (projectAt(name) ?? nameProject(memory, name, here));
+  return name === undefined ? here : (projectAt(name) ?? findProject(memory, name, here));
 }
 
 function listLines(projects: ProjectOverview[]): string[] {
@@ -49,7 +50,7 @@ function listLines(projects: ProjectOverview[]): string[] {
 }
 
 function list(options: CommonOptions): Promise<void> {
-  return withMemory((memory) =>
+  return withMemory(FEATURES, (memory) =>
     report(options, { projects: describeProjects(memory) }, ({ projects }) => listLines(projects)),
   );
 }
@@ -86,8 +87,8 @@ export function addProjectCommands(program: Command): void {
     .argument('<from>', 'the old project, by its name or folder', nonEmpty)
     .argument('[into]', 'the project that takes it; by default this one', nonEmpty)
     .action((from: string, into: string | undefined, options: CommonOptions) =>
-      withMemory((memory, here) => {
-        const merged = mergeProjects(memory, nameProject(memory, from, here), chosen(memory, into, here));
+      withMemory(FEATURES, (memory, here) => {
+        const merged = mergeProjects(memory, findProject(memory, from, here), chosen(memory, into, here));
         report(options, merged, mergeLines);
         warnOfCopies(merged);
       }),
@@ -103,7 +104,7 @@ export function addProjectCommands(program: Command): void {
     subcommand(name, description)
       .argument('<other>', 'the other project, by its name or folder', nonEmpty)
       .action((typed: string, options: ProjectOptions) =>
-        withMemory((memory, here) => {
+        withMemory(FEATURES, (memory, here) => {
           const [one, other] = [chosen(memory, options.project, here), chosen(memory, typed, here)];
           change(memory, one, other);
           const project = mergedKey(memory.settings, one.key);
@@ -120,7 +121,7 @@ export function addProjectCommands(program: Command): void {
     .option('--undo', 'move it back to the global store')
     .addOption(new Option('--adopt', 'trust a store that is in the folder already').conflicts('undo'))
     .action((options: ProjectOptions & { undo?: boolean; adopt?: boolean }) =>
-      withMemory((memory, here) => {
+      withMemory(FEATURES, (memory, here) => {
         const project = chosen(memory, options.project, here);
         const result = options.undo
           ? undoIsolation(memory, project)

@@ -20,9 +20,16 @@ import {
   wholeNumber,
   withMemory,
 } from '@hive-mind/kit';
-import { IMPORTANCE_LEVELS, PERSONAL, type Project, realPath } from '@hive-mind/shim-core/internal';
+import {
+  IMPORTANCE_LEVELS,
+  PERSONAL,
+  type Project,
+  realPath,
+  speakerOf,
+} from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { hitExplanation, hookExplanation } from '../explanation.js';
+import { FEATURES } from '../features.js';
 
 interface RecallOptions extends CommonOptions, SearchOptions {
   allProjects?: boolean;
@@ -46,17 +53,17 @@ function hitLines(hit: Hit, query: string, withProject: boolean, explain = false
 }
 
 function recall(query: string, options: RecallOptions): Promise<void> {
-  return withMemory((memory, here) => {
+  return withMemory(FEATURES, (memory, here) => {
     const { allProjects = false, explain } = options;
-    const project = options.project ? findProject(memory, options.project) : here;
-    const shelves = allProjects
-      ? memory.allShelves()
-      : memory.shelvesFor(project, { linked: query.trim() !== '' });
-    const hits = lookUp(shelves, project, query, {
+    const project = options.project ? findProject(memory, options.project, here) : here;
+    const views = allProjects ? memory.allViews() : memory.viewsOf(project, { linked: query.trim() !== '' });
+    const hits = lookUp(views, project, query, {
       ...options,
       file: options.file && asStored(options.file, here),
     });
-    const hook = explain ? explainHook(memory, project, query) : undefined;
+    const hook = explain
+      ? explainHook(memory, project, query, { folder: options.project ? undefined : process.cwd() })
+      : undefined;
     report(options, { query, hits, hook }, () => {
       const nothing = allProjects
         ? 'Nothing found.'
@@ -88,17 +95,17 @@ export function addRecallCommands(program: Command): void {
     .action((words: string[], options: RecallOptions) => recall(words.join(' '), options));
 
   command(program, 'show <id>', 'print one memory in full').action((id: string, options: CommonOptions) =>
-    withMemory((memory) =>
+    withMemory(FEATURES, (memory) =>
       report(options, memory.require(id).record, (record) => {
         const fields = {
           id: record.id,
           date: localTime(record.created_at),
-          from: `${record.role}, in ${record.host}`,
+          from: `${speakerOf(record)}, in ${record.host}`,
           machine: record.machine,
           project: record.project,
           branch: record.branch,
           session: record.session_id,
-          [record.frame_type === 'B' ? 'corrects' : 'answers']: record.parent,
+          [record.kind === 'correction' ? 'corrects' : 'answers']: record.parent,
           importance: `${record.importance}${record.pinned ? ', pinned' : ''}`,
         };
         const rows = [

@@ -6,9 +6,11 @@ import {
   MAX_CONTENT_CHARS,
   PERSONAL,
   passageFrom,
+  SAVED_BY_USER,
   scrub,
 } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
+import { FEATURES } from '../features.js';
 
 interface SaveOptions extends CommonOptions {
   personal?: boolean;
@@ -37,10 +39,17 @@ function savedId({ id, saved, reason }: Saved): string {
 }
 
 function saveText(text: string, options: SaveOptions): Promise<void> {
-  return withMemory((memory, here) => {
+  return withMemory(FEATURES, (memory, here) => {
     const project = options.personal ? { key: PERSONAL } : here;
     const ids = splitToFit(scrub(text)).map((part) => {
-      const note = { text: part, source: 'cli', project, cwd: process.cwd(), importance: options.importance };
+      const note = {
+        ...SAVED_BY_USER,
+        text: part,
+        source: 'cli',
+        project,
+        cwd: process.cwd(),
+        importance: options.importance,
+      };
       return savedId(saveNote(memory, note));
     });
     report(options, { saved: ids.length, ids }, () => `Saved ${ids.join(', ')} to ${project.key}.`);
@@ -68,7 +77,7 @@ export function addSaveCommands(program: Command): void {
 
   command(program, 'correct <id> <text...>', 'say what holds now in place of a memory').action(
     (id: string, words: string[], options: CommonOptions) =>
-      withMemory((memory) => {
+      withMemory(FEATURES, (memory) => {
         const ids = [savedId(correct(memory, id, words.join(' '), 'cli'))];
         report(options, { saved: 1, ids, corrects: id }, () => `Saved ${ids[0]}, which replaces ${id}.`);
       }),
@@ -79,7 +88,7 @@ export function addSaveCommands(program: Command): void {
     ['unpin', 'undo pin', false],
   ] as const) {
     command(program, `${name} <id>`, description).action((id: string, options: CommonOptions) =>
-      withMemory((memory) => {
+      withMemory(FEATURES, (memory) => {
         setPinned(memory, id, pinned);
         report(options, { id, pinned }, () => `${pinned ? 'Pinned' : 'Unpinned'} ${id}.`);
       }),

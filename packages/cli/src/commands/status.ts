@@ -1,29 +1,30 @@
 import { existsSync } from 'node:fs';
 import { checkHealth, type Health } from '@hive-mind/core';
-import { type CommonOptions, command, healthLines, report, tell, withMemory } from '@hive-mind/kit';
+import {
+  type CommonOptions,
+  command,
+  dataFolder,
+  healthLines,
+  report,
+  tell,
+  withMemory,
+} from '@hive-mind/kit';
 import { dataPath, resolveDataDir } from '@hive-mind/shim-core/internal';
-import { syncWarnings } from '@hive-mind/sync';
 import type { Command } from 'commander';
+import { FEATURES } from '../features.js';
 
 export function addStatusCommands(
   program: Command,
-  inspect = (): Health => checkHealth(resolveDataDir(), { notify: tell }),
+  inspect = (): Health => checkHealth(dataFolder(FEATURES), { notify: tell }),
 ): void {
   command(program, 'status', 'say what is stored, what is waiting, and what is broken').action(
-    (options: CommonOptions) => {
-      const health = inspect();
-      report(
-        options,
-        { ...health, warnings: [...health.warnings, ...syncWarnings(health.data_dir)] },
-        healthLines,
-      );
-    },
+    (options: CommonOptions) => report(options, inspect(), healthLines),
   );
 
   command(program, 'init', 'create the data folder and the store, or migrate them').action(
     (options: CommonOptions) => {
       const created = !existsSync(dataPath(resolveDataDir(), 'store'));
-      return withMemory((memory) => {
+      return withMemory(FEATURES, (memory) => {
         const { path } = memory.writable(memory.globalPath);
         report(options, { data_dir: memory.dataDir, store: path, created }, () => `${path} is ready.`);
       });

@@ -1,17 +1,24 @@
-import { type Audience, isFolderAllowed, mayHostRead, type Project } from '@hive-mind/shim-core/internal';
-import type { Memory, Shelf } from '../memory.js';
+import { type AgentReader, type Audience, type Project, placeOfProject } from '@hive-mind/shim-core/internal';
+import type { Memory, View } from '../memory.js';
 import { LIST, type Store } from '../store/store.js';
 
+export function readerOf({ host, project, folder = placeOfProject(project).folder }: Audience): AgentReader {
+  return { kind: 'hook', host, project, folder };
+}
+
+/** For showing the user what a hook would do. With no host named, it stands for one that the project is open to. */
+export function previewReader({ policy }: Memory, audience: Audience): AgentReader {
+  const limits = policy.hostLimits(audience.project);
+  const allowed = limits[0]?.find((host) => limits.every((hosts) => hosts.includes(host)));
+  return { ...readerOf(audience), host: audience.host || allowed };
+}
+
 /** What an injection may draw on. Recall asks for the linked projects too; a briefing stays about its own. */
-export function shelvesOf(
-  memory: Memory,
-  { host, project, allProjects }: Audience,
-  { linked = false } = {},
-): Shelf[] {
-  const { settings } = memory;
-  const mayRead = (other: Project) =>
-    mayHostRead(settings, other, host) && isFolderAllowed(settings, other.root ?? '', other);
-  return allProjects ? memory.allShelves(mayRead) : memory.shelvesFor(project, { linked, mayRead });
+export function viewsFor(memory: Memory, { project }: Audience, { linked = false } = {}): View[] {
+  const { reader, policy } = memory;
+  return reader.kind === 'hook' && policy.mayReadAllProjects(reader)
+    ? memory.allViews()
+    : memory.viewsOf(project, { linked });
 }
 
 /** Whether the model has this message in its context because it took part in it. */

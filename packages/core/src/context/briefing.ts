@@ -1,10 +1,10 @@
 import { type Audience, type Injection, keyPassage, type MemoryRecord } from '@hive-mind/shim-core/internal';
-import type { Memory, Shelf } from '../memory.js';
+import type { Memory, View } from '../memory.js';
 import { byTime } from '../store/frames.js';
-import { isOwnTurn, shelvesOf } from './audience.js';
+import { isOwnTurn, viewsFor } from './audience.js';
 import { compose, type Quote } from './compose.js';
+import { awarenessNotes, identityNotes } from './named-notes.js';
 import { sessionEndings } from './session-endings.js';
-import { awarenessNotes, identityNotes, slottedNotes } from './slots.js';
 import { type InForce, inForce, pinnedRecords, RULES_FIRST } from './standing.js';
 
 export const BRIEFING_SIZE = 20;
@@ -26,10 +26,9 @@ const HEADING_ORDER: (string | undefined)[] = Object.values(HEADINGS);
 const asTheyAre = (records: MemoryRecord[]): InForce[] => records.map((record) => ({ record }));
 
 /** What a briefing holds, most important first. Without a `limit`, identity and awareness take no other memory's place. */
-export function briefingQuotes(shelves: Shelf[], audience: Audience, limit?: number): Quote[] {
-  const slotted = slottedNotes(shelves);
-  const identity = identityNotes(slotted);
-  const awareness = awarenessNotes(slotted).slice(0, AWARENESS_ITEMS);
+export function briefingQuotes(views: View[], audience: Audience, limit?: number): Quote[] {
+  const identity = identityNotes(views);
+  const awareness = awarenessNotes(views).slice(0, AWARENESS_ITEMS);
   const size = limit ?? BRIEFING_SIZE + identity.length + awareness.length;
   const chosen = new Map<string, Quote>();
   const said = new Set<string>();
@@ -42,7 +41,10 @@ export function briefingQuotes(shelves: Shelf[], audience: Audience, limit?: num
       if (!adds || earlier || chosen.size >= size) continue;
       said.add(record.content);
       const isEnding = heading === HEADINGS.stopped || heading === HEADINGS.elsewhere;
-      const start = isEnding || record.labels?.slot ? 0 : keyPassage(record.content, OPENING_CHARS).start;
+      const start =
+        isEnding || heading === HEADINGS.identity || heading === HEADINGS.awareness
+          ? 0
+          : keyPassage(record.content, OPENING_CHARS).start;
       chosen.set(record.id, { record, heading, replaces, locate: () => start });
     }
   };
@@ -51,18 +53,18 @@ export function briefingQuotes(shelves: Shelf[], audience: Audience, limit?: num
     add(here && there && here !== there ? HEADINGS.elsewhere : HEADINGS.stopped, asTheyAre(records));
   };
 
-  add(HEADINGS.pins, asTheyAre(pinnedRecords(shelves)));
+  add(HEADINGS.pins, asTheyAre(pinnedRecords(views)));
   add(HEADINGS.identity, asTheyAre(identity));
   add(HEADINGS.awareness, asTheyAre(awareness));
   // Scripted sessions get the room that interactive ones leave.
   for (const scripted of [0, 1]) {
     if (chosen.size >= size) break;
-    const { rules, decisions, replaced } = inForce(shelves, {
+    const { rules, decisions, replaced } = inForce(views, {
       host: audience.host,
       scripted,
       limit: BRIEFING_SIZE,
     });
-    const [latest, ...earlier] = sessionEndings(shelves, audience, scripted).map((records) =>
+    const [latest, ...earlier] = sessionEndings(views, audience, scripted).map((records) =>
       records.filter(({ id }) => !replaced.has(id)),
     );
     add(HEADINGS.rules, rules.slice(0, RULES_FIRST));
@@ -85,7 +87,7 @@ function readingOrder(a: Quote, b: Quote): number {
 
 export function brief(memory: Memory, audience: Audience, maxBytes: number): Injection | undefined {
   // Chosen first and filtered after: a resumed session needs what is new, not the next twenty.
-  const quotes = briefingQuotes(shelvesOf(memory, audience), audience);
+  const quotes = briefingQuotes(viewsFor(memory, audience), audience);
   const groups = quotes.filter(({ record }) => !audience.seen.includes(record.id)).map((quote) => [quote]);
   return compose({
     groups,

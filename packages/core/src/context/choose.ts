@@ -8,7 +8,7 @@ import { rangesOf } from '../search/postings.js';
 import { lookUpQuery, type Query, readablePart } from '../search/query.js';
 import { type Match, namesFile, rank } from '../search/ranking.js';
 import { findReplacements, withdrawalsAbout } from '../search/replacements.js';
-import { ownWork, shelvesOf } from './audience.js';
+import { ownWork, viewsFor } from './audience.js';
 
 const POSTINGS_PER_TERM = 300;
 const SHORTLIST = 12;
@@ -53,8 +53,8 @@ function distinctTurns(matches: Match[]): Match[] {
 
 export function choose(memory: Memory, audience: Audience, prompt: string): Verdict {
   const text = readablePart(prompt);
-  const shelves = shelvesOf(memory, audience, { linked: true });
-  const ranges = rangesOf(shelves);
+  const views = viewsFor(memory, audience, { linked: true });
+  const ranges = rangesOf(views);
   const stance = stanceOf(text);
   // Any other date is a plan, or part of a pasted log.
   const period = stance === 'asks about the past' ? periodNamedIn(text, ranges) : undefined;
@@ -63,7 +63,7 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
   const silence = { query, stance, bar, chosen: [] };
   if (!period && !query.terms.some((term) => term.telling)) return silence;
 
-  const own = new Map(shelves.map(({ store }) => [store, ownWork(store, audience)]));
+  const own = new Map(views.map(({ store }) => [store, ownWork(store, audience)]));
   const edited = [...own.values()].flatMap(({ files }) => files);
   const matches = rank(query, {
     size: SHORTLIST,

@@ -9,6 +9,7 @@ import {
   oneLine,
   passageFrom,
   quotePassage,
+  speakerOf,
 } from '@hive-mind/shim-core/internal';
 
 /** A memory to inject. */
@@ -45,7 +46,9 @@ export function memoryLine(record: MemoryRecord, item: InjectedItem): string {
     ? ` (outdated, replaced by ${item.replacedBy})`
     : item.replaces && ` (replaces ${item.replaces})`;
   return defuse(
-    oneLine(`- [${label}] ${record.role}${fate ?? ''}: ${quotePassage(record.content, item)}${files ?? ''}`),
+    oneLine(
+      `- [${label}] ${speakerOf(record)}${fate ?? ''}: ${quotePassage(record.content, item)}${files ?? ''}`,
+    ),
   );
 }
 

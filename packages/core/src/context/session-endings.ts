@@ -1,6 +1,7 @@
 import type { Audience, MemoryRecord } from '@hive-mind/shim-core/internal';
-import type { Shelf } from '../memory.js';
+import type { View } from '../memory.js';
 import { recordsNumbered } from '../store/frames.js';
+import { RECALLABLE } from '../store/readable.js';
 import { DOCUMENT_HOST } from '../store/sessions.js';
 
 /** From the latest session, and from those before it: a quick question must not hide the work that it followed. */
@@ -14,7 +15,8 @@ interface Ending {
 }
 
 const nthLast = (column: string, offset: number) =>
-  `(SELECT ${column} FROM frames WHERE session = s.no ORDER BY created_at DESC, no DESC LIMIT 1 OFFSET ${offset})`;
+  `(SELECT ${column} FROM frames f WHERE session = s.no AND ${RECALLABLE}
+    ORDER BY created_at DESC, no DESC LIMIT 1 OFFSET ${offset})`;
 
 // Only replies record the branch, and a session may end on a prompt.
 const ENDINGS = `
@@ -26,9 +28,9 @@ const ENDINGS = `
   ORDER BY isOnBranch DESC, at DESC LIMIT ${ENDING_FRAMES.length}`;
 
 /** The ends of the latest sessions, those on the audience's branch first, each with its newest frame first. */
-export function sessionEndings(shelves: Shelf[], audience: Audience, scripted: number): MemoryRecord[][] {
+export function sessionEndings(views: View[], audience: Audience, scripted: number): MemoryRecord[][] {
   const { host, sessionId, ownTurnsSince, project } = audience;
-  const sessions = shelves
+  const sessions = views
     .flatMap(({ store, projects }) =>
       projects.flatMap((row) =>
         store
@@ -39,7 +41,7 @@ export function sessionEndings(shelves: Shelf[], audience: Audience, scripted: n
     .sort((a, b) => b.isOnBranch - a.isOnBranch || b.at - a.at);
   return ENDING_FRAMES.flatMap((frames, index) => {
     const session = sessions[index];
-    const last = 'SELECT no FROM frames WHERE session = ? ORDER BY created_at DESC, no DESC LIMIT ?';
+    const last = `SELECT no FROM frames f WHERE session = ? AND ${RECALLABLE} ORDER BY created_at DESC, no DESC LIMIT ?`;
     return session ? [recordsNumbered(session.store, session.store.numbers(last, session.no, frames))] : [];
   });
 }

@@ -1,10 +1,11 @@
 // The pins, rules and decisions that a briefing draws on.
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
-import type { Memory, Shelf } from '../memory.js';
+import type { Memory, View } from '../memory.js';
 import { isSameTurn, lastOf, loadTurns } from '../search/indexed-frames.js';
 import { rangesOf } from '../search/postings.js';
 import { findReplacements, latestWithdrawals } from '../search/replacements.js';
 import { byTime, recordsNumbered, selectRecords } from '../store/frames.js';
+import { RECALLABLE } from '../store/readable.js';
 import { LIST } from '../store/store.js';
 import { IS_MIRROR } from './audience.js';
 
@@ -24,22 +25,22 @@ interface Standing {
   replaced: Set<string>;
 }
 
-export function pinnedRecords(shelves: Shelf[]): MemoryRecord[] {
-  const query = `SELECT no FROM frames INDEXED BY frames_pinned WHERE pinned AND no >> 32 IN ${LIST}`;
-  return shelves
+export function pinnedRecords(views: View[]): MemoryRecord[] {
+  const query = `SELECT no FROM frames f INDEXED BY frames_pinned WHERE pinned AND no >> 32 IN ${LIST} AND ${RECALLABLE}`;
+  return views
     .flatMap(({ store, projects }) => recordsNumbered(store, store.numbers(query, JSON.stringify(projects))))
     .sort((a, b) => byTime(b, a));
 }
 
 /** Each project's newest `limit` rules and decisions, newest first. One that was reversed gives way to its reversal. */
 export function inForce(
-  shelves: Shelf[],
+  views: View[],
   { host, scripted, limit }: { host: string; scripted: number; limit: number },
 ): Standing {
   const query = `SELECT f.no FROM frames f JOIN sessions s ON s.no = f.session
     WHERE f.no >> 32 = ? AND f.standing = ? AND f.scripted = ? AND NOT (s.host = ? AND ${IS_MIRROR})
-    ORDER BY f.created_at DESC LIMIT CAST(? AS INTEGER)`;
-  const turns = shelves.flatMap(({ store, projects }) =>
+      AND ${RECALLABLE} ORDER BY f.created_at DESC LIMIT CAST(? AS INTEGER)`;
+  const turns = views.flatMap(({ store, projects }) =>
     loadTurns(
       store,
       projects.flatMap((project) => {
@@ -54,11 +55,12 @@ export function inForce(
   const found: Standing = { rules: [], decisions: [], replaced: new Set() };
   if (turns.length === 0) return found;
 
-  const ranges = rangesOf(shelves);
+  const ranges = rangesOf(views);
   const suspects = [...turns, ...latestWithdrawals(ranges)];
   const replacements = findReplacements(ranges, turns, () => suspects);
   for (const { frames } of replacements.keys()) for (const { id } of frames) found.replaced.add(id);
-  for (const { frame } of turns) if (frame.role === 'note' && frame.parent) found.replaced.add(frame.parent);
+  for (const { frame } of turns)
+    if (frame.kind === 'correction' && frame.parent) found.replaced.add(frame.parent);
   const current = turns
     .map((turn) => {
       const later = replacements.get(turn);
@@ -71,7 +73,7 @@ export function inForce(
     .sort((a, b) => b.frame.at - a.frame.at || Number(!a.replaces) - Number(!b.replaces));
 
   const records = new Map(
-    shelves.flatMap(({ store }) => {
+    views.flatMap(({ store }) => {
       const numbers = current.filter((entry) => entry.store === store).map(({ frame }) => frame.no);
       return recordsNumbered(store, numbers).map((record) => [record.id, record]);
     }),

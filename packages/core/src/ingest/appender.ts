@@ -28,7 +28,7 @@ export class Appender {
 
   constructor(private readonly store: Store) {}
 
-  append(frame: SealedFrame, live: boolean): void {
+  append(frame: SealedFrame): void {
     const { metadata } = frame;
     const at = Date.parse(metadata.timestamp_iso);
     const run = this.runFor({
@@ -41,7 +41,7 @@ export class Appender {
     });
     const no = ++run.lastNo;
     run.latestAt = Math.max(run.latestAt, at);
-    insertFrame(this.store, frame, { no, session: run.session, at, live });
+    insertFrame(this.store, frame, { no, session: run.session, at });
     this.unindexed.push({ no, frame });
   }
 

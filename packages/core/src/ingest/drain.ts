@@ -104,7 +104,7 @@ function ingestEntry(intake: Intake, entry: SpoolEntry): void {
       return;
     }
     case 'retraction':
-      removeFrames(intake.store, [entry.id], 'retracted');
+      removeFrames(intake.memory, intake.store, [entry.id], 'retracted');
       return;
     case 'injection':
       intake.store.run(

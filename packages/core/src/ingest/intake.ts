@@ -9,7 +9,7 @@ import {
   withoutSpace,
 } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
-import { recordById, selectRecords } from '../store/frames.js';
+import { FOLLOWS_IN_TURN, storedRecord, storedRecords } from '../store/frames.js';
 import type { Store } from '../store/store.js';
 import { addTombstone, type TombstoneReason, tombstoneOf } from '../store/tombstones.js';
 import { removeFrames } from '../upkeep/remove.js';
@@ -73,8 +73,8 @@ export class Intake {
     const { store } = this;
     const parent = frame.parent && storedId(store, frame.parent);
     let id = storedId(store, frame.id);
-    const stored = recordById(store, id);
-    const isMidTurn = stored?.role === 'user' && id === frame.id && stored.content !== frame.content;
+    const stored = storedRecord(store, id);
+    const isMidTurn = stored?.kind === 'prompt' && id === frame.id && stored.content !== frame.content;
     if (isMidTurn) id = midTurnFrameId(id, frame.content);
 
     // History may show a mid-turn prompt as a turn of its own, under an id that no hook saw.
@@ -85,13 +85,22 @@ export class Intake {
       id = claimed ?? id;
     }
     // The model can change folder as it works, but a turn has one project.
-    const prompt = parent ? recordById(store, parent) : undefined;
+    const prompt = parent ? storedRecord(store, parent) : undefined;
     const place = prompt && {
       project: prompt.project,
       project_root: prompt.project_root,
       cwd: prompt.cwd ?? '',
     };
-    return this.put({ ...frame, id, parent, metadata: { ...frame.metadata, ...place } }, true);
+    return this.put(
+      {
+        ...frame,
+        id,
+        parent,
+        turn: isMidTurn ? frame.id : frame.turn,
+        metadata: { ...frame.metadata, ...place },
+      },
+      true,
+    );
   }
 
   /** The next frame of a transcript. */
@@ -135,7 +144,7 @@ export class Intake {
   remove(ids: string[], reason: TombstoneReason): void {
     if (ids.length === 0) return;
     this.bulk?.settle();
-    for (const store of this.consulted) removeFrames(store, ids, reason);
+    for (const store of this.consulted) removeFrames(this.memory, store, ids, reason);
   }
 
   private importFrame(frame: SealedFrame, reading: Reading, fingerprint: string): Ingested {
@@ -144,7 +153,7 @@ export class Intake {
 
     const { id, isHeld } = this.nextOccurrence(fingerprint, reading);
     if (isHeld) return { id, outcome: this.tombstone(id) ? 'removed' : 'duplicate' };
-    if (!byText) return this.add(frame, false);
+    if (!byText) return this.add(frame);
     const twin = this.overlappingReply(frame);
     return twin ? { id: twin, outcome: 'duplicate' } : this.restored({ ...frame, id });
   }
@@ -159,14 +168,20 @@ export class Intake {
   /** A hook may be given all of a turn's messages as the reply, where the transcript has them one by one. */
   private overlappingReply({ parent, content }: SealedFrame): string | undefined {
     const replies = parent
-      ? this.consulted.flatMap((store) => selectRecords(store, 'WHERE f.parent = ? AND f.live', parent))
+      ? this.consulted.flatMap((store) =>
+          storedRecords(
+            store,
+            `WHERE ${FOLLOWS_IN_TURN} = ? AND f.kind = 'reply' AND f.origin = 'hook'`,
+            parent,
+          ),
+        )
       : [];
     return replies.find((reply) => withoutSpace(reply.content).includes(withoutSpace(content)))?.id;
   }
 
   private put(frame: SealedFrame, live: boolean): Ingested {
     const id = this.knows(frame.id) ? frame.id : this.idUnderAnotherKey(frame, live);
-    return id ? this.revisit({ ...frame, id }, live) : this.add(frame, live);
+    return id ? this.revisit({ ...frame, id }, live) : this.add(frame);
   }
 
   /** A note's id comes from its project's key, so a merged project may hold or have forgotten it under another. */
@@ -187,7 +202,7 @@ export class Intake {
     const { id } = frame;
     if (this.tombstone(id)) return { id, outcome: 'removed' };
     for (const store of this.consulted) {
-      const stored = recordById(store, id);
+      const stored = storedRecord(store, id);
       if (!stored) continue;
       // An update replaces the frame's terms, so they must be there.
       this.bulk?.settle();
@@ -200,7 +215,7 @@ export class Intake {
   }
 
   /** For an id that no store knows. */
-  private add(frame: SealedFrame, live: boolean): Ingested {
+  private add(frame: SealedFrame): Ingested {
     const { id, parent } = frame;
     // The answer to a prompt sent under pause would give the prompt away.
     if (parent && this.tombstone(parent) === 'withheld') {
@@ -208,7 +223,7 @@ export class Intake {
       return { id, outcome: 'removed' };
     }
     const appender = this.bulk ?? new Appender(this.store);
-    appender.append(frame, live);
+    appender.append(frame);
     if (!this.bulk) appender.settle();
     return { id, outcome: 'added' };
   }

@@ -1,9 +1,4 @@
-import {
-  isFolderAllowed,
-  projectOfFrame,
-  type SealedFrame,
-  writeToSpool,
-} from '@hive-mind/shim-core/internal';
+import { projectOfFrame, REASONS, type SealedFrame, writeToSpool } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { StoreError } from '../store/store-error.js';
 import { tombstoneOf } from '../store/tombstones.js';
@@ -21,9 +16,8 @@ export function save(memory: Memory, frame: SealedFrame): Saved {
   const { id } = frame;
   const project = projectOfFrame(frame);
   if (!frame.content) return { id, saved: false, reason: 'There is no text to save.' };
-  if (!isFolderAllowed(memory.settings, frame.metadata.cwd, project)) {
-    return { id, saved: false, reason: 'The "exclude" or "allow" setting leaves this folder out.' };
-  }
+  const refusal = memory.policy.whyNotStore({ project, folder: frame.metadata.cwd });
+  if (refusal) return { id, saved: false, reason: REASONS[refusal] };
 
   writeToSpool(memory.dataDir, {
     kind: 'frame',

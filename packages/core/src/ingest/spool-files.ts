@@ -11,6 +11,7 @@ import {
   type SpoolEntry,
   UNFINISHED_SUFFIX,
 } from '@hive-mind/shim-core/internal';
+import { provenanceOf } from '../store/format-1.js';
 
 /** A hook that was killed between writing and renaming leaves a file that nobody will finish. */
 const ABANDONED_AFTER_MS = 60_000;
@@ -40,5 +41,8 @@ export function parseEntry(text: string): SpoolEntry | undefined {
   if (Number(entry?.format) > SPOOL_FORMAT) return undefined;
   if (entry?.kind === 'frame') assertHookFrame(entry.frame);
   else if (typeof entry?.kind !== 'string') throw new Error('not a spool entry');
-  return entry as unknown as SpoolEntry;
+  const parsed = entry as unknown as SpoolEntry;
+  const frames = parsed.kind === 'frame' ? [parsed.frame] : parsed.kind === 'history' ? parsed.frames : [];
+  for (const frame of frames) Object.assign(frame, provenanceOf(frame, 'hook'));
+  return parsed;
 }

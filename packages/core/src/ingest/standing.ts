@@ -1,22 +1,22 @@
-import { findSignal, PERSONAL, type SealedFrame } from '@hive-mind/shim-core/internal';
-import { DOCUMENT_HOST } from '../store/sessions.js';
+import { findSignal, type Kind, PERSONAL, type SealedFrame } from '@hive-mind/shim-core/internal';
 
-/** Whether a briefing may quote the frame, and under which heading. */
+/** The other kinds wait to be recalled, or have a heading of their own in a briefing. */
+const STATING_KINDS: Kind[] = ['prompt', 'reply', 'note', 'correction', 'handoff'];
+
+/** Whether a briefing may quote the frame, and under which heading. What an agent wrote is never a rule. */
 export function standingOf({
   content,
+  kind,
   role,
+  author,
   importance,
-  source,
   metadata,
 }: SealedFrame): 'rule' | 'decision' | null {
-  // A skill is long, and of use only for its own task, so it waits to be recalled.
-  if (importance === 'temporary' || metadata.labels?.skill_id) return null;
-  // A document's "always" is not the user's rule, and another tool's routine notes come by the thousand.
-  if (source === DOCUMENT_HOST || metadata.labels?.routine) return null;
-  // Identity and awareness have headings of their own.
-  if (metadata.labels?.slot) return null;
-  if (importance === 'critical' || (metadata.project === PERSONAL && role === 'note')) return 'rule';
+  if (importance === 'temporary' || !STATING_KINDS.includes(kind)) return null;
+  const isRule =
+    importance === 'critical' ||
+    (role === 'note' && (metadata.project === PERSONAL || findSignal(content, role)));
+  if (isRule) return author === 'agent' ? 'decision' : 'rule';
   if (role === 'assistant') return findSignal(content, role) ? 'decision' : null;
-  if (role === 'note') return findSignal(content, role) ? 'rule' : 'decision';
-  return importance === 'important' ? 'decision' : null;
+  return role === 'note' || importance === 'important' ? 'decision' : null;
 }

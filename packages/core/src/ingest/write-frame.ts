@@ -12,25 +12,32 @@ interface Placement {
   no: number;
   session: number;
   at: number;
-  live: boolean;
+}
+
+function turnOf({ kind, id, parent, turn }: SealedFrame): string | null {
+  if (kind === 'prompt') return turn ?? id;
+  return turn ?? (kind === 'reply' ? (parent ?? id) : null);
 }
 
 /** The row alone. `Appender` finds its place, and indexes it. */
-export function insertFrame(store: Store, frame: SealedFrame, { no, session, at, live }: Placement): void {
+export function insertFrame(store: Store, frame: SealedFrame, { no, session, at }: Placement): void {
   const { metadata } = frame;
   store.run(
-    `INSERT INTO frames (no, id, session, role, parent, importance, standing, scripted, live, match_by_text,
+    `INSERT INTO frames (no, id, session, kind, turn, origin, author, parent, importance, standing, scripted, match_by_text,
        created_at, cwd, branch, files, commands, labels, summary, content)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     no,
     frame.id,
     session,
-    frame.role,
+    frame.kind,
+    turnOf(frame),
+    frame.origin,
+    frame.author,
     frame.parent ?? null,
     frame.importance,
     standingOf(frame),
     Number(metadata.scripted === true),
-    Number(live),
+
     Number(metadata.match_by_text === true),
     at,
     metadata.cwd,
@@ -46,7 +53,7 @@ export function insertFrame(store: Store, frame: SealedFrame, { no, session, at,
 /** A turn that ends twice keeps its later reply, and what it did before either end. Gives whether anything changed. */
 export function updateReply(store: Store, stored: MemoryRecord, frame: SealedFrame): boolean {
   const at = Date.parse(frame.metadata.timestamp_iso);
-  if (stored.role !== 'assistant' || at < Date.parse(stored.created_at)) return false;
+  if (stored.kind !== 'reply' || at < Date.parse(stored.created_at)) return false;
   const union = (kind: 'files' | 'commands') => [
     ...new Set([...(stored[kind] ?? []), ...(frame.metadata[kind] ?? [])]),
   ];
@@ -75,12 +82,15 @@ export function updateReply(store: Store, stored: MemoryRecord, frame: SealedFra
   return true;
 }
 
-/** Saving a note again is how its importance is changed. */
+/** Saving a note again changes its importance. The user makes an agent's note their own so, but never the reverse. */
 export function updateNote(store: Store, stored: MemoryRecord, frame: SealedFrame): boolean {
-  if (frame.importance === stored.importance) return false;
+  const isAnothers = stored.author !== frame.author;
+  if (isAnothers ? stored.author === 'user' : frame.importance === stored.importance) return false;
   return (
     store.run(
-      `UPDATE frames SET importance = ?, standing = ?, ${REVISED} WHERE id = ?`,
+      `UPDATE frames SET origin = ?, author = ?, importance = ?, standing = ?, ${REVISED} WHERE id = ?`,
+      frame.origin,
+      frame.author,
       frame.importance,
       standingOf(frame),
       Date.parse(frame.metadata.timestamp_iso),
@@ -94,8 +104,7 @@ export function overwriteFrame(store: Store, frame: SealedFrame): void {
   const { metadata } = frame;
   const no = store.value<number>(
     `UPDATE frames SET content = ?, summary = ?, importance = ?, standing = ?, created_at = ?, files = ?, commands = ?,
-       labels = ?
-     WHERE id = ? RETURNING no`,
+       labels = ?, origin = coalesce(nullif(?, 'unknown'), origin), author = ? WHERE id = ? RETURNING no`,
     frame.content,
     frame.summary,
     frame.importance,
@@ -104,6 +113,8 @@ export function overwriteFrame(store: Store, frame: SealedFrame): void {
     listOrNull(metadata.files),
     listOrNull(metadata.commands),
     metadata.labels ? JSON.stringify(metadata.labels) : null,
+    frame.origin,
+    frame.author,
     frame.id,
   ) as number;
   unindexFrame(store, no);

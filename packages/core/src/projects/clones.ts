@@ -1,6 +1,6 @@
 import { keysOf, type Project } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
-import { allProjectRows, projectRows } from '../store/projects.js';
+import { projectRows, projectRowsNumbered } from '../store/projects.js';
 import type { Store } from '../store/store.js';
 
 /** A project's rows in any store, under every key that it has had. */
@@ -10,9 +10,8 @@ export function rowsOf({ settings }: Memory, store: Store, project: Project): nu
 
 /** The project as given, and at each folder where it has memory. A limit or an exclusion may name any of them. */
 export function clonesOf(memory: Memory, project: Project): Project[] {
-  const stored = memory.existing().flatMap((store) => {
-    const rows = rowsOf(memory, store, project);
-    return allProjectRows(store).filter(({ no }) => rows.includes(no));
-  });
-  return [project, ...stored];
+  return [
+    project,
+    ...memory.existing().flatMap((store) => projectRowsNumbered(store, rowsOf(memory, store, project))),
+  ];
 }

@@ -1,5 +1,5 @@
-// Rows are copied as they are: the intake would make a live frame an imported one, and knows nothing of injections.
-import type { Shelf } from '../memory.js';
+// Rows are copied as they are, since the intake knows nothing of revisions or injections.
+import type { View } from '../memory.js';
 import { frameRange, IN_RANGE, lastFrameNo } from '../store/projects.js';
 import { type SessionSighting, touchSession } from '../store/sessions.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
@@ -20,7 +20,7 @@ function insert(store: Store, table: string, row: Row, onConflict: 'IGNORE' | 'R
 }
 
 /** Gives the new row for each old row's number. */
-function copySessions({ store, projects }: Shelf, to: Store): Map<number, Session> {
+function copySessions({ store, projects }: View, to: Store): Map<number, Session> {
   type SessionRow = Omit<SessionSighting, 'project'> & { no: number; key: string; root: string | null };
   const rows = store.all<SessionRow>(
     `SELECT s.no, p.key, p.root, s.host, s.id AS sessionId, s.cwd, s.host_version AS hostVersion, s.last_at AS at
@@ -57,9 +57,9 @@ function copyInjections(from: Store, no: number, session: Session, to: Store): v
 }
 
 /** Copies projects with all that belongs to them. A second run adds nothing. The caller rebuilds the index. */
-export function copyShelf(shelf: Shelf, to: Store): void {
-  const { store, projects } = shelf;
-  const sessions = copySessions(shelf, to);
+export function copyView(view: View, to: Store): void {
+  const { store, projects } = view;
+  const sessions = copySessions(view, to);
   for (const project of projects) {
     const query = `SELECT * FROM frames WHERE no ${IN_RANGE} ORDER BY no`;
     for (const frame of store.iterate<FrameRow>(query, ...frameRange(project)))

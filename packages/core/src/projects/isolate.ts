@@ -43,7 +43,7 @@ function checkPlace(memory: Memory, path: string, adopt: boolean): void {
 /** Gives a project a store in its folder, and moves its memory there. `adopt` trusts a store that is there already. */
 export function isolateProject(memory: Memory, project: Project, { adopt = false } = {}): Isolated {
   refusePersonal('isolated', project);
-  const { own_store } = memory.settings;
+
   const chosen = ownStoreFolder(memory.settings, project);
   const folder = chosen ?? project.root;
   if (!folder) throw new UserError(`${project.key} has no folder to keep a store in.`);
@@ -55,7 +55,7 @@ export function isolateProject(memory: Memory, project: Project, { adopt = false
   const moved = moveMemory(memory, {
     to,
     rowsIn: (store) => rowsOf(memory, store, project),
-    settings: chosen ? {} : { own_store: [...own_store, folder] },
+    settings: () => (chosen ? {} : { own_store: [...memory.settings.own_store, folder] }),
   });
   return { project: mergedKey(memory.settings, project.key), isolated: true, ...moved };
 }
@@ -81,7 +81,7 @@ export function undoIsolation(memory: Memory, project: Project): Isolated {
         ? allProjectRows(store).map(({ no }) => no)
         : rowsOf(memory, store, project),
     leaving,
-    settings: withoutStores(memory, leaving),
+    settings: () => withoutStores(memory, leaving),
   });
   return { project: mergedKey(memory.settings, project.key), isolated: false, ...moved };
 }

@@ -1,5 +1,5 @@
 import { keysOfLinked, linksOf, mergedKey, type Project, type Settings } from '@hive-mind/shim-core/internal';
-import { changeSettings } from '../change-settings.js';
+import { changeSettingsOf } from '../change-settings.js';
 import type { Memory } from '../memory.js';
 import { UserError } from '../store/store-error.js';
 import { refusePersonal } from './naming.js';
@@ -13,10 +13,14 @@ export function areLinked(settings: Settings, one: Project, other: Project): boo
   return linksOf(settings, one.key).some((entry) => keysOfLinked(settings, entry).includes(other.key));
 }
 
-function record(memory: Memory, links: [string, string[]][]): void {
-  const kept = links.filter(([, others]) => others.length > 0);
-  changeSettings(memory.dataDir, { linked_projects: kept.length > 0 ? Object.fromEntries(kept) : undefined });
-  memory.reloadSettings();
+function changeLinks(
+  memory: Memory,
+  change: (links: Settings['linked_projects']) => [string, string[]][],
+): void {
+  changeSettingsOf(memory, () => {
+    const kept = change(memory.settings.linked_projects).filter(([, others]) => others.length > 0);
+    return { linked_projects: kept.length > 0 ? Object.fromEntries(kept) : undefined };
+  });
 }
 
 export function linkProjects(memory: Memory, one: Project, other: Project): void {
@@ -25,8 +29,7 @@ export function linkProjects(memory: Memory, one: Project, other: Project): void
   const [key, otherKey] = [mergedKey(settings, one.key), mergedKey(settings, other.key)];
   if (key === otherKey) throw new UserError(`${key} cannot be linked to itself.`);
   if (areLinked(settings, one, other)) return;
-  const links = settings.linked_projects;
-  record(memory, Object.entries({ ...links, [key]: [...(links[key] ?? []), otherKey] }));
+  changeLinks(memory, (links) => Object.entries({ ...links, [key]: [...(links[key] ?? []), otherKey] }));
 }
 
 export function unlinkProjects(memory: Memory, one: Project, other: Project): void {
@@ -37,11 +40,7 @@ export function unlinkProjects(memory: Memory, one: Project, other: Project): vo
   }
   const means = (entry: string, { key }: Project) => keysOfLinked(settings, entry).includes(key);
   const joins = (a: string, b: string) => means(a, one) && means(b, other);
-  record(
-    memory,
-    Object.entries(settings.linked_projects).map(([a, others]) => [
-      a,
-      others.filter((b) => !joins(a, b) && !joins(b, a)),
-    ]),
+  changeLinks(memory, (links) =>
+    Object.entries(links).map(([a, others]) => [a, others.filter((b) => !joins(a, b) && !joins(b, a))]),
   );
 }

@@ -1,4 +1,4 @@
-import { hostLimits, mergedKey, type Project, type Settings } from '@hive-mind/shim-core/internal';
+import { mergedKey, type Project, type Settings } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { catchUp } from '../open-memory.js';
 import { refile } from '../store/projects.js';
@@ -30,7 +30,7 @@ function survivingKey(settings: Settings, from: Project, into: Project): string 
 function commonHosts(memory: Memory, from: Project, into: Project): string[] | undefined {
   const limits = [from, into]
     .flatMap((project) => clonesOf(memory, project))
-    .flatMap((clone) => hostLimits(memory.settings, clone));
+    .flatMap((clone) => memory.policy.hostLimits(clone));
   const common = limits[0]?.filter((host) => limits.every((hosts) => hosts.includes(host)));
   if (common?.length === 0 && limits.every((hosts) => hosts.length > 0)) {
     throw new UserError(
@@ -62,11 +62,11 @@ export function mergeProjects(memory: Memory, from: Project, into: Project): Mer
     to,
     rowsIn: (store) => [...new Set([from, into].flatMap((project) => rowsOf(memory, store, project)))],
     leaving,
-    settings: {
-      merged_projects: redirected(settings, from, key),
+    settings: () => ({
+      merged_projects: redirected(memory.settings, from, key),
       ...withoutStores(memory, leaving),
-      ...(hosts && { project_hosts: { ...settings.project_hosts, [key]: hosts } }),
-    },
+      ...(hosts && { project_hosts: { ...memory.settings.project_hosts, [key]: hosts } }),
+    }),
   });
   // A note that was saved meanwhile may have a twin too.
   catchUp(memory);

@@ -1,12 +1,12 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { dataPath, type JsonObject, listDir, ownStorePath } from '@hive-mind/shim-core/internal';
-import { changeSettings } from '../change-settings.js';
-import type { Memory, Shelf } from '../memory.js';
+import { changeSettingsOf } from '../change-settings.js';
+import type { Memory, View } from '../memory.js';
 import { rebuildIndex } from '../search/term-index.js';
 import { LIST, type Store } from '../store/store.js';
-import { takeDownWikis, takeUnscrubbed } from '../wiki/take-down.js';
-import { copyShelf, copyTraces, OF_MOVED_FRAMES } from './copy-rows.js';
+import { scrubFeatures } from '../upkeep/features.js';
+import { copyTraces, copyView, OF_MOVED_FRAMES } from './copy-rows.js';
 
 export interface Move {
   /** The path of the store that takes the memory. */
@@ -16,7 +16,7 @@ export interface Move {
   /** The paths of own stores that are given up. Each is deleted if nothing is left in it. */
   leaving?: string[];
   /** The changes that send later turns the same way. */
-  settings: JsonObject;
+  settings(): JsonObject;
 }
 
 export interface Moved {
@@ -47,45 +47,43 @@ export function moveMemory(memory: Memory, { to, rowsIn, leaving = [], settings 
   const others = memory.existing().filter((store) => store !== target);
 
   const { emptied, moved } = whileLocked(others, () => {
-    const shelves = others
+    const views = others
       .map((store) => ({ store, projects: rowsIn(store) }))
       .filter(({ store, projects }) => projects.length > 0 || leaving.includes(store.path));
     target.transaction(() => {
-      for (const shelf of shelves) {
-        copyShelf(shelf, target);
-        copyTraces(shelf.store, target, leaving.includes(shelf.store.path) ? undefined : shelf.projects);
+      for (const view of views) {
+        copyView(view, target);
+        copyTraces(view.store, target, leaving.includes(view.store.path) ? undefined : view.projects);
       }
-      if (shelves.length > 0) rebuildIndex(target);
+      if (views.length > 0) rebuildIndex(target);
     });
-    changeSettings(memory.dataDir, settings);
-    memory.reloadSettings();
+    changeSettingsOf(memory, settings);
     return {
-      emptied: shelves.map(({ store }) => store),
-      moved: shelves.reduce((sum, shelf) => sum + clear(shelf), 0),
+      emptied: views.map(({ store }) => store),
+      moved: views.reduce((sum, view) => sum + clear(memory, view), 0),
     };
   });
 
-  const pages = emptied.flatMap(takeUnscrubbed);
+  const left = scrubFeatures(memory);
   // Rows that SQLite has shifted between pages can leave copies in the gaps, which deleting does not overwrite.
   // Free pages show where an earlier run may have stopped just short of this.
   for (const store of others)
     if (emptied.includes(store) || store.value('PRAGMA freelist_count')) store.exec('VACUUM');
-  const held = others.filter((store) => store.value('PRAGMA wal_checkpoint(TRUNCATE)') !== 0);
-  const unscrubbed = emptied.flatMap((store) => [
-    ...(held.includes(store) ? [store.path, `${store.path}-wal`] : []),
-    ...backupsOf(memory, store),
-  ]);
+  const unscrubbed = others.flatMap((store) => {
+    const held = store.emptyWal();
+    return emptied.includes(store) ? [...held, ...backupsOf(memory, store)] : [];
+  });
   const spent = emptied.filter(
     (store) => leaving.includes(store.path) && !store.value('SELECT 1 FROM frames'),
   );
   for (const { path } of spent) discard(memory, path);
-  return { store: to, moved, unscrubbed: [...pages, ...[...new Set(unscrubbed)].filter(existsSync)] };
+  return { store: to, moved, unscrubbed: [...left, ...[...new Set(unscrubbed)].filter(existsSync)] };
 }
 
 /** It leaves no tombstones: the frames live on. */
-function clear({ store, projects }: Shelf): number {
+function clear(memory: Memory, { store, projects }: View): number {
   const list = JSON.stringify(projects);
-  takeDownWikis(store, projects);
+  for (const feature of memory.features) feature.onRemoval?.(store, { projects });
   store.run(`DELETE FROM occurrences WHERE ${OF_MOVED_FRAMES}`, list);
   const frames = store.run(`DELETE FROM frames WHERE no >> 32 IN ${LIST}`, list);
   store.run(`DELETE FROM sessions WHERE project IN ${LIST}`, list);

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import {
   expandHome,
   namesProject,
@@ -9,10 +9,11 @@ import {
   resolveProject,
 } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
-import { findProject, listProjects } from '../reports/listings.js';
+import { listProjects } from '../reports/listings.js';
 import { UserError } from '../store/store-error.js';
 
-const isUrl = (name: string) => name.includes(':') && !name.startsWith('source:') && !isAbsolute(name);
+const isRemoteUrl = (name: string) =>
+  name.includes(':') && !/^(?:source|workspace):/.test(name) && !isAbsolute(name);
 
 /** The project at a folder today, whether or not it has memory. */
 export function projectAt(name: string): Project | undefined {
@@ -21,19 +22,32 @@ export function projectAt(name: string): Project | undefined {
   return isFolder ? resolveProject(path) : undefined;
 }
 
-/** As `findProject`, but it also knows a remote's URL, and projects under whose name there is no memory. */
-export function nameProject(memory: Memory, typed: string, here: Project): Project {
-  const name = isUrl(typed) ? normalizeRemote(typed, '') : typed;
+/**
+ * The project that someone means by a key, a remote's URL, a folder, or the last parts of one. Those with memory come
+ * first, then those that the settings name and the one that they stand in, then whatever is at that folder.
+ */
+export function findProject(memory: Memory, typed: string, here?: Project): Project {
+  if (typed === PERSONAL) return { key: PERSONAL };
+  const name = isRemoteUrl(typed) ? normalizeRemote(typed, '') : typed;
   const { merged_projects, linked_projects } = memory.settings;
+  const stored = listProjects(memory).map(({ project: key, root }): Project => ({ key, root }));
   const recorded = [...Object.entries(merged_projects), ...Object.entries(linked_projects)].flat(2);
-  const others = [...new Set([here.key, ...recorded])].map((key) => (key === here.key ? here : { key }));
-  const exact = others.find(({ key }) => key === name);
-  const hasMemory = listProjects(memory).some(({ project, root }) =>
-    namesProject(name, { key: project, root }),
-  );
-  if (hasMemory && !(exact && name in merged_projects)) return findProject(memory, name);
-  const alike = others.filter((other) => namesProject(name, other));
-  return exact ?? projectAt(name) ?? (alike.length === 1 ? alike[0] : undefined) ?? findProject(memory, name);
+  const others: Project[] = [...(here ? [here] : []), ...recorded.map((key) => ({ key }))];
+  const atFolder = projectAt(name);
+
+  const [found, ...rest] =
+    [
+      [...stored, ...others].filter(({ key }) => key === name),
+      stored.filter(({ key }) => key === atFolder?.key || key === atFolder?.root),
+      stored.filter(({ root }) => root === resolve(expandHome(name))),
+      stored.filter((project) => namesProject(name, project)),
+      atFolder ? [atFolder] : others.filter((project) => namesProject(name, project)),
+    ].find((matches) => matches.length > 0) ?? [];
+  if (!found) throw new UserError(`No project is called "${typed}". The \`projects\` command lists them.`);
+  const keys = new Set([found, ...rest].map(({ key }) => key));
+  if (keys.size > 1)
+    throw new UserError(`"${typed}" could be ${[...keys].join(' or ')}. Give the whole name.`);
+  return found;
 }
 
 export function refusePersonal(done: string, ...projects: Project[]): void {

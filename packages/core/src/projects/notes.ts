@@ -11,16 +11,16 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { type Saved, save } from '../ingest/save.js';
 import type { Memory } from '../memory.js';
-import { selectRecords } from '../store/frames.js';
+import { storedRecords } from '../store/frames.js';
 import { LIST } from '../store/store.js';
 import { tombstoneOf } from '../store/tombstones.js';
 
 /** The project's notes, oldest first in each store. */
 export function notesOf(memory: Memory, project: Project): MemoryRecord[] {
-  const clauses = `WHERE s.project IN ${LIST} AND s.id = '' AND f.role = 'note' ORDER BY f.created_at`;
+  const clauses = `WHERE s.project IN ${LIST} AND s.id = '' AND f.kind NOT IN ('prompt', 'reply') ORDER BY f.created_at`;
   return memory
-    .shelvesFor(project, { personal: false })
-    .flatMap(({ store, projects }) => selectRecords(store, clauses, JSON.stringify(projects)));
+    .viewsOf(project, { personal: false })
+    .flatMap(({ store, projects }) => storedRecords(store, clauses, JSON.stringify(projects)));
 }
 
 /** Gives the note the id that its text has, or had before it was forgotten, under any key of its project. */

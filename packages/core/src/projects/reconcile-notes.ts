@@ -33,7 +33,7 @@ function absorb(memory: Memory, kept: MemoryRecord, twin: MemoryRecord): void {
   if (twin.pinned) writePin(memory.require(kept.id).store, kept.id, true);
   const [old, current] = [JSON.stringify(twin.id), JSON.stringify(kept.id)];
   store.run('UPDATE injections SET items = replace(items, ?, ?) WHERE instr(items, ?)', old, current, old);
-  removeFrames(store, [twin.id], 'duplicate');
+  removeFrames(memory, store, [twin.id], 'duplicate');
 }
 
 /** Leaves a merged project one note for each text, the most important, and none that it has forgotten. */

@@ -1,5 +1,5 @@
-import { type Audience, isFolderAllowed, isSwitchedOff, type Project } from '@hive-mind/shim-core/internal';
-import { newcomer } from '../context/audience.js';
+import { type Audience, type Project, REASONS } from '@hive-mind/shim-core/internal';
+import { newcomer, previewReader } from '../context/audience.js';
 import { choose, type Verdict } from '../context/choose.js';
 import { quoteVerdict } from '../context/recall.js';
 import type { Memory } from '../memory.js';
@@ -21,14 +21,6 @@ export interface HookExplanation {
   ids: string[];
 }
 
-function whySwitchedOff({ settings }: Memory, project: Project): string | undefined {
-  if (isSwitchedOff(settings)) return 'Memory is paused.';
-  if (!settings.inject) return 'The "inject" setting is off.';
-  return isFolderAllowed(settings, project.checkout ?? project.root ?? '', project)
-    ? undefined
-    : 'The "exclude" or "allow" setting leaves this folder out.';
-}
-
 function reasonFor({ query, best, bar, stance }: Verdict, isQuoted: boolean): string {
   if (!query.terms.some((term) => term.telling) && !query.period)
     return 'No word of the prompt names a topic.';
@@ -42,16 +34,21 @@ export function explainHook(
   memory: Memory,
   project: Project,
   prompt: string,
-  session?: Pick<Audience, 'host' | 'sessionId'>,
+  session?: Partial<Audience>,
 ): HookExplanation {
   const audience = { ...newcomer(project), ...session };
-  const verdict = choose(memory, audience, prompt);
+  const { closed, verdict, injection } = memory.as(previewReader(memory, audience), () => {
+    const verdict = choose(memory, audience, prompt);
+    return {
+      closed: memory.whyClosed(project),
+      verdict,
+      injection: quoteVerdict(memory, audience, verdict, memory.settings.prompt_bytes),
+    };
+  });
   const { query, stance, bar, best } = verdict;
-  const off = whySwitchedOff(memory, project);
-  const injection = off ? undefined : quoteVerdict(memory, audience, verdict, memory.settings.prompt_bytes);
   return {
     injects: injection !== undefined,
-    reason: off ?? reasonFor(verdict, injection !== undefined),
+    reason: closed ? REASONS[closed] : reasonFor(verdict, injection !== undefined),
     stance,
     bar: rounded(bar),
     best: best && { id: best.frame.id, score: rounded(best.score) },

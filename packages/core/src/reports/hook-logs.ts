@@ -8,34 +8,11 @@ import {
   parseObject,
   readIfExists,
 } from '@hive-mind/shim-core/internal';
+import type { HookActivity, HookTime, RecentError } from './health-report.js';
 import { isoTime } from './listings.js';
 
 /** The launcher leaves `logs/<host>.no-node` when it finds no Node, and a hook that runs later outdates it. */
 export const NO_NODE_SUFFIX = '.no-node';
-
-export interface RecentError {
-  message: string;
-  count: number;
-  since: string;
-  last_at: string;
-}
-
-/** From the moment a hook has its event, so without Node's own start. */
-export interface HookTime {
-  event: string;
-  runs: number;
-  median_ms: number;
-  p95_ms: number;
-}
-
-export interface HookActivity {
-  last_run?: string;
-  /** Distinct errors of the last day, latest first. */
-  errors: RecentError[];
-  no_node_since?: string;
-  /** Over the last two days on which it ran. */
-  hook_times: HookTime[];
-}
 
 const MAX_ERRORS = 5;
 

@@ -1,7 +1,7 @@
 import { type InjectedItem, type MemoryRecord, quotePassage } from '@hive-mind/shim-core/internal';
 import { memoryLine } from '../context/compose.js';
 import { storedId } from '../ingest/occurrences.js';
-import type { Memory, Shelf } from '../memory.js';
+import type { Memory, View } from '../memory.js';
 import { selectRecords } from '../store/frames.js';
 import { LIST, type Store } from '../store/store.js';
 import { isoTime } from './listings.js';
@@ -27,9 +27,9 @@ export interface InjectedReport {
   steps: InjectionStep[];
 }
 
-/** What a session was told, prompt by prompt. Without `sessionId`, the latest session on the shelves. */
-export function injectedReport(memory: Memory, shelves: Shelf[], sessionId = ''): InjectedReport | undefined {
-  const [session] = shelves
+/** What a session was told, prompt by prompt. Without `sessionId`, the latest session on the views. */
+export function injectedReport(memory: Memory, views: View[], sessionId = ''): InjectedReport | undefined {
+  const [session] = views
     .flatMap(({ store, projects }) => {
       const row = store.get<{ id: string; host: string; last_at: number }>(
         `SELECT id, host, last_at FROM sessions WHERE project IN ${LIST} AND id <> '' AND ? IN ('', id)
@@ -44,7 +44,12 @@ export function injectedReport(memory: Memory, shelves: Shelf[], sessionId = '')
 
   const { store, id, host } = session;
   const steps = new Map<unknown, InjectionStep>();
-  for (const prompt of selectRecords(store, "WHERE s.id = ? AND s.host = ? AND f.role = 'user'", id, host)) {
+  for (const prompt of selectRecords(
+    store,
+    "WHERE s.id = ? AND s.host = ? AND f.kind = 'prompt'",
+    id,
+    host,
+  )) {
     steps.set(prompt.id, { kind: 'prompt', at: prompt.created_at, prompt: prompt.summary, memories: [] });
   }
   for (const injection of injectionsOf(store, host, id)) {

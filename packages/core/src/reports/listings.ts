@@ -1,17 +1,8 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import {
-  expandHome,
-  type MemoryRecord,
-  PERSONAL,
-  type Project,
-  resolveProject,
-} from '@hive-mind/shim-core/internal';
-import type { Memory, Shelf } from '../memory.js';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
+import type { Memory, View } from '../memory.js';
 import { iterateRecords } from '../store/frames.js';
 import { frameRange, IN_RANGE } from '../store/projects.js';
 import { LIST } from '../store/store.js';
-import { UserError } from '../store/store-error.js';
 import type { TombstoneReason } from '../store/tombstones.js';
 
 export const isoTime = (time: number): string => new Date(time).toISOString();
@@ -51,27 +42,6 @@ export function listProjects(memory: Memory): ProjectSummary[] {
     .sort((a, b) => b.last_at.localeCompare(a.last_at));
 }
 
-/** The project that a person means by a key, a folder, or the last part of either. */
-export function findProject(memory: Memory, name: string): Project {
-  if (name === PERSONAL) return { key: PERSONAL };
-  const known = listProjects(memory);
-  const atFolder = resolveProject(expandHome(name));
-  const isPath = /^[.~]|[\\/]/.test(name);
-  const tests: ((summary: ProjectSummary) => boolean)[] = [
-    ({ project }) => project === name,
-    ({ project }) =>
-      isPath && existsSync(expandHome(name)) && [atFolder.key, atFolder.root].includes(project),
-    ({ root }) => root === resolve(expandHome(name)),
-    ({ project, root = '' }) =>
-      [project, root].some((part) => part.replaceAll('\\', '/').endsWith(`/${name}`)),
-  ];
-  const found = tests.map((test) => known.filter(test)).find((matches) => matches.length > 0) ?? [];
-  const keys = [...new Set(found.map(({ project }) => project))];
-  if (keys.length > 1) throw new UserError(`"${name}" could be ${keys.join(' or ')}. Give the whole name.`);
-  if (!found[0]) throw new UserError(`No project is called "${name}". The \`projects\` command lists them.`);
-  return { key: found[0].project, root: found[0].root };
-}
-
 export interface SessionSummary {
   session_id: string;
   host: string;
@@ -85,12 +55,12 @@ export interface SessionSummary {
 
 /** Newest first. With `before`, those that ended before then. */
 export function listSessions(
-  shelves: Shelf[],
+  views: View[],
   limit: number,
   { host = '', before = Number.MAX_SAFE_INTEGER } = {},
 ): SessionSummary[] {
   type Row = Omit<SessionSummary, 'started_at' | 'last_at'> & { first: number; last: number };
-  return shelves
+  return views
     .flatMap(({ store, projects }) =>
       store.all<Row>(
         `SELECT s.id AS session_id, s.host, p.key AS project, ${FRAME_COUNT} AS frames,
@@ -110,9 +80,9 @@ export function listSessions(
     .map(({ first, last, ...row }) => ({ ...row, started_at: isoTime(first), last_at: isoTime(last) }));
 }
 
-/** Every frame on the shelves, a project at a time, in the order stored. */
-export function* allRecords(shelves: Shelf[]): Generator<MemoryRecord> {
-  for (const { store, projects } of shelves) {
+/** Every frame on the views, a project at a time, in the order stored. */
+export function* allRecords(views: View[]): Generator<MemoryRecord> {
+  for (const { store, projects } of views) {
     for (const project of projects.toSorted((a, b) => a - b))
       yield* iterateRecords(store, `WHERE f.no ${IN_RANGE} ORDER BY f.no`, ...frameRange(project));
   }

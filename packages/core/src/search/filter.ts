@@ -14,7 +14,7 @@ export interface Filter {
 }
 
 const EDITED = `EXISTS (SELECT 1 FROM frames reply, json_each(reply.files) edited
-  WHERE (reply.no = f.no OR reply.parent = f.id) AND instr('/' || edited.value || '/', ?))`;
+  WHERE (reply.no = f.no OR (reply.turn = f.turn AND reply.turn <> reply.id)) AND instr('/' || edited.value || '/', ?))`;
 
 export function conditionOf({ since, before, host, file, importance }: Filter): Condition | undefined {
   const levels = importance && IMPORTANCE_LEVELS.slice(IMPORTANCE_LEVELS.indexOf(importance));

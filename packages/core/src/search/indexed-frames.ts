@@ -1,4 +1,5 @@
-import type { Role } from '@hive-mind/shim-core/internal';
+import type { Author, Kind } from '@hive-mind/shim-core/internal';
+import { RECALLABLE } from '../store/readable.js';
 import { LIST, type Store } from '../store/store.js';
 
 /** A frame as ranking sees it: its terms, and not its text. */
@@ -6,7 +7,10 @@ export interface IndexedFrame {
   no: number;
   id: string;
   parent: string | null;
-  role: Role;
+  kind: Kind;
+  author: Author;
+  /** Its own id, if it stands alone. */
+  turn: string;
   at: number;
   standing: 'rule' | 'decision' | null;
   files: string[] | null;
@@ -15,9 +19,11 @@ export interface IndexedFrame {
   /** The frames around it in its session, nearest first. */
   before: number[];
   after: number[];
+  /** The frames of its turn. */
+  members: number[];
 }
 
-/** A prompt and its reply, or a frame that stands alone. */
+/** The frames that share a turn id, with the reply last, or a frame that stands alone. */
 export interface Turn {
   store: Store;
   frames: IndexedFrame[];
@@ -25,23 +31,25 @@ export interface Turn {
   frame: IndexedFrame;
 }
 
-const around = (side: '<' | '>', order: string) =>
-  `json((SELECT json_group_array(no) FROM (
-     SELECT n.no FROM frames n WHERE n.session = f.session AND (n.created_at, n.no) ${side} (f.created_at, f.no)
-     ORDER BY n.created_at ${order}, n.no ${order} LIMIT CAST(?1 AS INTEGER))))`;
+/** It bounds a hook's work, however many frames a shim puts in one turn. */
+const MAX_TURN_FRAMES = 12;
+
+const around = (side: '<' | '>', order: string) => `json((SELECT json_group_array(no) FROM (
+  SELECT n.no FROM frames n WHERE f.turn IS NOT NULL AND n.session = f.session AND (n.created_at, n.no) ${side} (f.created_at, f.no)
+  ORDER BY n.created_at ${order}, n.no ${order} LIMIT CAST(?1 AS INTEGER))))`;
 
 const LOAD = `SELECT json_group_array(json_object(
-    'no', f.no, 'id', f.id, 'parent', f.parent, 'role', f.role, 'at', f.created_at, 'standing', f.standing,
-    'files', json(f.files), 'terms', ' ' || t.c0 || ' ',
-    'before', iif(f.role = 'note', json_array(), ${around('<', 'DESC')}),
-    'after', iif(f.role = 'note', json_array(), ${around('>', 'ASC')})))
-  FROM frames f JOIN frame_terms_content t ON t.id = f.no WHERE f.no IN ${LIST}`;
+    'no', f.no, 'id', f.id, 'parent', f.parent, 'kind', f.kind, 'author', f.author, 'turn', coalesce(f.turn, f.id),
+    'at', f.created_at, 'standing', f.standing, 'files', json(f.files), 'terms', ' ' || t.c0 || ' ',
+    'before', ${around('<', 'DESC')}, 'after', ${around('>', 'ASC')},
+    'members', json((SELECT json_group_array(no) FROM (SELECT m.no FROM frames m
+      WHERE (m.id = f.turn OR (m.turn = f.turn AND m.turn <> m.id)) AND +m.session = f.session LIMIT ${MAX_TURN_FRAMES})))))
+  FROM frames f JOIN frame_terms_content t ON t.id = f.no WHERE f.no IN ${LIST} AND ${RECALLABLE}`;
 
-function loadFrames(store: Store, numbers: number[], reach: number): IndexedFrame[] {
-  return JSON.parse(store.value(LOAD, reach, JSON.stringify(numbers)) ?? '[]');
-}
+const inTurnOrder = (a: IndexedFrame, b: IndexedFrame) =>
+  Number(a.kind === 'reply') - Number(b.kind === 'reply') || a.at - b.at || a.no - b.no;
 
-/** Some frames of one store, with the neighbour on each side of them. */
+/** Some frames of one store, with the rest of their turns and the neighbour on each side. */
 export class LoadedFrames {
   private readonly frames = new Map<number | undefined, IndexedFrame>();
   readonly wanted: IndexedFrame[];
@@ -50,46 +58,40 @@ export class LoadedFrames {
   constructor(
     readonly store: Store,
     numbers: number[],
-    reach = 1,
+    reach = 0,
   ) {
     this.wanted = this.load(numbers, reach);
-    this.load(
-      this.wanted.flatMap(({ before, after }) => [...before.slice(0, 1), ...after.slice(0, 1)]),
-      0,
-    );
+    const near = this.wanted.flatMap(({ before, after, members }) => [
+      ...before.slice(0, 1),
+      ...after.slice(0, 1),
+      ...members,
+    ]);
+    this.load(near, 0);
   }
 
   get(no: number | undefined): IndexedFrame | undefined {
     return this.frames.get(no);
   }
 
+  turnOf(frame: IndexedFrame): IndexedFrame[] {
+    const others = frame.members.flatMap((no) => (no !== frame.no && this.frames.get(no)) || []);
+    return [frame, ...others].sort(inTurnOrder);
+  }
+
   private load(numbers: number[], reach: number): IndexedFrame[] {
     const missing = numbers.filter((no) => !this.frames.has(no));
     if (missing.length === 0) return [];
-    const frames = loadFrames(this.store, missing, reach);
+    const frames: IndexedFrame[] = JSON.parse(this.store.value(LOAD, reach, JSON.stringify(missing)) ?? '[]');
     for (const frame of frames) this.frames.set(frame.no, frame);
     return frames;
   }
 }
 
-export function turnAround(
-  frame: IndexedFrame,
-  previous?: IndexedFrame,
-  next?: IndexedFrame,
-): IndexedFrame[] {
-  if (previous && previous.id === frame.parent) return [previous, frame];
-  return next?.parent === frame.id ? [frame, next] : [frame];
-}
-
 export function loadTurns(store: Store, numbers: number[]): Turn[] {
   const loaded = new LoadedFrames(store, numbers);
-  return loaded.wanted.map((frame) => ({
-    store,
-    frame,
-    frames: turnAround(frame, loaded.get(frame.before[0]), loaded.get(frame.after[0])),
-  }));
+  return loaded.wanted.map((frame) => ({ store, frame, frames: loaded.turnOf(frame) }));
 }
 
 export const lastOf = ({ frames }: Turn): IndexedFrame => frames[frames.length - 1] as IndexedFrame;
-export const isSameTurn = (a: Turn, b: Turn): boolean =>
-  a.frames.some(({ id }) => b.frames.some((frame) => frame.id === id));
+
+export const isSameTurn = (a: Turn, b: Turn): boolean => a.frame.turn === b.frame.turn;

@@ -60,7 +60,7 @@ export const withdrawalOf = remembered(({ frames }): Withdrawal | undefined => {
   if (withdrawing.length === 0) return undefined;
   return {
     terms: withdrawing.flatMap(({ terms }) => terms.trimEnd().split(` ${WITHDRAWS}`).slice(2)),
-    isFromUser: withdrawing.some(({ role }) => role !== 'assistant'),
+    isFromUser: withdrawing.some(({ author }) => author !== 'agent'),
   };
 });
 

@@ -1,4 +1,4 @@
-import type { Shelf } from '../memory.js';
+import type { View } from '../memory.js';
 import { frameRange, IN_RANGE, lastFrameNo } from '../store/projects.js';
 import type { SqlValue, Store } from '../store/store.js';
 
@@ -15,8 +15,8 @@ export interface Condition {
   params: SqlValue[];
 }
 
-export function rangesOf(shelves: Shelf[]): Range[] {
-  return shelves.flatMap(({ store, projects }) =>
+export function rangesOf(views: View[]): Range[] {
+  return views.flatMap(({ store, projects }) =>
     projects.map((project) => ({ store, first: frameRange(project)[0], last: lastFrameNo(store, project) })),
   );
 }

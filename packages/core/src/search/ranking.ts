@@ -1,6 +1,7 @@
 import { DAY_MS } from '@hive-mind/shim-core/internal';
+import { RECALLABLE } from '../store/readable.js';
 import { closeness } from './dates.js';
-import { type IndexedFrame, LoadedFrames, type Turn, turnAround } from './indexed-frames.js';
+import { type IndexedFrame, LoadedFrames, type Turn } from './indexed-frames.js';
 import { ASKS } from './markers.js';
 import type { Range } from './postings.js';
 import type { Query, QueryTerm } from './query.js';
@@ -113,8 +114,8 @@ function rankRange(query: Query, rangeIndex: number, loaded: LoadedFrames): Matc
     const own = mentionsIn(frame);
     const before = mentionsIn(previous);
     const after = mentionsIn(next);
-    const frames = turnAround(frame, previous, next);
-    const otherHalf = frames.length === 1 ? own : frames[0] === frame ? after : before;
+    const frames = loaded.turnOf(frame);
+    const inTurn = frames.map(mentionsIn);
     const fromPrevious = previous?.terms.includes(ASKS) ? FROM_QUESTION : FROM_PREVIOUS;
     const signals = {
       words: 0,
@@ -130,11 +131,12 @@ function rankRange(query: Query, rangeIndex: number, loaded: LoadedFrames): Matc
     for (let index = 0; index < terms.length; index++) {
       const mentions = own[index] as number;
       const borrowed = fromPrevious * (before[index] as number) + FROM_NEXT * (after[index] as number);
-      if (mentions + borrowed === 0) continue;
       const term = terms[index] as QueryTerm;
+      if (inTurn.some((held) => held[index])) matched.push(term);
+      if (mentions + borrowed === 0) continue;
       signals.words += term.weight * saturated(mentions);
       signals.neighbours += term.weight * (saturated(mentions + borrowed) - saturated(mentions));
-      if (mentions || otherHalf[index]) matched.push(term);
+
       const following = mentions && own[index + 1] ? terms[index + 1] : undefined;
       if (following && frame.terms.includes(` ${term.text} ${following.text} `))
         signals.phrase += PHRASE_WEIGHT * Math.min(term.weight, following.weight);
@@ -166,10 +168,21 @@ function boost(match: Match, newestAt: number, { isInPlay }: Ranking): void {
   match.score += signals.importance + signals.files + signals.recency;
 }
 
+/** Asking the policy about every posting is slow, so that is done only if the first shortlist holds a frame that it refuses. */
+function loadCandidates(query: Query, rangeIndex: number, shortlist: Shortlist): LoadedFrames {
+  const { store } = query.ranges[rangeIndex] as Range;
+  const numbers = pickCandidates(query, rangeIndex, shortlist);
+  const loaded = new LoadedFrames(store, numbers, SESSION_REACH);
+  if (loaded.wanted.length === numbers.length) return loaded;
+  const { sql = '1', params = [] } = shortlist.only ?? {};
+  const only = { sql: `${sql} AND ${RECALLABLE}`, params };
+  return new LoadedFrames(store, pickCandidates(query, rangeIndex, { ...shortlist, only }), SESSION_REACH);
+}
+
 /** The shortlisted frames and their neighbours, best first, and the later of two that match equally. */
 export function rank(query: Query, ranking: Ranking): Match[] {
-  const matches = query.ranges.flatMap(({ store }, index) =>
-    rankRange(query, index, new LoadedFrames(store, pickCandidates(query, index, ranking), SESSION_REACH)),
+  const matches = query.ranges.flatMap((_, index) =>
+    rankRange(query, index, loadCandidates(query, index, ranking)),
   );
   const newestAt = matches.reduce((newest, { frame }) => Math.max(newest, frame.at), 0);
   for (const match of matches) boost(match, newestAt, ranking);

@@ -38,10 +38,10 @@ export function latestWithdrawals(ranges: Range[]): Turn[] {
   );
 }
 
-/** The B-frames of `turns`, newest first. */
+/** The corrections of `turns`, newest first. */
 function correctionsOf(ranges: Range[], turns: Turn[]): Turn[] {
   const ids = JSON.stringify(turns.flatMap(({ frames }) => frames.map(({ id }) => id)));
-  const query = `SELECT no FROM frames WHERE parent IN ${LIST} AND labels ->> 'corrects' = parent`;
+  const query = `SELECT no FROM frames WHERE parent IN ${LIST} AND kind = 'correction'`;
   return [...new Set(ranges.map(({ store }) => store))]
     .flatMap((store) => {
       const isReadable = (no: number) =>

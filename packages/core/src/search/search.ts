@@ -1,7 +1,8 @@
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
-import type { Shelf } from '../memory.js';
+import type { View } from '../memory.js';
 import { byTime, containing, FROM_FRAMES, recordsNumbered, selectRecords } from '../store/frames.js';
 import { IN_RANGE } from '../store/projects.js';
+import { RECALLABLE } from '../store/readable.js';
 import type { Store } from '../store/store.js';
 import { periodNamedIn } from './dates.js';
 import { conditionOf, type Filter } from './filter.js';
@@ -53,9 +54,9 @@ function passes(store: Store, no: number, only: Condition | undefined): boolean 
 const settlesSomething = ({ frames }: Turn) => frames.some(({ standing, files }) => standing || files);
 
 /** A search that someone asked for, so it has no gate. The query is text, never syntax. */
-export function search(shelves: Shelf[], text: string, options: SearchOptions): Hit[] {
+export function search(views: View[], text: string, options: SearchOptions): Hit[] {
   const { limit, explain } = options;
-  const [ranges, only] = [rangesOf(shelves), conditionOf(options)];
+  const [ranges, only] = [rangesOf(views), conditionOf(options)];
   const query = lookUpQuery(ranges, text, POSTINGS_PER_TERM, periodNamedIn(readablePart(text), ranges));
   if (query.terms.every((term) => isLoneIdeograph(term.text)))
     return searchLiterally(ranges, text.trim(), limit, only);
@@ -102,7 +103,9 @@ export function search(shelves: Shelf[], text: string, options: SearchOptions): 
 function searchLiterally(ranges: Range[], text: string, limit: number, only?: Condition): Hit[] {
   return ranges
     .flatMap(({ store, first, last }) => {
-      const tests = [`f.no ${IN_RANGE}`, only?.sql, text && containing(store, text)].filter(Boolean);
+      const tests = [`f.no ${IN_RANGE}`, only?.sql, text && containing(store, text), RECALLABLE].filter(
+        Boolean,
+      );
       const clauses = `WHERE ${tests.join(' AND ')} ORDER BY f.no DESC LIMIT ?`;
       return selectRecords(store, clauses, first, last, ...(only?.params ?? []), limit);
     })

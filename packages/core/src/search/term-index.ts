@@ -1,6 +1,5 @@
-import type { Role, TurnActivity } from '@hive-mind/shim-core/internal';
+import { type Kind, roleOf, type TurnActivity } from '@hive-mind/shim-core/internal';
 import { parseList } from '../store/frames.js';
-import { DOCUMENT_HOST } from '../store/sessions.js';
 import type { Store } from '../store/store.js';
 import { termLine } from './term-line.js';
 import { TOKENIZER_VERSION } from './tokenizer.js';
@@ -9,11 +8,11 @@ import { markers } from './withdrawals.js';
 export function indexFrame(
   store: Store,
   no: number,
-  { content, role, source }: { content: string; role: Role; source: string },
+  { content, kind }: { content: string; kind: Kind },
   { files = [], commands = [] }: TurnActivity,
 ): void {
   // A document that says "we switched to" takes back nothing that the user decided.
-  const marks = source === DOCUMENT_HOST ? '' : markers(content, role);
+  const marks = kind === 'passage' ? '' : markers(content, roleOf(kind));
   const terms = termLine([content, ...files, ...commands].join('\n')) + marks;
   store.run('INSERT INTO frame_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', no, terms);
 }
@@ -56,25 +55,23 @@ export function isIndexCurrent(store: Store): boolean {
   return (store.value("SELECT value FROM meta WHERE key = 'tokenizer'") ?? 1) === TOKENIZER_VERSION;
 }
 
-/** Writes the index afresh from the frames. Nothing of the old one stays in the file. */
+/** Nothing of the old index stays in the file. Any version of hive-mind then takes it for outdated, and rebuilds it. */
+export function emptyIndex(store: Store): void {
+  const definition = store.value<string>("SELECT sql FROM sqlite_schema WHERE name = 'frame_terms'");
+  store.exec(`DROP TABLE frame_terms; ${definition};
+    INSERT INTO frame_terms (frame_terms, rank) VALUES ('secure-delete', 1), ('usermerge', 2);
+    INSERT OR REPLACE INTO meta (key, value) VALUES ('tokenizer', 0)`);
+}
+
+/** Writes the index afresh from the frames. */
 export function rebuildIndex(store: Store): number {
   return store.transaction(() => {
-    const definition = store.value<string>("SELECT sql FROM sqlite_schema WHERE name = 'frame_terms'");
-    store.exec(`DROP TABLE frame_terms; ${definition}`);
-    store.exec("INSERT INTO frame_terms (frame_terms, rank) VALUES ('secure-delete', 1), ('usermerge', 2)");
+    emptyIndex(store);
     prepareForBulk(store);
     let indexed = 0;
-    type Row = {
-      no: number;
-      role: Role;
-      source: string;
-      content: string;
-      files: string | null;
-      commands: string | null;
-    };
+    type Row = { no: number; kind: Kind; content: string; files: string | null; commands: string | null };
     for (const row of store.iterate<Row>(
-      `SELECT f.no, role, s.host AS source, content, files, commands
-       FROM frames f LEFT JOIN sessions s ON s.no = f.session ORDER BY f.no`,
+      'SELECT no, kind, content, files, commands FROM frames ORDER BY no',
     )) {
       indexFrame(store, row.no, row, {
         files: parseList(row.files),

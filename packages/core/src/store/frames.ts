@@ -1,11 +1,23 @@
-import { frameTypeOf, type MemoryRecord } from '@hive-mind/shim-core/internal';
+import { frameTypeOf, type MemoryRecord, roleOf } from '@hive-mind/shim-core/internal';
 import { foldCase } from '../fold-case.js';
+import { READABLE } from './readable.js';
 import type { SqlValue, Store } from './store.js';
 
-type AsStored = 'id' | 'content' | 'summary' | 'role' | 'host' | 'session_id' | 'project' | 'importance';
+type AsStored =
+  | 'id'
+  | 'content'
+  | 'summary'
+  | 'kind'
+  | 'origin'
+  | 'author'
+  | 'host'
+  | 'session_id'
+  | 'project'
+  | 'importance';
 
-interface FrameRow extends Pick<MemoryRecord, AsStored> {
+export interface FrameRow extends Pick<MemoryRecord, AsStored> {
   created_at: number;
+  turn: string | null;
   parent: string | null;
   pinned: number;
   project_root: string | null;
@@ -24,19 +36,22 @@ export const FROM_FRAMES =
   'FROM frames f JOIN sessions s ON s.no = f.session JOIN projects p ON p.no = s.project';
 
 const SELECT_RECORDS = `
-  SELECT f.id, f.content, f.summary, f.role, s.host, s.id AS session_id, p.key AS project, f.importance, f.created_at,
+  SELECT f.id, f.content, f.summary, f.kind, f.turn, f.origin, f.author, s.host, s.id AS session_id, p.key AS project,
+    f.importance, f.created_at,
     f.parent, f.pinned, p.root AS project_root, f.cwd, f.branch, s.host_version, f.scripted, f.match_by_text,
     f.files, f.commands, f.labels
   ${FROM_FRAMES}`;
 
 export const parseList = (json: string | null): string[] | undefined => (json ? JSON.parse(json) : undefined);
 
-function toRecord(row: FrameRow): MemoryRecord {
+export function toRecord(row: FrameRow): MemoryRecord {
   const labels = row.labels ? JSON.parse(row.labels) : undefined;
   return {
     ...row,
+    role: roleOf(row.kind),
+    turn: row.turn ?? undefined,
     created_at: new Date(row.created_at).toISOString(),
-    ...frameTypeOf(row.parent ?? undefined, labels),
+    ...frameTypeOf(row.kind, row.parent ?? undefined, labels),
     parent: row.parent ?? undefined,
     pinned: row.pinned === 1,
     project_root: row.project_root ?? undefined,
@@ -52,8 +67,13 @@ function toRecord(row: FrameRow): MemoryRecord {
   };
 }
 
-/** `clauses` is the statement from WHERE on. */
+/** What the store's reader may see. `clauses` is the statement from WHERE on. */
 export function selectRecords(store: Store, clauses: string, ...params: SqlValue[]): MemoryRecord[] {
+  return storedRecords(store, `AND ${READABLE} ${clauses}`, ...params);
+}
+
+/** Whoever the reader is. It is for writing and erasing, and never for what is handed out. */
+export function storedRecords(store: Store, clauses: string, ...params: SqlValue[]): MemoryRecord[] {
   return store.all<FrameRow>(`${SELECT_RECORDS} ${clauses}`, ...params).map(toRecord);
 }
 
@@ -62,7 +82,8 @@ export function* iterateRecords(
   clauses: string,
   ...params: SqlValue[]
 ): Generator<MemoryRecord> {
-  for (const row of store.iterate<FrameRow>(`${SELECT_RECORDS} ${clauses}`, ...params)) yield toRecord(row);
+  for (const row of store.iterate<FrameRow>(`${SELECT_RECORDS} AND ${READABLE} ${clauses}`, ...params))
+    yield toRecord(row);
 }
 
 /** In the order given. Every caller shares one prepared statement, and preparing the join costs more than running it. */
@@ -75,8 +96,8 @@ export function recordsNumbered(store: Store, numbers: number[]): MemoryRecord[]
   );
 }
 
-export function recordById(store: Store, id: string): MemoryRecord | undefined {
-  return selectRecords(store, 'WHERE f.id = ?', id)[0];
+export function storedRecord(store: Store, id: string): MemoryRecord | undefined {
+  return storedRecords(store, 'WHERE f.id = ?', id)[0];
 }
 
 export const byTime = (a: MemoryRecord, b: MemoryRecord): number =>
@@ -97,3 +118,7 @@ export function containing(store: Store, text: string, { title = false } = {}): 
   );
   return `holds_text(f.content, ${title ? "coalesce(f.labels ->> 'title', '')" : "''"}, f.files, f.commands)`;
 }
+
+/** Conditions on `f` that SQLite can serve from a partial index, since they repeat its definition. */
+export const FOLLOWS_IN_TURN = 'f.turn <> f.id AND f.turn';
+export const RARE_KIND = "f.kind NOT IN ('prompt', 'reply', 'passage', 'observation') AND f.kind";

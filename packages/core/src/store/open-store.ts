@@ -6,7 +6,7 @@ import {
   projectStorePath,
   sleepSync,
 } from '@hive-mind/shim-core/internal';
-import { MIGRATIONS } from './migrations/index.js';
+import { MIGRATIONS, type Migration } from './migrations/index.js';
 import { openDatabase } from './sqlite.js';
 import { Store } from './store.js';
 import { asStoreError, StoreError } from './store-error.js';
@@ -18,20 +18,22 @@ export interface OpenOptions {
   busyMs: number;
   /** Only commands migrate. This runs first, to take a backup. */
   beforeMigrating?(store: Store): void;
-  migrations?: readonly string[];
+  /** Opens an older store as it is, for a caller that uses only what every format has. */
+  anyFormat?: boolean;
+  migrations?: readonly Migration[];
 }
 
 /** Nothing if there is no store yet. */
 export function openForReading(
   path: string,
-  { busyMs, migrations = MIGRATIONS }: OpenOptions,
+  { busyMs, anyFormat, migrations = MIGRATIONS }: OpenOptions,
 ): Store | undefined {
   if (!existsSync(path)) return undefined;
   return withStore(path, true, busyMs, (store) => {
     // One snapshot for all that is read, and one lock in place of a lock for each statement.
     store.exec('BEGIN');
     const version = schemaVersion(store, migrations);
-    if (version === migrations.length) return store;
+    if (version === migrations.length || (anyFormat && version > 0)) return store;
     if (version > 0) throw new StoreError('outdated', path);
     store.close();
     return undefined;
@@ -39,20 +41,23 @@ export function openForReading(
 }
 
 export function openForWriting(path: string, options: OpenOptions): Store {
-  const { busyMs, beforeMigrating, migrations = MIGRATIONS } = options;
+  const { busyMs, anyFormat, beforeMigrating, migrations = MIGRATIONS } = options;
   if (!existsSync(path)) createPrivately(path);
   return withStore(path, false, busyMs, (store) => {
     const version = schemaVersion(store, migrations);
     // A commit must be on disk before its spool file goes, and deleted text must leave the file.
     store.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON');
-    if (version === migrations.length) return store;
+    if (version === migrations.length || (anyFormat && version > 0)) return store;
 
     if (version === 0) switchToWal(store, Date.now() + busyMs);
     else if (beforeMigrating) beforeMigrating(store);
     else throw new StoreError('outdated', path);
     store.transaction(() => {
       // Read again under the lock: several hooks can find the same empty file.
-      for (const migration of migrations.slice(schemaVersion(store, migrations))) store.exec(migration);
+      for (const migration of migrations.slice(schemaVersion(store, migrations))) {
+        if (typeof migration === 'string') store.exec(migration);
+        else migration(store);
+      }
       store.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
     });
     return store;
@@ -67,7 +72,7 @@ function withStore<Result>(
 ): Result {
   let store: Store | undefined;
   try {
-    store = new Store(path, openDatabase(path, { readOnly, timeout }));
+    store = new Store(path, openDatabase(path, { readOnly, timeout }), readOnly);
     return prepare(store);
   } catch (error) {
     store?.close();
@@ -76,7 +81,7 @@ function withStore<Result>(
 }
 
 /** 0 for an empty file. */
-function schemaVersion(store: Store, migrations: readonly string[]): number {
+function schemaVersion(store: Store, migrations: readonly Migration[]): number {
   // In this order: if a hook creates the schema meanwhile, its tables are never seen without its id.
   const isEmpty = store.value('PRAGMA schema_version') === 0;
   const application = store.value('PRAGMA application_id');

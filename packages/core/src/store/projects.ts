@@ -1,5 +1,5 @@
 import { type Project, wasCloned } from '@hive-mind/shim-core/internal';
-import type { Store } from './store.js';
+import { LIST, type SqlValue, type Store } from './store.js';
 
 const FRAMES_PER_PROJECT = 2 ** 32;
 
@@ -33,15 +33,15 @@ export function projectRows(store: Store, project: Project, keys = [project.key]
 }
 
 /** Gives the key to file a project under. It is asked under the write lock, and may refuse by throwing. */
-export type Filing = (key: string) => string;
+export type KeyResolver = (key: string) => string;
 
-const filings = new WeakMap<Store, Filing>();
+const resolvers = new WeakMap<Store, KeyResolver>();
 
-export function setFiling(store: Store, filing: Filing): void {
-  filings.set(store, filing);
+export function setKeyResolver(store: Store, resolver: KeyResolver): void {
+  resolvers.set(store, resolver);
 }
 
-const filedKey = (store: Store, { key }: Project) => filings.get(store)?.(key) ?? key;
+const filedKey = (store: Store, { key }: Project) => resolvers.get(store)?.(key) ?? key;
 
 export function refile(store: Store, rows: number[], key: string): void {
   for (const no of rows) store.run('UPDATE projects SET key = ? WHERE no = ?', key, no);
@@ -74,8 +74,16 @@ export interface ProjectRow extends Project {
   no: number;
 }
 
-export function allProjectRows(store: Store): ProjectRow[] {
+function selectProjects(store: Store, clauses: string, ...params: SqlValue[]): ProjectRow[] {
   return store
-    .all<{ no: number; key: string; root: string | null }>('SELECT no, key, root FROM projects')
+    .all<{ no: number; key: string; root: string | null }>(
+      `SELECT no, key, root FROM projects ${clauses}`,
+      ...params,
+    )
     .map((row) => ({ ...row, root: row.root ?? undefined }));
 }
+
+export const allProjectRows = (store: Store): ProjectRow[] => selectProjects(store, '');
+
+export const projectRowsNumbered = (store: Store, numbers: number[]): ProjectRow[] =>
+  selectProjects(store, `WHERE no IN ${LIST}`, JSON.stringify(numbers));

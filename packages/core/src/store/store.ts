@@ -12,6 +12,7 @@ export class Store {
   constructor(
     readonly path: string,
     readonly db: Database,
+    readonly isReadOnly = false,
   ) {}
 
   all<Row>(sql: string, ...params: SqlValue[]): Row[] {
@@ -65,6 +66,11 @@ export class Store {
       if (this.db.isTransaction) this.exec(nested ? 'ROLLBACK TO nested; RELEASE nested' : 'ROLLBACK');
       throw error;
     }
+  }
+
+  /** Gives the files that still hold erased text: while another process reads, the old pages stay where it can find them. */
+  emptyWal(): string[] {
+    return this.value('PRAGMA wal_checkpoint(TRUNCATE)') === 0 ? [] : [this.path, `${this.path}-wal`];
   }
 
   /**

@@ -1,6 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { DAY_MS, dataPath, listDir } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
+import { RARE_KIND } from '../store/frames.js';
 import type { SqlValue, Store } from '../store/store.js';
 import { removeFrames, removeMany } from './remove.js';
 
@@ -24,14 +25,15 @@ export interface CompactOptions {
   resume?: boolean;
 }
 
-/** Removes old live-captured prompts that were never answered and said nothing of note. Gives their count. */
+/** Removes old prompts that this machine's hooks captured, that were never answered and said nothing of note. Gives their count. */
 export function compact(memory: Memory, options: CompactOptions = {}): number {
-  return memory.existing().reduce((sum, store) => sum + compactStore(store, options), 0);
+  return memory.existing().reduce((sum, store) => sum + compactStore(memory, store, options), 0);
 }
 
-const TEMPORARY = "frames f INDEXED BY frames_temporary WHERE f.live AND f.importance = 'temporary'";
+const TEMPORARY =
+  "frames f INDEXED BY frames_temporary WHERE f.origin = 'hook' AND f.importance = 'temporary'";
 
-function compactStore(store: Store, options: CompactOptions): number {
+function compactStore(memory: Memory, store: Store, options: CompactOptions): number {
   const {
     deadline = Number.POSITIVE_INFINITY,
     session = '',
@@ -55,16 +57,18 @@ function compactStore(store: Store, options: CompactOptions): number {
     const ids = idsOf(
       store,
       FRAMES_PER_TRANSACTION,
-      `${TEMPORARY} AND f.created_at > ? AND f.created_at <= ? AND f.role <> 'note' AND NOT f.pinned
+      `${TEMPORARY} AND f.created_at > ? AND f.created_at <= ? AND f.kind = 'prompt' AND NOT f.pinned
+        AND f.labels ->> 'machine' IS NULL
          AND ? IN ('', (SELECT id FROM sessions WHERE no = f.session))
          AND ? IN ('', (SELECT key FROM projects WHERE no = f.no >> 32))
-         AND NOT EXISTS (SELECT 1 FROM frames r WHERE r.parent = f.id)`,
+         AND NOT EXISTS (SELECT 1 FROM frames r WHERE r.turn = f.turn AND r.turn <> r.id AND r.kind = 'reply')
+        AND NOT EXISTS (SELECT 1 FROM frames c WHERE c.parent = f.id AND c.kind = 'correction')`,
       after,
       until,
       session,
       project,
     );
-    if (ids.length > 0) removed += removeFrames(store, ids, 'compacted');
+    if (ids.length > 0) removed += removeFrames(memory, store, ids, 'compacted');
     if (ids.length < FRAMES_PER_TRANSACTION) after = until;
   }
   if (resume && after > start) store.run("INSERT OR REPLACE INTO meta VALUES ('compacted', ?)", after);
@@ -81,7 +85,7 @@ export function expire(memory: Memory, deadline = Number.POSITIVE_INFINITY): num
     while (Date.now() < deadline) {
       const ids = idsOf(store, limit, 'frames f WHERE f.pinned = 0 AND f.created_at < ?', daysAgo(days));
       if (ids.length === 0) break;
-      removed += removeMany(store, ids, 'expired');
+      removed += removeMany(memory, store, ids, 'expired');
     }
   }
   return removed;
@@ -101,5 +105,14 @@ export function pruneSessionFiles(dataDir: string): void {
     const stats = statSync(path, { throwIfNoEntry: false });
     // A folder holds what a host's shim keeps across sessions.
     if (stats?.isFile() && stats.mtimeMs < daysAgo(TEMPORARY_DAYS)) rmSync(path, { force: true });
+  }
+}
+
+/** Erases the awareness whose time is up. No reader has been given it since. */
+export function removeLapsed(memory: Memory): void {
+  const clauses = `frames f WHERE ${RARE_KIND} = 'awareness' AND f.labels ->> 'expires_at' <= ?`;
+  for (const store of memory.existing()) {
+    const ids = idsOf(store, 2 * FRAMES_PER_TRANSACTION, clauses, new Date().toISOString());
+    if (ids.length > 0) removeFrames(memory, store, ids, 'cleared');
   }
 }

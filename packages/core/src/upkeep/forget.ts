@@ -10,30 +10,19 @@ import {
   removeRulesFiles,
   SessionJournal,
 } from '@hive-mind/shim-core/internal';
+import type { Selection } from '../feature.js';
 import { setAsideDir, spoolDir } from '../ingest/spool-files.js';
 import type { Memory } from '../memory.js';
-import { hasOrphanedSignpost, rebuildIndex } from '../search/term-index.js';
+import { emptyIndex, hasOrphanedSignpost, rebuildIndex } from '../search/term-index.js';
 import { sessionsNamed } from '../store/documents.js';
-import { containing, selectRecords } from '../store/frames.js';
+import { containing, storedRecords } from '../store/frames.js';
 import { openForWriting } from '../store/open-store.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
 import { UserError } from '../store/store-error.js';
 import { tombstoneOf } from '../store/tombstones.js';
-import { restoreWikis } from '../wiki/compile.js';
-import { takeUnscrubbed } from '../wiki/take-down.js';
 import { DAMAGED_MARK } from './backups.js';
-import { removeMany } from './remove.js';
-
-/** Every condition given must hold. */
-export interface Selection {
-  ids?: string[];
-  session?: string;
-  /** A project's key. */
-  project?: string;
-  before?: number;
-  /** Literal text, in any case. */
-  match?: string;
-}
+import { scrubFeatures } from './features.js';
+import { removeFrames, removeMany } from './remove.js';
 
 /** Enough of a frame's text to know it by in a file that no longer parses. */
 const TELLING_CHARS = 40;
@@ -58,7 +47,7 @@ export function selectFrames(
       ...(match ? [containing(store, match, { title: true })] : []),
     ];
     if (tests.length === 0) throw new UserError('Say what to forget.');
-    return selectRecords(
+    return storedRecords(
       store,
       `WHERE ${tests.join(' AND ')} ORDER BY f.created_at`,
       ...given.map(([, value]) => value),
@@ -92,21 +81,27 @@ export function forget(memory: Memory, records: MemoryRecord[], selection: Selec
   const sessions = new Map(records.map((record) => [`${record.host} ${record.session_id}`, record]));
   for (const { host, session_id } of sessions.values())
     new SessionJournal(memory.dataDir, host, session_id).takeActivity();
-  if (ids.length === 0) return [];
   // The global store takes every tombstone, so they hold even if a project gives up its own store.
-  memory.writable(memory.globalPath);
-  const left = [...memory.existing().flatMap((store) => erase(store, ids)), ...scrubBackups(memory, ids)];
-  restoreWikis(memory.allShelves());
-  return [...new Set(left)];
+  if (ids.length > 0) memory.writable(memory.globalPath);
+  const left =
+    ids.length > 0
+      ? [...memory.existing().flatMap((store) => erase(memory, store, ids)), ...scrubBackups(memory, ids)]
+      : [];
+  return [...new Set([...left, ...scrubFeatures(memory, selection)])];
 }
 
-function erase(store: Store, ids: string[]): string[] {
-  removeMany(store, ids, 'forgotten');
-  const pages = takeUnscrubbed(store);
+function erase(memory: Memory, store: Store, ids: string[]): string[] {
+  removeMany(memory, store, ids, 'forgotten');
   if (hasOrphanedSignpost(store)) rebuildIndex(store);
-  // While another process reads, the old pages stay where it can find them.
-  const isHeld = store.value('PRAGMA wal_checkpoint(TRUNCATE)') !== 0;
-  return isHeld ? [...pages, store.path, `${store.path}-wal`] : pages;
+  return store.emptyWal();
+}
+
+/** A backup stays in the format that it was made in, so its index is left for whoever restores it to rebuild. */
+function eraseFromBackup(backup: Store, ids: string[]): string[] {
+  backup.transaction(() => {
+    if (removeFrames({ features: [] }, backup, ids, 'forgotten', { unindex: false }) > 0) emptyIndex(backup);
+  });
+  return backup.emptyWal();
 }
 
 function scrubBackups(memory: Memory, ids: string[]): string[] {
@@ -118,8 +113,8 @@ function scrubBackups(memory: Memory, ids: string[]): string[] {
       if (name.includes(DAMAGED_MARK) || name.endsWith('-wal')) return [path];
       let backup: Store | undefined;
       try {
-        backup = openForWriting(path, { busyMs: memory.options.busyMs });
-        return erase(backup, ids);
+        backup = openForWriting(path, { busyMs: memory.options.busyMs, anyFormat: true });
+        return eraseFromBackup(backup, ids);
       } catch {
         return [path];
       } finally {

@@ -1,10 +1,8 @@
-import { type GraphUpdate, updateGraph } from '../graph/update.js';
 import { drain } from '../ingest/drain.js';
 import type { Memory } from '../memory.js';
 import { rebuildIndex } from '../search/term-index.js';
-import { type Compiled, compileWiki, restoreWikis } from '../wiki/compile.js';
-import { takeUnscrubbed } from '../wiki/take-down.js';
 import { compact, expire, pruneSessionFiles } from './compact.js';
+import { scrubFeatures } from './features.js';
 import { checkIntegrity, type Repaired, repair } from './repair.js';
 
 export interface MaintenanceSteps {
@@ -13,8 +11,6 @@ export interface MaintenanceSteps {
   compact?: boolean;
   retention?: boolean;
   reindex?: boolean;
-  cognify?: boolean;
-  wiki?: boolean;
 }
 
 /** A field is present if its step ran. */
@@ -25,9 +21,8 @@ export interface MaintenanceReport {
   merged?: number;
   expired?: number;
   reindexed?: number;
-  cognify?: GraphUpdate;
-  wiki?: Compiled;
-  /** Exported pages that may still quote a frame which has been removed. */
+
+  /** Files that may still quote a frame which has been removed. */
   unscrubbed?: string[];
 }
 
@@ -51,11 +46,8 @@ export function maintain(memory: Memory, steps: MaintenanceSteps): MaintenanceRe
   if (steps.retention) report.expired = expire(memory);
   if (steps.reindex)
     report.reindexed = memory.existing().reduce((sum, store) => sum + rebuildIndex(store), 0);
-  if (steps.cognify || steps.wiki) report.cognify = updateGraph(memory.allShelves());
-  if (steps.wiki) report.wiki = compileWiki(memory.allShelves());
-  else restoreWikis(memory.allShelves());
-  const unscrubbed = memory.existing().flatMap(takeUnscrubbed);
+  const unscrubbed = scrubFeatures(memory);
   if (unscrubbed.length > 0) report.unscrubbed = unscrubbed;
-  for (const store of memory.existing()) store.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  for (const store of memory.existing()) store.emptyWal();
   return report;
 }

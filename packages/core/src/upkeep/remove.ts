@@ -1,17 +1,22 @@
+import type { DataFolder } from '../memory.js';
 import { rebuildIndex, unindexFrame } from '../search/term-index.js';
 import { frameRange, lastFrameNo } from '../store/projects.js';
 import type { Store } from '../store/store.js';
 import { addTombstone, type TombstoneReason } from '../store/tombstones.js';
-import { takeDownWikis } from '../wiki/take-down.js';
 
 /** Erasing words one by one rewrites a page for each. Past this many frames, a new index is quicker. */
 const REBUILD_FROM_FRAMES = 2000;
 
 /** `removeFrames` for a command, which may hold the lock for as long as it takes. */
-export function removeMany(store: Store, ids: string[], reason: TombstoneReason): number {
+export function removeMany(
+  memory: Pick<DataFolder, 'features'>,
+  store: Store,
+  ids: string[],
+  reason: TombstoneReason,
+): number {
   const rebuild = ids.length >= REBUILD_FROM_FRAMES;
   return store.transaction(() => {
-    const removed = removeFrames(store, ids, reason, { unindex: !rebuild });
+    const removed = removeFrames(memory, store, ids, reason, { unindex: !rebuild });
     if (removed > 0 && rebuild) rebuildIndex(store);
     return removed;
   });
@@ -19,6 +24,7 @@ export function removeMany(store: Store, ids: string[], reason: TombstoneReason)
 
 /** The one way out of a store. A caller that is about to rebuild the index can skip `unindex`. */
 export function removeFrames(
+  { features }: Pick<DataFolder, 'features'>,
   store: Store,
   ids: string[],
   reason: TombstoneReason,
@@ -42,7 +48,7 @@ export function removeFrames(
       projects.add(frame.project);
       removed++;
     }
-    takeDownWikis(store, [...projects], { ids, reason });
+    for (const feature of features) feature.onRemoval?.(store, { projects: [...projects], ids, reason });
     // A folder's name can say as much as a frame does.
     for (const no of sessions) {
       store.run(

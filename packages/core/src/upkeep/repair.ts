@@ -1,14 +1,15 @@
 import { copyFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
-import { frameOfRecord, ifExists, sealFrame } from '@hive-mind/shim-core/internal';
+import { frameOfRecord, ifExists, type Role, roleOf, sealFrame } from '@hive-mind/shim-core/internal';
 import { Intake } from '../ingest/intake.js';
 import type { Memory } from '../memory.js';
-import { selectRecords } from '../store/frames.js';
+import { provenanceOf } from '../store/format-1.js';
+import { FROM_FRAMES, type FrameRow, toRecord } from '../store/frames.js';
 import { openForReading } from '../store/open-store.js';
 import type { SqlValue, Store } from '../store/store.js';
 import { StoreError } from '../store/store-error.js';
-import { exportedFolders, removeOwnWiki } from '../wiki/take-down.js';
 import { backupPath, DAMAGED_MARK } from './backups.js';
+import { releaseStore } from './features.js';
 
 /** How far to step past unreadable rows before taking the rest of a table as lost. */
 const MAX_UNREADABLE_RUN = 20_000;
@@ -45,6 +46,10 @@ function salvageRows(damaged: Store, table: string, visit: (rowid: number) => vo
   }
 }
 
+/** A damaged store cannot be migrated, so its rows are read with whatever columns they have. */
+const ANY_FORMAT_ROW = `SELECT f.*, s.host, s.id AS session_id, s.host_version, p.key AS project, p.root AS project_root
+  ${FROM_FRAMES} WHERE f.no = ?`;
+
 function salvage(damaged: Store, intake: Intake): number {
   const { store } = intake;
   for (const table of ['tombstones', 'occurrences']) {
@@ -57,9 +62,11 @@ function salvage(damaged: Store, intake: Intake): number {
   }
   let recovered = 0;
   salvageRows(damaged, 'frames', (no) => {
-    for (const record of selectRecords(damaged, 'WHERE f.no = ?', no)) {
+    for (const row of damaged.all<FrameRow & { role?: Role; live?: number }>(ANY_FORMAT_ROW, no)) {
+      const record = { ...toRecord(row), role: row.role ?? roleOf(row.kind) };
       // Sealed without its folder, which for a personal document would be taken for its project.
-      const frame = sealFrame(frameOfRecord({ ...record, cwd: undefined }));
+      const found = frameOfRecord({ ...record, cwd: undefined });
+      const frame = sealFrame(found, provenanceOf(found, row.live ? 'hook' : 'unknown'));
       frame.metadata.cwd = record.cwd ?? '';
       if (intake.restored(frame, record.pinned).outcome === 'added') recovered++;
     }
@@ -76,9 +83,7 @@ export interface Repaired {
 
 /** Moves a damaged store to `backups/`, and starts a new one with whatever can still be read from it. */
 export function repair(memory: Memory, path: string): Repaired {
-  const vaults = exportedFolders(() => memory.existing([path])[0]);
-  memory.close();
-  removeOwnWiki(path);
+  const vaults = releaseStore(memory, path);
   const backup = backupPath(memory.dataDir, DAMAGED_MARK, basename(path));
   // Copied, not renamed: a project's own store may be on another disk.
   for (const suffix of ['', '-wal']) ifExists(() => copyFileSync(path + suffix, backup + suffix));
@@ -87,7 +92,7 @@ export function repair(memory: Memory, path: string): Repaired {
   const intake = new Intake(memory, path);
   let damaged: Store | undefined;
   try {
-    const source = openForReading(backup, memory.options);
+    const source = openForReading(backup, { ...memory.options, anyFormat: true });
     damaged = source;
     return {
       backup,

@@ -12,7 +12,7 @@ export type DocumentSource = { url: string } | { path: string } | { name: string
 const PATH = /^(?:~|\.{0,2}|[a-z]:)[\\/](?![/*]).*$|^\S+\.(?:md|markdown|txt|pdf|html?)$/i;
 
 /** What `ingest_source` was given. It reads nothing, so that the caller can first refuse a path or an address. */
-export function sourceOf(content: string, cwd: string, hint: TypeHint = 'auto'): DocumentSource {
+export function documentSourceOf(content: string, cwd: string, hint: TypeHint = 'auto'): DocumentSource {
   const given = content.trim();
   if (isUrl(given) && !/\s/.test(given)) return { url: given };
   if (hint === 'url') throw new UserError('The address must start with http:// or https://.');

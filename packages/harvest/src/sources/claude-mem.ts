@@ -30,14 +30,14 @@ function observationIn(row: JsonObject): Notes['notes'][number] {
   const text = lines(row.title, row.subtitle, row.narrative || row.text, ...facts);
   return row.type === 'decision'
     ? { text, importance: 'important' }
-    : { text, importance: 'normal', labels: { routine: String(row.type) } };
+    : { text, importance: 'normal', kind: 'observation' };
 }
 
 function summaryIn(row: JsonObject): Notes['notes'][number] {
   const parts = Object.entries(SUMMARY_PARTS).map(
     ([column, name]) => row[column] && `${name}: ${row[column]}`,
   );
-  return { text: lines(...parts), importance: 'normal', labels: { routine: 'summary' } };
+  return { text: lines(...parts), importance: 'normal', kind: 'observation' };
 }
 
 // Older versions say `claude_session_id` and `sdk_session_id`.

@@ -50,8 +50,8 @@ function* framesOf(rows: Rows, workspace: string | undefined, archived: Set<stri
       conversation.messages.push({ role, text, time });
       conversations.set(key, conversation);
     } else if (!archived.has(opening(text))) {
-      const labels = row.source === 'import' ? { routine: 'import' } : undefined;
-      yield { kind: 'notes', id, project, notes: [{ text, time, importance, labels }] };
+      const kind = row.source === 'import' ? 'observation' : undefined;
+      yield { kind: 'notes', id, project, notes: [{ text, time, importance, kind }] };
     }
   }
   yield* conversations.values();
@@ -70,7 +70,7 @@ function* itemsOf(rows: Rows, workspace: string | undefined): Generator<Item> {
       text: `${heading}: ${passage}`,
       time: parseTime(row.source_timestamp ?? row.created_at),
       importance: 'normal' as const,
-      labels: { routine: 'import' },
+      kind: 'observation' as const,
     }));
     yield { kind: 'notes', id: String(row.archive_uid), project: projectNamed(workspace), notes };
   }

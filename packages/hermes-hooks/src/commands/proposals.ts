@@ -1,3 +1,4 @@
+import type { Upkeep } from '@hive-mind/core';
 import { hermesHomes } from '@hive-mind/harvest';
 import { dataDirFor } from '@hive-mind/installer';
 import { type CommonOptions, command, confirm, report, tell, UsageError, withMemory } from '@hive-mind/kit';
@@ -31,12 +32,12 @@ async function writeBack(dataDir: string, proposals: Proposal[], { yes }: Propos
   }
 }
 
-async function run(ids: string[], flags: ProposalFlags): Promise<void> {
+async function run(features: readonly Upkeep[], ids: string[], flags: ProposalFlags): Promise<void> {
   if (flags.dismiss && flags.enableMdWriteback)
     throw new UsageError('Choose --dismiss or --enable-md-writeback.');
   const dataDir = dataDirFor(host);
   process.env.HIVE_MIND_DATA_DIR = dataDir;
-  const all = await withMemory((memory) =>
+  const all = await withMemory(features, (memory) =>
     hermesHomes(process.env).flatMap((home) => proposalsFor(memory, home)),
   );
   const proposals = ids.length > 0 ? chosen(all, ids) : all;
@@ -60,7 +61,7 @@ async function run(ids: string[], flags: ProposalFlags): Promise<void> {
   }
 }
 
-export function addProposals(program: Command): void {
+export function addProposals(program: Command, features: readonly Upkeep[]): void {
   command(
     program,
     'proposals [ids...]',
@@ -69,5 +70,5 @@ export function addProposals(program: Command): void {
     .option('--enable-md-writeback', 'add them to MEMORY.md, after a preview and a yes')
     .option('-y, --yes', 'do not ask')
     .option('--dismiss', 'do not propose them again')
-    .action(run);
+    .action((ids: string[], flags: ProposalFlags) => run(features, ids, flags));
 }

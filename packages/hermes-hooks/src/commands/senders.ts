@@ -8,9 +8,11 @@ import { host } from '../host.js';
 const changeSenders = (isAllowed: boolean) => (platform: string, sender: string, flags: CommonOptions) => {
   const dataDir = dataDirFor(host);
   const pair = `${platform.toLowerCase()}:${sender}`;
-  const others = loadSettings(dataDir).hermes_senders.filter((listed) => listed !== pair);
-  const senders = isAllowed ? [...others, pair] : others;
-  changeSettings(dataDir, { hermes_senders: senders.length > 0 ? senders : undefined });
+  const { hermes_senders: senders = [] } = changeSettings(dataDir, () => {
+    const others = loadSettings(dataDir).hermes_senders.filter((listed) => listed !== pair);
+    const listed = isAllowed ? [...others, pair] : others;
+    return { hermes_senders: listed.length > 0 ? listed : undefined };
+  });
   report(flags, { senders }, () =>
     senders.length > 0
       ? `Memory is used locally, and in direct chats with ${senders.join(', ')}.`

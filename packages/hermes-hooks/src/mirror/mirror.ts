@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRemotePlatform } from '@hive-mind/harvest';
 import {
+  EVERYWHERE,
   encodeNote,
-  isSwitchedOff,
-  loadSettings,
+  loadPolicy,
   PERSONAL,
   shortHash,
   writeToSpool,
@@ -32,8 +32,7 @@ export class Mirror {
 
   /** Adds what is new and can be trusted, and retires what is gone. */
   sync(): void {
-    const settings = loadSettings(this.dataDir);
-    if (isSwitchedOff(settings) || !settings.capture) return;
+    if (loadPolicy(this.dataDir).whyNotCapture(EVERYWHERE)) return;
     const state = this.ledger.read();
     const items = this.items();
     for (const mirrored of state.current.values()) {
@@ -81,6 +80,9 @@ export class Mirror {
     const id = shortHash('mirror', this.ledger.profileId, key, digest, String(lineage.length));
     const history = labels?.skill_id && { skill_lineage: lineage.slice(-LINEAGE_LENGTH).join(' ') };
     const frame = encodeNote({
+      kind: labels?.skill_id ? 'skill' : 'note',
+      origin: 'hook',
+      author: 'agent',
       text,
       source: 'hermes',
       project: { key: PERSONAL },

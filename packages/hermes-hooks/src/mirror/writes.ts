@@ -2,11 +2,8 @@ import {
   asArray,
   asRecord,
   asString,
-  isFolderAllowed,
-  isSwitchedOff,
   type JsonObject,
-  loadSettings,
-  mayHostRead,
+  loadPolicy,
   resolveProject,
 } from '@hive-mind/shim-core/internal';
 import type { Request } from '../child/request.js';
@@ -14,14 +11,6 @@ import type { Verdict } from '../ledger.js';
 import { digestOf } from './item.js';
 import { Mirror } from './mirror.js';
 import { skillItems, skillKey } from './skills.js';
-
-/** A mirrored frame reaches every project and host, so it must not come from a folder that is kept from any. */
-function mayShare(dataDir: string, cwd: string): boolean {
-  const settings = loadSettings(dataDir);
-  const project = resolveProject(cwd, 'hermes');
-  const isCapturing = settings.capture && !isSwitchedOff(settings);
-  return isCapturing && isFolderAllowed(settings, cwd, project) && mayHostRead(settings, project, undefined);
-}
 
 /** The texts that a call gave in full: memory entries, or a skill that it created or rewrote. */
 function wholeTexts(args: JsonObject): string[] {
@@ -42,7 +31,7 @@ function verdictBeforePatch(mirror: Mirror, patched: string, args: JsonObject): 
 export function noteWrite(dataDir: string, { home, cwd, write: { name, args, result } }: Request): void {
   if (result.success !== true) return;
   const mirror = new Mirror(dataDir, home);
-  const isShared = mayShare(dataDir, cwd);
+  const isShared = !loadPolicy(dataDir).whyNotShare({ project: resolveProject(cwd, 'hermes'), folder: cwd });
   const judge = (text: string, verdict: Verdict | undefined) =>
     verdict && mirror.ledger.record({ judged: { digest: digestOf(text), verdict } });
 

@@ -1,5 +1,5 @@
 // What a hook does in the database, when it has reason to open it.
-import { Memory, StoreError } from '@hive-mind/core';
+import { openMemory, StoreError } from '@hive-mind/core';
 import type { MeshAnswer, MeshCursor, MeshVisit } from '@hive-mind/shim-core/internal';
 import { recordEdits } from '../edits.js';
 import type { SignIn } from '../files.js';
@@ -26,9 +26,13 @@ export interface Visited extends MeshAnswer {
 export const didWork = ({ files = [], commands = [] }: MeshVisit): boolean =>
   files.length > 0 || commands.some((command) => !command.includes('hive-mind'));
 
-function waitingHandoffs(mesh: Mesh): Handoff[] {
+function waitingHandoffs(mesh: Mesh, { host, project, cwd }: MeshVisit): Handoff[] {
   if (handoffRecords(mesh).length === 0) return [];
-  const memory = new Memory(mesh.dataDir, { busyMs: HOOK_BUSY_MS, readOnly: true });
+  const memory = openMemory(
+    { dataDir: mesh.dataDir, features: [] },
+    { kind: 'hook', host, project, folder: cwd },
+    { busyMs: HOOK_BUSY_MS, readOnly: true },
+  );
   try {
     return listHandoffs(mesh, memory);
   } catch (error) {
@@ -48,7 +52,7 @@ function nextLook(mesh: Mesh, facts: Fact[]): number | undefined {
 
 function tell(mesh: Mesh, name: string, visit: MeshVisit, maxBytes: number): Visited {
   const me = requirePeer(mesh, name);
-  const handoffs = waitingHandoffs(mesh);
+  const handoffs = waitingHandoffs(mesh, visit);
   const facts = factsFor(mesh, me, handoffs);
   // A host that is briefed at its first prompt can then be spared a second look.
   if (!visit.listens)

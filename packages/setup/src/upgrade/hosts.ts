@@ -1,3 +1,4 @@
+import { FEATURES } from '@hive-mind/cli';
 import type { InstallRecord } from '@hive-mind/core';
 import { type Finding, installHost, isNewer, onStep, type Report, warning } from '@hive-mind/installer';
 import { tell, VERSION } from '@hive-mind/kit';
@@ -39,7 +40,7 @@ export async function upgradeHost(
   }
   try {
     // Our code runs in this host already, so a version of it that we do not know is no reason to leave ours old.
-    const result = await installHost(host, { env, mcp, dryRun, force: true, onStep });
+    const result = await installHost(host, FEATURES, { env, mcp, dryRun, force: true, onStep });
     if (record.cli_path)
       result.steps.push(...shown(warning(`The hooks use ${record.cli_path}, which is yours to upgrade.`)));
     return { ...result, config, from, outcome: from === VERSION ? 'refreshed' : 'upgraded' };

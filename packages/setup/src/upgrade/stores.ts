@@ -1,10 +1,11 @@
+import { FEATURES } from '@hive-mind/cli';
 import { catchUp, type Memory, openMemory, StoreError } from '@hive-mind/core';
 import { type Finding, ok, warning } from '@hive-mind/installer';
-import { dataPath } from '@hive-mind/shim-core/internal';
+import { dataPath, USER } from '@hive-mind/shim-core/internal';
 import { asProblem, shown } from './steps.js';
 
 function usingMemory<Result>(dataDir: string, readOnly: boolean, work: (memory: Memory) => Result): Result {
-  const memory = openMemory(dataDir, { readOnly });
+  const memory = openMemory({ dataDir, features: FEATURES }, USER, { readOnly });
   try {
     return work(memory);
   } finally {

@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { syncPath, tryLock } from '@hive-mind/core';
+import { tryLock } from '@hive-mind/core';
 import { createCliBridge } from '@hive-mind/shim-core/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { folderAt } from '#testing/memory';
 import { builtCommand } from '#testing/sandbox';
 import { syncInBackground } from '../../src/background';
 import { readState, writeState } from '../../src/state';
+import { syncPath } from '../../src/wake';
 import { useServer } from './kit';
 
 const server = useServer();
@@ -103,7 +105,7 @@ test('turning the setting off ends a background run at its next page, which is n
   writeFileSync(syncPath(laptop.dataDir, 'due'), '');
   const gate = await server.cluster.connect(server.database);
   await gate.query('BEGIN; LOCK hive_mind.writes IN SHARE MODE');
-  const run = syncInBackground(laptop.dataDir);
+  const run = syncInBackground(folderAt(laptop.dataDir));
   await vi.waitUntil(
     async () => (await server.query('SELECT FROM pg_locks WHERE NOT granted')).length,
     60_000,
@@ -140,6 +142,6 @@ test('a background run gives up at its deadline', async () => {
   await hang(laptop);
   laptop.set({ sync_after_session: true });
   writeFileSync(syncPath(laptop.dataDir, 'due'), '');
-  await syncInBackground(laptop.dataDir, { intervalMs: 0, deadlineMs: 500 });
+  await syncInBackground(folderAt(laptop.dataDir), { intervalMs: 0, deadlineMs: 500 });
   expect(readState(laptop.dataDir, 'lastRun').error).toContain('It took too long');
 });

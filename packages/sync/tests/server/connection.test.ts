@@ -1,6 +1,7 @@
 import dns from 'node:dns';
 import { statSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { folderAt } from '#testing/memory';
 import { turnOn } from '../../src/setup';
 import { isSyncOn } from '../../src/state';
 import { Cluster, freePort, PASSWORD } from './cluster';
@@ -20,7 +21,7 @@ beforeEach(() => {
   return () => spy.mockRestore();
 });
 
-const connect = (url) => turnOn(new Machine().dataDir, url);
+const connect = (url) => turnOn(folderAt(new Machine().dataDir), url);
 const remote = (query = '', host = 'db.test') => `${server.url({ host })}?${query}`;
 const trusted = () => `sslrootcert=${server.cluster.certificate}`;
 
@@ -41,7 +42,7 @@ test('a remote server must prove who it is, whatever the environment says', asyn
 test('memory travels over verified TLS', async () => {
   const [laptop, desktop] = [new Machine(), new Machine()];
   for (const { dataDir } of [laptop, desktop])
-    expect((await turnOn(dataDir, remote(trusted()))).tls).toBe('verify-full');
+    expect((await turnOn(folderAt(dataDir), remote(trusted()))).tls).toBe('verify-full');
   await server.query('ALTER TABLE hive_mind.writes ADD ssl boolean');
   await server.query(`CREATE FUNCTION uses_tls() RETURNS boolean LANGUAGE sql AS 'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()';
     ALTER TABLE hive_mind.writes ALTER ssl SET DEFAULT uses_tls()`);
@@ -59,7 +60,7 @@ test.each(['PGSSLROOTCERT', 'NODE_EXTRA_CA_CERTS'])(
   async (name) => {
     const laptop = new Machine();
     process.env[name] = server.cluster.certificate;
-    await turnOn(laptop.dataDir, remote());
+    await turnOn(folderAt(laptop.dataDir), remote());
     delete process.env[name];
     laptop.note('Later.');
     expect((await laptop.sync()).pushed.frames).toBe(1);
@@ -148,10 +149,10 @@ test('a server that cannot be used says why, and sync stays off', async () => {
     [asGuest, 'the right to create a schema'],
     [`postgres://hive@127.0.0.1:${await freePort()}/memory`, 'ECONNREFUSED'],
   ])
-    await expect(turnOn(dataDir, url)).rejects.toThrow(why);
+    await expect(turnOn(folderAt(dataDir), url)).rejects.toThrow(why);
   expect(isSyncOn(dataDir)).toBe(false);
 
   await server.query('CREATE SCHEMA hive_mind AUTHORIZATION guest');
-  await turnOn(dataDir, asGuest);
+  await turnOn(folderAt(dataDir), asGuest);
   expect(isSyncOn(dataDir)).toBe(true);
 });

@@ -1,7 +1,8 @@
-import { allRecords, correct, isolateProject } from '@hive-mind/core';
+import { allRecords, correct, isolateProject, readerOf, viewsFor } from '@hive-mind/core';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
-import { newcomer, shelvesOf } from '../../../core/src/context/audience';
+import { folderAt } from '#testing/memory';
+import { newcomer } from '../../../core/src/context/audience';
 import { describeScope } from '../../src/projects';
 import { syncStatus } from '../../src/status';
 import { SHOP, settle, useServer } from './kit';
@@ -21,11 +22,11 @@ test.each([
   laptop.with((memory) => isolateProject(memory, resolveProject(laptop.shop)));
   laptop.set({ exclude: [folders.secret] });
 
-  expect((await describeScope(laptop.dataDir)).filter(({ project }) => project === SHOP)).toEqual([
+  expect((await describeScope(folderAt(laptop.dataDir))).filter(({ project }) => project === SHOP)).toEqual([
     { project: SHOP, frames: 1, leaves: true },
     { project: SHOP, frames: 2, leaves: false, reason: 'folder excluded' },
   ]);
-  expect(await syncStatus(laptop.dataDir)).toMatchObject({ to_push: 1 });
+  expect(await syncStatus(folderAt(laptop.dataDir))).toMatchObject({ to_push: 1 });
   await settle(laptop, desktop);
   expect(desktop.texts()).toEqual(['The open plan.']);
   expect(server.dump()).not.toContain('secret');
@@ -58,7 +59,10 @@ test('a limit that names a folder holds for memory that arrives before any is sa
   const readBy = (host, allProjects) =>
     desktop.with((memory) => {
       const audience = { ...newcomer(resolveProject(blog)), host, allProjects };
-      return [...allRecords(shelvesOf(memory, audience, { linked: true }))].length;
+      return memory.as(
+        readerOf(audience),
+        () => [...allRecords(viewsFor(memory, audience, { linked: true }))].length,
+      );
     });
   for (const allProjects of [false, true])
     expect([readBy('codex', allProjects), readBy('claude-code', allProjects)]).toEqual([1, 0]);

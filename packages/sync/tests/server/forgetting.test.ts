@@ -1,5 +1,6 @@
 import { copyFileSync } from 'node:fs';
-import { backupPath, isolateProject, maintain, mergeProjects } from '@hive-mind/core';
+import { backupPath, isolateProject, mergeProjects } from '@hive-mind/core';
+import { compileWiki, updateGraph } from '@hive-mind/knowledge';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { SHOP, settle, useServer } from './kit';
@@ -12,7 +13,10 @@ test('forgetting erases the text on the server, and in every file of a machine t
   const id = laptop.note(SECRET);
   laptop.note('We decided to keep prices in cents.');
   await settle(laptop, desktop);
-  desktop.with((memory) => maintain(memory, { wiki: true }));
+  desktop.with((memory) => {
+    updateGraph(memory.allViews());
+    compileWiki(memory, memory.allViews());
+  });
   copyFileSync(`${desktop.dataDir}/global.mind`, backupPath(desktop.dataDir, 'global.mind'));
   desktop.write('.hive-mind/spool/set-aside/1700000000000-1.json', `{"content":"${SECRET}`);
   const holders = new Set(desktop.filesHolding('walrusgate').map((file) => file.split('/')[0]));

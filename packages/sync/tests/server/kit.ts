@@ -1,8 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { allRecords, changeSettings, drain, forget, openMemory, saveNote, setPinned } from '@hive-mind/core';
-import { encodeFrame, PERSONAL, resolveProject, writeToSpool } from '@hive-mind/shim-core/internal';
+import { allRecords, changeSettings, drain, forget, saveNote, setPinned } from '@hive-mind/core';
+import {
+  encodeFrame,
+  PERSONAL,
+  resolveProject,
+  SAVED_BY_USER,
+  writeToSpool,
+} from '@hive-mind/shim-core/internal';
 import { afterAll, beforeAll, beforeEach, onTestFinished } from 'vitest';
+import { folderAt, openAsUser } from '#testing/memory';
 import { Sandbox } from '#testing/sandbox';
 import { turnOn } from '../../src/setup';
 import { sync } from '../../src/sync';
@@ -20,7 +27,7 @@ export class Machine extends Sandbox {
   }
 
   with(work) {
-    const memory = openMemory(this.dataDir);
+    const memory = openAsUser(this.dataDir);
     try {
       drain(memory);
       return work(memory);
@@ -31,7 +38,9 @@ export class Machine extends Sandbox {
 
   note(text, { cwd = this.shop, personal = false, ...fields } = {}) {
     const project = personal ? { key: PERSONAL } : resolveProject(cwd);
-    return this.with((memory) => saveNote(memory, { text, source: 'cli', project, cwd, ...fields }).id);
+    return this.with(
+      (memory) => saveNote(memory, { ...SAVED_BY_USER, text, source: 'cli', project, cwd, ...fields }).id,
+    );
   }
 
   /** Spools a message, as a hook would. */
@@ -51,11 +60,10 @@ export class Machine extends Sandbox {
 
   forget = (id) => this.with((memory) => forget(memory, [memory.require(id).record]));
   pin = (id, pinned = true) => this.with((memory) => setPinned(memory, id, pinned));
-  set = (settings) => changeSettings(this.dataDir, settings);
-  sync = (options?) => sync(this.dataDir, options);
+  set = (settings) => changeSettings(this.dataDir, () => settings);
+  sync = (options?) => sync(folderAt(this.dataDir), options);
   record = (id) => this.with((memory) => memory.find(id)?.record);
-  records = () =>
-    existsSync(this.dataDir) ? this.with((memory) => [...allRecords(memory.allShelves())]) : [];
+  records = () => (existsSync(this.dataDir) ? this.with((memory) => [...allRecords(memory.allViews())]) : []);
   texts = () =>
     this.records()
       .map(({ content }) => content)
@@ -75,7 +83,7 @@ export function useServer(options?) {
     async machines(...names) {
       const machines = names.map(() => new Machine());
       for (const [index, { dataDir }] of machines.entries())
-        await turnOn(dataDir, server.url(), { name: names[index] });
+        await turnOn(folderAt(dataDir), server.url(), { name: names[index] });
       return machines;
     },
   };

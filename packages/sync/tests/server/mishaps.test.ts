@@ -1,5 +1,6 @@
 import { copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { folderAt } from '#testing/memory';
 import { turnOff, turnOn } from '../../src/setup';
 import { syncStatus } from '../../src/status';
 import { Machine, NOTHING, SHOP, settle, useServer } from './kit';
@@ -64,7 +65,7 @@ test('a push that was decided before a tombstone committed does not overwrite it
 test('machines can create the tables at the same moment, and get a name each', async () => {
   const machines = [new Machine(), new Machine(), new Machine()];
   const names = await Promise.all(
-    machines.map(async ({ dataDir }) => (await turnOn(dataDir, server.url())).machine),
+    machines.map(async ({ dataDir }) => (await turnOn(folderAt(dataDir), server.url())).machine),
   );
   expect(new Set(names).size).toBe(3);
 });
@@ -102,7 +103,7 @@ test('a wiped server is left empty until `sync init`, and then learns what was f
   await server.query('DROP SCHEMA hive_mind CASCADE');
   await expect(laptop.sync()).rejects.toThrow('`sync init` makes them again');
 
-  await turnOn(laptop.dataDir, server.url());
+  await turnOn(folderAt(laptop.dataDir), server.url());
   expect((await laptop.sync()).pushed).toEqual({ ...NOTHING, frames: 1, removals: 1 });
   expect(await offline.sync()).toMatchObject({ restored: true, pushed: NOTHING });
   expect(offline.records()).toMatchObject([{ id: kept, machine: 'laptop' }]);
@@ -111,18 +112,18 @@ test('a wiped server is left empty until `sync init`, and then learns what was f
 test('a newer schema stops a sync, also one that has begun, and nothing is written or lost', async () => {
   const [laptop] = await server.machines('laptop');
   for (let n = 0; n < 600; n++) laptop.say('prompt', `Question ${n}`);
-  const onProgress = () => server.restore('UPDATE hive_mind.head SET version = 2');
+  const onProgress = () => server.restore('UPDATE hive_mind.head SET version = 3');
   await expect(laptop.sync({ onProgress })).rejects.toThrow('from a newer hive-mind');
   for (const args of [['sync'], ['sync', 'init', server.url()], ['sync', 'off', '--delete']])
     expect(laptop.cli(args)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('Upgrade hive-mind on this machine'),
     });
-  expect(await syncStatus(laptop.dataDir)).toMatchObject({
+  expect(await syncStatus(folderAt(laptop.dataDir))).toMatchObject({
     to_push: 100,
     unreachable: expect.stringContaining('newer'),
   });
-  await server.query('UPDATE hive_mind.head SET version = 1');
+  await server.query('UPDATE hive_mind.head SET version = 2');
   expect((await laptop.sync()).pushed.frames).toBe(100);
 });
 
@@ -150,10 +151,10 @@ test('a copied data folder becomes a machine of its own', async () => {
   await settle(laptop, copy);
   expect(copy.texts()).toHaveLength(4);
   expect(laptop.texts()).toEqual(copy.texts());
-  const { machine } = await syncStatus(copy.dataDir);
+  const { machine } = await syncStatus(folderAt(copy.dataDir));
   expect(machine).not.toBe('laptop');
   expect(laptop.record(id).machine).toBe(machine);
-  expect((await turnOff(copy.dataDir, { deleting: true })).deleted).toBe(1);
+  expect((await turnOff(folderAt(copy.dataDir), { deleting: true })).deleted).toBe(1);
 });
 
 test.each(['repaired', 'restored from a backup', 'deleted'])(

@@ -2,6 +2,7 @@ import { renameSync, rmSync } from 'node:fs';
 import { isolateProject, mergeProjects, undoIsolation } from '@hive-mind/core';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
+import { folderAt } from '#testing/memory';
 import { choose, describeScope, removeFromServer } from '../../src/projects';
 import { turnOff, turnOn } from '../../src/setup';
 import { syncStatus } from '../../src/status';
@@ -9,9 +10,9 @@ import { NOTHING, SHOP, settle, useServer } from './kit';
 
 const server = useServer();
 const decide = (machine, choice, ...names) =>
-  choose(machine.dataDir, choice, names, resolveProject(machine.home));
+  choose(folderAt(machine.dataDir), choice, names, resolveProject(machine.home));
 const reasonFor = async (machine, key) =>
-  (await describeScope(machine.dataDir)).find(({ project }) => project === key).reason;
+  (await describeScope(folderAt(machine.dataDir))).find(({ project }) => project === key).reason;
 
 test('a project with no remote stays, and its name with it, until it gains one or is included', async () => {
   const [laptop, desktop] = await server.machines('laptop', 'desktop');
@@ -38,10 +39,10 @@ test('a change of scope makes no old frame look unsent, and hides no wipe of the
   laptop.note('In the shop.');
   await laptop.sync();
   await decide(laptop, 'include', 'personal');
-  expect(await syncStatus(laptop.dataDir)).toMatchObject({ to_push: 0, from_start: true });
+  expect(await syncStatus(folderAt(laptop.dataDir))).toMatchObject({ to_push: 0, from_start: true });
   await server.query('DROP SCHEMA hive_mind CASCADE');
   await decide(laptop, 'exclude', SHOP);
-  await turnOn(laptop.dataDir, server.url());
+  await turnOn(folderAt(laptop.dataDir), server.url());
   expect(await laptop.sync()).toMatchObject({ restored: true, pushed: NOTHING });
   await decide(laptop, 'include', SHOP);
   expect((await laptop.sync()).pushed.frames).toBe(1);
@@ -147,7 +148,7 @@ test('a project that is taken off the server stays on each machine, and only the
   desktop.note('From the desktop.');
   await settle(laptop, desktop);
   await decide(laptop, 'exclude', SHOP);
-  expect(await removeFromServer(laptop.dataDir, [SHOP])).toBe(2);
+  expect(await removeFromServer(folderAt(laptop.dataDir), [SHOP])).toBe(2);
   desktop.pin(id);
   await decide(desktop, 'include', SHOP);
   await settle(laptop, desktop, box);
@@ -171,14 +172,14 @@ test('what a machine does while sync is off travels when it is on again', async 
   const [laptop, desktop] = await server.machines('laptop', 'desktop');
   const [gone, pinned] = [laptop.note('To forget.'), laptop.note('To pin.')];
   await settle(laptop, desktop);
-  await turnOff(laptop.dataDir);
+  await turnOff(folderAt(laptop.dataDir));
   const leftovers = laptop.with((memory) =>
     memory.existing()[0].all("SELECT name FROM sqlite_schema WHERE name GLOB 'sync*'"),
   );
   expect(leftovers).toEqual([]);
   laptop.forget(gone);
   laptop.pin(pinned);
-  expect((await turnOn(laptop.dataDir, server.url())).machine).toBe('laptop');
+  expect((await turnOn(folderAt(laptop.dataDir), server.url())).machine).toBe('laptop');
   await settle(laptop, desktop);
   expect(desktop.records()).toMatchObject([{ content: 'To pin.', pinned: true }]);
 });

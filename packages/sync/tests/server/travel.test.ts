@@ -1,17 +1,19 @@
 import {
-  changeIdentity,
   compact,
   correct,
   Intake,
+  identityNotes,
   maintain,
+  nameAndText,
   newcomer,
   Reading,
-  readIdentity,
   serve,
   storePassages,
 } from '@hive-mind/core';
-import { encodeFrame, encodeNote, resolveProject } from '@hive-mind/shim-core/internal';
+import { clearNotes, saveNamedNote } from '@hive-mind/kit/tools';
+import { encodeFrame, encodeNote, PERSONAL, resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
+import { folderAt } from '#testing/memory';
 import { daysAgo, NOTHING, SHOP, settle, useServer } from './kit';
 
 const server = useServer();
@@ -40,9 +42,9 @@ test('a turn reaches the same project at another path, whole, and says where it 
   expect(server.dump()).not.toContain(laptop.home);
 
   const audience = newcomer(resolveProject(desktop.shop));
-  expect(serve(desktop.dataDir, { op: 'brief', audience, maxBytes: 6000 }).injection.text).toContain(
-    `codex@laptop ${reply}]`,
-  );
+  expect(
+    serve(folderAt(desktop.dataDir), { op: 'brief', audience, maxBytes: 6000 }).injection.text,
+  ).toContain(`codex@laptop ${reply}]`);
   for (const machine of [laptop, desktop])
     expect(await machine.sync()).toMatchObject({ pushed: NOTHING, pulled: NOTHING, skipped: 0 });
 });
@@ -118,11 +120,15 @@ test('a correction takes the place and the pin of what it corrects, and a change
 
 test('a field of the identity that is cleared is cleared everywhere', async () => {
   const [laptop, desktop] = await server.machines('laptop', 'desktop');
-  laptop.with((memory) => changeIdentity(memory, { name: 'Sam', role: 'tester' }, 'cli'));
+  const field = { kind: 'identity', source: 'codex', project: { key: PERSONAL } };
+  laptop.with((memory) => saveNamedNote(memory, { ...field, name: 'name', text: 'Sam' }));
+  const { id } = laptop.with((memory) => saveNamedNote(memory, { ...field, name: 'role', text: 'tester' }));
   await settle(laptop, desktop);
-  desktop.with((memory) => changeIdentity(memory, { role: '' }, 'cli'));
+  desktop.with((memory) => clearNotes(memory, [id]));
   await settle(desktop, laptop);
-  expect(laptop.with(readIdentity)).toMatchObject({ name: 'Sam', role: '' });
+  expect(laptop.with((memory) => identityNotes(memory.allViews()).map(nameAndText))).toEqual([
+    ['name', 'Sam'],
+  ]);
 });
 
 test("retention ends a machine's own frames everywhere, and others' only for itself; a pin saves one", async () => {
@@ -166,7 +172,14 @@ const inIntake = (machine, work) =>
 
 function ingest(machine, ...texts) {
   const passage = (text) => {
-    const frame = encodeNote({ text, source: 'document', project: resolveProject(machine.shop) });
+    const frame = encodeNote({
+      kind: 'passage',
+      origin: 'harvest',
+      author: 'unknown',
+      text,
+      source: 'document',
+      project: resolveProject(machine.shop),
+    });
     return {
       ...frame,
       scope: 'https://example.com/guide',

@@ -1,4 +1,4 @@
-import { StoreError, UserError } from '@hive-mind/core';
+import { type DataFolder, StoreError, UserError } from '@hive-mind/core';
 import { describeError, type Logger, SettingsError } from '@hive-mind/shim-core/internal';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
@@ -19,7 +19,7 @@ const MEDIA_TYPES = {
 export type PageFiles = Record<keyof typeof MEDIA_TYPES, string>;
 
 export interface AppOptions {
-  dataDir: string;
+  folder: DataFolder;
   token: string;
   lan: boolean;
   log: Logger;
@@ -47,16 +47,16 @@ function explain(error: Error): [HTTPException['status'], string] | undefined {
   ];
 }
 
-export function createApp({ dataDir, token, lan, log, page }: AppOptions): Hono {
+export function createApp({ folder, token, lan, log, page }: AppOptions): Hono {
   const app = new Hono();
   const tooLarge = () => refuse(413, `A request may hold ${MAX_BODY_BYTES / 1024} KB.`);
   app.use(strictHeaders, noStore, sameOrigin(lan), tokenHolders(token));
   app.use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }));
 
   for (const [name, read] of Object.entries(READS))
-    app.get(`/api/${name}`, (c) => c.json<object>(read(dataDir, c.req.query() as never)));
+    app.get(`/api/${name}`, (c) => c.json<object>(read(folder, c.req.query() as never)));
   for (const [name, write] of Object.entries(WRITES))
-    app.post(`/api/${name}`, async (c) => c.json<object>(write(dataDir, (await jsonBody(c)) as never)));
+    app.post(`/api/${name}`, async (c) => c.json<object>(write(folder, (await jsonBody(c)) as never)));
 
   for (const [name, type] of Object.entries(MEDIA_TYPES)) {
     const path = name === 'index.html' ? '/:view{memory|sessions|wiki|mesh|health}?' : `/${name}`;

@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
-import { checkHealth, collectSoon, hostConditions, turnsPerDay } from '@hive-mind/core';
+import { checkHealth, collectSoon } from '@hive-mind/core';
 import { dataPath, listDir, loadSettings, ownStorePath, shortHash } from '@hive-mind/shim-core/internal';
 import { endpoint, limit, reader, withMemory } from './endpoint.js';
+import { turnsPerDay } from './reads/activity.js';
+import { hostConditions } from './reads/host-conditions.js';
 
 /** A hook that ends a turn drains the spool at once, and should not find the console in its way. */
 const SETTLED_MS = 500;
@@ -22,15 +24,16 @@ const stampOf = (paths: string[]) =>
 
 export const healthReads = {
   /** The page asks every second, so unless a prompt is waiting, it opens no database. */
-  pulse: endpoint({}, (dataDir) => {
-    if (hasSettled(dataDir)) withMemory(dataDir, () => {});
+  pulse: endpoint({}, (folder) => {
+    const { dataDir } = folder;
+    if (hasSettled(dataDir)) withMemory(folder, () => {});
     const stores = [dataPath(dataDir, 'store'), ...loadSettings(dataDir).own_store.map(ownStorePath)];
     return { memory: stampOf([...stores, dataPath(dataDir, 'config')]) };
   }),
 
-  health: endpoint({}, (dataDir) => {
+  health: endpoint({}, (folder) => {
     collectSoon();
-    const health = checkHealth(dataDir);
+    const health = checkHealth(folder);
     return { ...health, hosts: hostConditions(health) };
   }),
 

@@ -1,8 +1,9 @@
-// The entry point of `web-server.cjs`, which `web` starts in the background.
+// The process that `web` starts in the background.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import type { AddressInfo, Server } from 'node:net';
+import type { Upkeep } from '@hive-mind/core';
 import { createLogger, describeError, errorCode, writePrivateFile } from '@hive-mind/shim-core/internal';
 import { createAdaptorServer } from '@hono/node-server';
 import { LOOPBACK } from '../addresses.js';
@@ -30,7 +31,7 @@ async function listen(server: Server, port: number): Promise<number> {
   }
 }
 
-async function start(): Promise<Answer> {
+async function start(features: readonly Upkeep[]): Promise<Answer> {
   const release = takeLock(dataDir);
   if (!release) return {};
   const removeRecord = () => rmSync(recordPath(dataDir), { force: true });
@@ -38,7 +39,9 @@ async function start(): Promise<Answer> {
   process.on('exit', removeRecord).on('exit', release);
 
   const token = randomBytes(24).toString('base64url');
-  const server = createAdaptorServer(createApp({ dataDir, token, lan, log, page: PAGE_FILES }));
+  const server = createAdaptorServer(
+    createApp({ folder: { dataDir, features }, token, lan, log, page: PAGE_FILES }),
+  );
   const record = { pid: process.pid, port: await listen(server, wanted ?? USUAL_PORT), token, lan };
   writePrivateFile(recordPath(dataDir), JSON.stringify(record));
   log.info('started', { port: record.port, lan });
@@ -54,10 +57,12 @@ function refusalFor(error: unknown): Answer {
   return { refusal: `The console did not start. ${reason}` };
 }
 
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
-process.on('uncaughtExceptionMonitor', (error) => log.error(describeError(error)));
+export function serveConsole(features: readonly Upkeep[]): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
+  process.on('uncaughtExceptionMonitor', (error) => log.error(describeError(error)));
 
-void start()
-  .catch(refusalFor)
-  // The callback takes the error of a parent that has gone.
-  .then((answer) => process.send?.(answer, () => {}));
+  void start(features)
+    .catch(refusalFor)
+    // The callback takes the error of a parent that has gone.
+    .then((answer) => process.send?.(answer, () => {}));
+}

@@ -1,21 +1,21 @@
 import {
-  browse,
   correct,
   drain,
   explainHook,
   forget,
-  hostsOnRecord,
   listProjects,
   listSessions,
   selectFrames,
   setPinned,
-  transcriptOf,
   UserError,
 } from '@hive-mind/core';
 import { IMPORTANCE_LEVELS, MAX_CONTENT_CHARS } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
-import { limit, name, reader, shelvesOf, time, wholeNumber, writer } from './endpoint.js';
+import { limit, name, reader, time, wholeNumber, writer } from './endpoint.js';
 import { meshProjects } from './mesh-api.js';
+import { hostsOnRecord } from './reads/activity.js';
+import { browse } from './reads/browse.js';
+import { transcriptOf } from './reads/transcript.js';
 
 const scope = { project: name.optional(), host: name.optional(), before: time.optional() };
 const window = { offset: wholeNumber.optional(), limit: limit(40, 200) };
@@ -37,7 +37,7 @@ export const memoryReads = {
       pinned: z.stringbool().optional(),
       limit: limit(30, 200),
     },
-    (memory, { q, project, ...options }) => browse(shelvesOf(memory, project), q, options),
+    (memory, { q, project, ...options }) => browse(memory.allViews(project), q, options),
   ),
 
   conversation: reader({ id: name, ...window }, (memory, { id, ...rest }) => {
@@ -46,7 +46,7 @@ export const memoryReads = {
   }),
 
   sessions: reader({ ...scope, limit: limit(50, 200) }, (memory, { project, limit, ...filter }) => ({
-    sessions: listSessions(shelvesOf(memory, project), limit, filter),
+    sessions: listSessions(memory.allViews(project), limit, filter),
   })),
 
   session: reader({ host: name, id: name, ...window }, (memory, { host, id, ...rest }) => {
@@ -56,10 +56,11 @@ export const memoryReads = {
   }),
 
   explain: reader({ id: name }, (memory, { id }) => {
-    const { project, project_root, content, host, session_id } = memory.require(id).record;
+    const { project, project_root, cwd, content, host, session_id } = memory.require(id).record;
     return explainHook(memory, { key: project, root: project_root }, content, {
       host,
       sessionId: session_id,
+      folder: cwd,
     });
   }),
 };

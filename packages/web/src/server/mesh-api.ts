@@ -17,7 +17,7 @@ import {
   sendMessage,
   withMesh,
 } from '@hive-mind/mesh';
-import type { Project } from '@hive-mind/shim-core/internal';
+import { type Project, placeOfProject } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
 import { name, reader, wholeNumber, writer } from './endpoint.js';
 
@@ -44,7 +44,7 @@ function inMesh<Result>(memory: Memory, key: string, work: (mesh: Mesh) => Resul
 /** A person acts as the peer `console`. If the act is refused, that peer has not joined either. */
 function act<Result>(memory: Memory, key: string, work: (mesh: Mesh, peer: Peer) => Result): Result {
   return inMesh(memory, key, (mesh) => {
-    requireAccess(memory.settings, mesh.project.root ?? '', mesh.project);
+    requireAccess(memory.policy, placeOfProject(mesh.project));
     return mesh.change(() => work(mesh, joinAs(mesh, CONSOLE)));
   });
 }

@@ -1,5 +1,6 @@
-import { findProject, listPages, neighboursOf, readPage, UserError } from '@hive-mind/core';
-import { limit, name, reader, shelvesOf, wholeNumber } from './endpoint.js';
+import { findProject, UserError } from '@hive-mind/core';
+import { listPages, neighboursOf, readPage } from '@hive-mind/knowledge';
+import { limit, name, reader, wholeNumber } from './endpoint.js';
 
 export const wikiReads = {
   pages: reader({ project: name }, (memory, { project }) => ({
@@ -14,7 +15,7 @@ export const wikiReads = {
 
   neighbours: reader({ project: name, id: wholeNumber, limit: limit(14, 200) }, (memory, input) => {
     const { key } = findProject(memory, input.project);
-    const found = neighboursOf(shelvesOf(memory, key), input.id, input.limit);
+    const found = neighboursOf(memory.allViews(key), input.id, input.limit);
     if (!found) throw new UserError('No memory of this project names that any longer.');
     return found;
   }),

@@ -1,7 +1,7 @@
-import type { Transcript, TranscriptEntry } from '@hive-mind/core';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Link } from 'wouter-preact';
+import type { Transcript, TranscriptEntry } from '../../server/reads/transcript.js';
 import { type Params, useAddress } from '../address.js';
 import { clockTime, count, fullTime, projectName } from '../format.js';
 import { Host, Time } from '../parts/labels.js';
@@ -25,12 +25,12 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** A prompt, and what follows it until the next. */
+/** Each run of entries that share a turn. */
 function turnsOf(entries: TranscriptEntry[]): [TranscriptEntry, ...TranscriptEntry[]][] {
   const turns: [TranscriptEntry, ...TranscriptEntry[]][] = [];
   for (const entry of entries) {
-    const turn = entry.frame?.role === 'assistant' ? turns.at(-1) : undefined;
-    if (turn) turn.push(entry);
+    const turn = turns.at(-1);
+    if (turn && entry.frame?.turn && entry.frame.turn === turn[0].frame?.turn) turn.push(entry);
     else turns.push([entry]);
   }
   return turns;

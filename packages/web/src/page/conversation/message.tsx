@@ -8,16 +8,22 @@ import { Actions } from './actions.js';
 
 type Described = Omit<MemoryRecord, 'content'>;
 
-export function speaker({ role, host, frame_type }: Pick<Described, 'role' | 'host' | 'frame_type'>): string {
-  if (role === 'note') return frame_type === 'B' ? 'Correction' : 'Note';
-  return role === 'user' ? 'You' : hostName(host);
+export function speaker({
+  role,
+  kind,
+  author,
+  host,
+}: Pick<Described, 'role' | 'kind' | 'author' | 'host'>): string {
+  if (role === 'assistant') return hostName(host);
+  if (role === 'user' && author !== 'agent') return 'You';
+  return kind === 'correction' ? 'Correction' : 'Note';
 }
 
 /** Nearly every reply is important, so that is worth saying only of a prompt. */
 export const Standing = ({ frame }: { frame: Described }) => (
   <>
     {frame.pinned && <Badge tone="accent">Pinned</Badge>}
-    {frame.importance === 'critical' && <Badge>Rule</Badge>}
+    {frame.importance === 'critical' && frame.author !== 'agent' && <Badge>Rule</Badge>}
     {frame.importance === 'important' && frame.role === 'user' && <Badge>Decision</Badge>}
   </>
 );
@@ -44,7 +50,7 @@ interface Props {
 
 export function Message({ frame, corrections, isSought }: Props) {
   const { elsewhere } = useAddress();
-  const { id, role, parent, frame_type, created_at, content } = frame;
+  const { id, role, parent, kind, created_at, content } = frame;
   return (
     <article class={`message ${role}`} aria-current={isSought}>
       <header>
@@ -53,7 +59,9 @@ export function Message({ frame, corrections, isSought }: Props) {
           <Time at={created_at} format={clockTime} />
         </Link>
         <Standing frame={frame} />
-        {frame_type === 'B' && <Link href={elsewhere('/memory', { id: parent })}>See what it corrects</Link>}
+        {kind === 'correction' && (
+          <Link href={elsewhere('/memory', { id: parent })}>See what it corrects</Link>
+        )}
         <Actions frame={frame} />
       </header>
       <Markdown text={content} />

@@ -1,7 +1,8 @@
 // What a session was told at one step, and why.
-import type { ToldMemory, TranscriptEntry } from '@hive-mind/core';
+
 import { useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
+import type { ToldMemory, TranscriptEntry } from '../../server/reads/transcript.js';
 import { useAddress } from '../address.js';
 import { useRead } from '../api.js';
 import { count, grouped } from '../format.js';
@@ -28,7 +29,7 @@ function Quotation({ id, source, text = '', replaces, replacedBy }: ToldMemory) 
     <Link href={elsewhere('/memory', { id })}>
       <span class="meta">
         <Host id={source.host} />
-        {source.role === 'user' && <span>You</span>}
+        {source.role === 'user' && source.author !== 'agent' && <span>You</span>}
         {replaces && <Badge>Replaces an earlier one</Badge>}
         {replacedBy && <Badge>Outdated</Badge>}
         <Time at={source.created_at} />

@@ -1,6 +1,6 @@
-import type { HostCondition } from '@hive-mind/core';
 import type { ComponentChildren } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { HostCondition } from '../../server/reads/host-conditions.js';
 import { type Reply, useRead } from '../api.js';
 import { count, HOST_NAMES } from '../format.js';
 import { Advice, Badge, Command, Host, Time } from '../parts/labels.js';

@@ -1,6 +1,6 @@
-import type { ListedHit } from '@hive-mind/core';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
+import type { ListedHit } from '../../server/reads/browse.js';
 import { useAddress } from '../address.js';
 import { useRead } from '../api.js';
 import { Conversation, WINDOW } from '../conversation/conversation.js';

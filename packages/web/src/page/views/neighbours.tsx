@@ -1,5 +1,5 @@
 // An entity in the middle and its neighbours in a column on each side, where no two labels can overlap.
-import type { Neighbourhood } from '@hive-mind/core';
+import type { Neighbourhood } from '@hive-mind/knowledge';
 import { Link } from 'wouter-preact';
 import { count, entityName } from '../format.js';
 

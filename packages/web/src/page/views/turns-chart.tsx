@@ -1,4 +1,4 @@
-import type { DayOfTurns } from '@hive-mind/core';
+import type { DayOfTurns } from '../../server/reads/activity.js';
 import { count, hostName, shortDate } from '../format.js';
 import { Host } from '../parts/labels.js';
 import { Empty } from '../parts/states.js';

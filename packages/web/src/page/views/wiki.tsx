@@ -1,4 +1,4 @@
-import type { Neighbourhood, PageSummary } from '@hive-mind/core';
+import type { Neighbourhood, PageSummary } from '@hive-mind/knowledge';
 import { useContext, useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import { useAddress } from '../address.js';

@@ -1,0 +1,10 @@
+// The SDK is large, so the server is a bundle of its own that no other command has to read.
+
+import type { DataFolder } from '@hive-mind/core';
+import { dataFolder } from '@hive-mind/kit';
+import type { ServerOptions } from '@hive-mind/mcp-server';
+import { serveStdio } from '@hive-mind/mcp-server/stdio';
+import { FEATURES } from '../features.js';
+
+export const startServer = (options: Omit<ServerOptions, keyof DataFolder>): Promise<void> =>
+  serveStdio({ ...dataFolder(FEATURES), ...options });

@@ -1,0 +1,15 @@
+import { harvestFeature } from '@hive-mind/harvest/feature';
+import type { Feature } from '@hive-mind/kit';
+import { knowledgeFeature } from '@hive-mind/knowledge/feature';
+import { meshFeature } from '@hive-mind/mesh/feature';
+import { syncFeature } from '@hive-mind/sync/feature';
+import { webFeature } from '@hive-mind/web/feature';
+
+/** The one list of features. Their commands and tools are listed in this order. */
+export const FEATURES: readonly Feature[] = [
+  harvestFeature,
+  knowledgeFeature,
+  meshFeature,
+  webFeature,
+  syncFeature,
+];

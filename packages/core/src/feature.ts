@@ -1,0 +1,47 @@
+import type { Setting } from '@hive-mind/shim-core/internal';
+
+import type { Health } from './reports/health-report.js';
+import type { Store } from './store/store.js';
+import type { TombstoneReason } from './store/tombstones.js';
+
+/** Which frames to forget. Every condition given must hold. */
+export interface Selection {
+  ids?: string[];
+  session?: string;
+  /** A project's key. */
+  project?: string;
+  before?: number;
+  /** Literal text, in any case. */
+  match?: string;
+}
+
+/** Frames that are leaving a store. With no `ids`, whole projects are moving to another. */
+export interface Removal {
+  projects: number[];
+  ids?: string[];
+  reason?: TombstoneReason;
+}
+
+/** What a feature does about the things that it keeps. Forget, wipe, move, repair, purge and health ask each in turn. */
+export interface UpkeepOf<Memory> {
+  /** Its log has this name. */
+  name: string;
+  /** Its own entries in `config.json`. */
+  settings?: Record<string, Setting<unknown>>;
+  /** Runs in the transaction that takes the frames out. A hook may be waiting. */
+  onRemoval?(store: Store, removal: Removal): void;
+  /** Runs when a hook, a tool or the console has changed memory. It must neither wait nor throw. */
+  afterWrite?(memory: Memory): void;
+  /** What `scrub` would erase of its own, in words, if anything. */
+  describeScrub?(memory: Memory, selection: Selection): string | undefined;
+  /** Runs once frames have gone, and erases its own records that the selection covers. Gives the files that may still hold text. */
+  scrub?(memory: Memory, selection: Selection): string[];
+  /** A store is about to be deleted, and may be too damaged to open. Gives the user's folders that keep some of its text. */
+  releaseStore?(path: string, open: () => Store | undefined): string[];
+  /** Throws a `UserError` if a purge would lose something that matters elsewhere. */
+  beforePurge?(memory: Memory): Promise<void>;
+  /** Deletes its files from the data folder. */
+  purge?(dataDir: string): void;
+  /** Adds what it knows. There is no `memory` if that could not be opened. */
+  check?(health: Health, memory?: Memory): void;
+}

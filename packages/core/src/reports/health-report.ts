@@ -1,0 +1,41 @@
+export interface RecentError {
+  message: string;
+  count: number;
+  since: string;
+  last_at: string;
+}
+
+/** From the moment a hook has its event, so without Node's own start. */
+export interface HookTime {
+  event: string;
+  runs: number;
+  median_ms: number;
+  p95_ms: number;
+}
+
+export interface HookActivity {
+  last_run?: string;
+  /** Distinct errors of the last day, latest first. */
+  errors: RecentError[];
+  no_node_since?: string;
+  /** Over the last two days on which it ran. */
+  hook_times: HookTime[];
+}
+
+export interface HostHealth extends HookActivity {
+  host: string;
+  last_capture?: string;
+  harvested_up_to?: string;
+}
+
+export interface Health {
+  data_dir: string;
+  paused: boolean;
+  frames: number;
+  projects: number;
+  spool: { waiting: number; waiting_since?: string; set_aside: number };
+  hosts: HostHealth[];
+  /** What keeps memory from working, each with how to mend it. */
+  problems: string[];
+  warnings: string[];
+}

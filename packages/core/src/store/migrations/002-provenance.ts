@@ -1,0 +1,50 @@
+import { midTurnFrameId, type Role } from '@hive-mind/shim-core/internal';
+import { inferProvenance } from '../format-1.js';
+import type { Store } from '../store.js';
+
+/** Gives every frame a kind, a turn, an origin and an author. The table is altered in place, so sync's triggers stay. */
+export default function addProvenance(store: Store): void {
+  type Columns = [Role, string, string, string | null, string | null, number, number];
+  store.db.function('provenance', { varargs: true }, (...columns: Columns) => {
+    const [role, source, scope, parent, labels, scripted, live] = columns;
+    const metadata = { labels: JSON.parse(labels ?? '{}'), scripted: scripted === 1 };
+    const { kind, origin, author } = inferProvenance(
+      { role, source, scope, parent: parent ?? undefined, metadata },
+      live ? 'hook' : 'unknown',
+    );
+    return JSON.stringify([kind, origin, author]);
+  });
+  store.db.function('mid_turn_id', midTurnFrameId);
+
+  store.exec(`
+DROP INDEX frames_slotted;
+DROP INDEX frames_temporary;
+ALTER TABLE frames RENAME COLUMN role TO kind;
+-- The id of the prompt that opened its turn. A frame that stands alone has none.
+ALTER TABLE frames ADD COLUMN turn TEXT;
+ALTER TABLE frames ADD COLUMN origin TEXT NOT NULL DEFAULT 'unknown';
+ALTER TABLE frames ADD COLUMN author TEXT NOT NULL DEFAULT 'unknown';
+
+-- A prompt that was sent in mid-turn has no reply, and its id was made from that of a prompt shortly before it.
+UPDATE frames AS f SET turn = (
+  SELECT id FROM (SELECT id FROM frames WHERE session = f.session AND kind = 'user' AND created_at <= f.created_at
+    ORDER BY created_at DESC LIMIT 20) WHERE mid_turn_id(id, f.content) = f.id)
+WHERE kind = 'user' AND NOT match_by_text AND NOT EXISTS (SELECT 1 FROM frames WHERE parent = f.id);
+
+-- The OFFSET keeps SQLite from calling the function once for each column.
+UPDATE frames AS f SET
+  turn = iif(kind = 'note', NULL, coalesce(turn, iif(kind = 'assistant', parent, NULL), id)),
+  (kind, origin, author) = (
+    SELECT found ->> 0, found ->> 1, found ->> 2 FROM (
+      SELECT provenance(f.kind, s.host, s.id, f.parent, f.labels, f.scripted, f.live) AS found
+      FROM sessions s WHERE s.no = f.session LIMIT 1 OFFSET 0));
+UPDATE frames SET standing = 'decision' WHERE standing = 'rule' AND author = 'agent';
+
+DROP INDEX frames_by_parent;
+ALTER TABLE frames DROP COLUMN live;
+-- The frame that opens a turn is found by its id.
+CREATE INDEX frames_by_turn ON frames (turn) WHERE turn <> id;
+CREATE INDEX frames_correcting ON frames (parent) WHERE kind = 'correction';
+CREATE INDEX frames_by_kind ON frames (kind, no >> 32) WHERE kind NOT IN ('prompt', 'reply', 'passage', 'observation');
+CREATE INDEX frames_temporary ON frames (created_at) WHERE origin = 'hook' AND importance = 'temporary';`);
+}

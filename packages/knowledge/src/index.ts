@@ -1,0 +1,14 @@
+export { graphLine, wikiLines } from './commands.js';
+export { cognifyLazily } from './graph/cognify.js';
+export { Entity } from './graph/entity.js';
+export { graphText } from './graph/findings.js';
+export { Graph } from './graph/graph.js';
+export { countEntities, type Neighbourhood, neighboursOf } from './graph/queries.js';
+export { recordOf, type Source, sourcesAt } from './graph/sources.js';
+export { type GraphUpdate, updateGraph } from './graph/update.js';
+export { type Compiled, compileWiki } from './wiki/compile.js';
+export { findDecisions } from './wiki/decisions.js';
+export { code, link, text } from './wiki/markdown.js';
+export { listPages, type PageSummary, readPage } from './wiki/pages.js';
+export { opening, ruling } from './wiki/statements.js';
+export { wikiTakeDown } from './wiki/take-down.js';

@@ -1,0 +1,112 @@
+import { LIST, READABLE } from '@hive-mind/core';
+import { DAY_MS, summarize } from '@hive-mind/shim-core/internal';
+import { countPending } from '../graph/cognify.js';
+import { countGraph, type GraphCounts } from '../graph/queries.js';
+import { earlierWords, nameOf } from './lines.js';
+import { code, counted, dayOf, section, text } from './markdown.js';
+import { ruling } from './statements.js';
+import type { Wiki } from './wiki.js';
+
+/** Counted back from the project's last frame, so a project at rest does not go stale. */
+const STALE_DAYS = 90;
+const MAX_PER_KIND = 20;
+const GIST_CHARS = 110;
+
+const gist = (words: string) => `“${text(summarize(words, GIST_CHARS))}”`;
+
+export interface WikiIssue {
+  kind: 'unread' | 'inferred_reversal' | 'outdated' | 'stale' | 'orphan';
+  /** In Markdown. */
+  message: string;
+  frames: string[];
+}
+
+export interface WikiHealth extends GraphCounts {
+  frames: number;
+  frames_pending: number;
+  rules: number;
+  decisions: number;
+  issues: WikiIssue[];
+}
+
+const HEADINGS: Record<WikiIssue['kind'], string> = {
+  unread: 'Not read yet',
+  inferred_reversal: 'Reversals to check',
+  outdated: 'Pages that may be out of date',
+  stale: `Not named for ${STALE_DAYS} days`,
+  orphan: 'Saved relations that have lost an end',
+};
+
+function totalsOf({ views }: Wiki): { frames: number; last: number } {
+  const totals = views.flatMap(({ store, projects }) =>
+    store.all<{ frames: number; last: number }>(
+      `SELECT count(*) AS frames, coalesce(max(f.created_at), 0) AS last FROM sessions s JOIN frames f ON f.session = s.no
+       WHERE s.project IN ${LIST} AND ${READABLE}`,
+      JSON.stringify(projects),
+    ),
+  );
+  return {
+    frames: totals.reduce((sum, { frames }) => sum + frames, 0),
+    last: Math.max(...totals.map(({ last }) => last)),
+  };
+}
+
+export function issuesOf(wiki: Wiki): WikiIssue[] {
+  const { views, graph, decisions } = wiki;
+  const staleBefore = totalsOf(wiki).last - STALE_DAYS * DAY_MS;
+  const pending = countPending(views);
+  const latest = [...wiki.slugs.keys()].flatMap((entity) =>
+    [...entity.sources.keys()].slice(-1).map(({ id, at }) => ({ name: nameOf(wiki, entity), id, at })),
+  );
+
+  const found: Record<WikiIssue['kind'], [message: string, ...frames: string[]][]> = {
+    unread:
+      pending > 0 ? [[`The graph lacks ${counted(pending, 'memory', 'memories')}. Run \`cognify\`.`]] : [],
+    inferred_reversal: decisions.inForce
+      .filter(({ record, history }) => history.length > 0 && record.frame_type !== 'B')
+      .flatMap(({ record, history }) => history.map((old) => ({ record, old })))
+      .slice(0, MAX_PER_KIND)
+      .map(({ record, old }) => [
+        `${gist(ruling(record))} is taken to replace ${gist(earlierWords(old))}`,
+        record.id,
+        old.id,
+      ]),
+    outdated: latest
+      .filter(({ id }) => decisions.replacedBy.has(id))
+      .map(({ name, id }) => [`The last turn to name ${name} was later reversed.`, id]),
+    stale: latest
+      .filter(({ at }) => at < staleBefore)
+      .map(({ name, id, at }) => [`${name} was last named on ${dayOf(at)}.`, id]),
+    orphan: graph.dangling.map(({ id }) => ['One of its ends is not in this project.', id]),
+  };
+  return Object.entries(found).flatMap(([kind, issues]) =>
+    issues.slice(0, MAX_PER_KIND).map(([message, ...frames]) => ({ kind, message, frames }) as WikiIssue),
+  );
+}
+
+export function healthOf(wiki: Wiki): WikiHealth {
+  const { inForce } = wiki.decisions;
+  const rules = inForce.filter(({ kind }) => kind === 'rule').length;
+  return {
+    frames: totalsOf(wiki).frames,
+    frames_pending: countPending(wiki.views),
+    ...countGraph(wiki.graph),
+    rules,
+    decisions: inForce.length - rules,
+    issues: issuesOf(wiki),
+  };
+}
+
+export function healthPage(wiki: Wiki): string[] {
+  const { frames, entities, relations, rules, decisions, issues } = healthOf(wiki);
+  const line = ({ message, frames: ids }: WikiIssue) =>
+    `- ${message}${ids.length > 0 ? ` (${ids.map(code).join(', ')})` : ''}`;
+  return [
+    `# Health of ${text(wiki.name)}`,
+    `${wiki.link('project', wiki.name)} has ${counted(frames, 'memory', 'memories')}, ${counted(rules, 'rule')} and ${counted(decisions, 'decision')} in force. Its graph has ${counted(entities, 'entity', 'entities')} and ${counted(relations, 'relation')}.`,
+    'Decisions are found by their wording, so some are missed. `remember <text>` adds one, and `correct <id> <text>` puts one right.',
+    ...Object.entries(HEADINGS).flatMap(([kind, heading]) =>
+      section(heading, issues.filter((issue) => issue.kind === kind).map(line)),
+    ),
+  ];
+}

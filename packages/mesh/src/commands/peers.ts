@@ -1,0 +1,94 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { UserError } from '@hive-mind/core';
+import { count, report, table, UsageError } from '@hive-mind/kit';
+import { errorCode, PEER_VARIABLE } from '@hive-mind/shim-core/internal';
+import type { Command } from 'commander';
+import { withMesh } from '../open-mesh.js';
+import { listPeers, livePeers, type Peer, tagPeer } from '../peers.js';
+import { leave, startRun } from '../terminals.js';
+import { ago } from '../time.js';
+import { acting, here, meshAction, meshCommand, observing, orElse, type PeerOptions } from './context.js';
+
+/** A peer that has gone is listed for this long. */
+const RECENT_MS = 2 * 3_600_000;
+
+export const peerTable = (peers: Peer[]): string[] =>
+  table(
+    peers.map(({ name, status, host = 'terminal', seen_at, tags }) => [
+      name,
+      status,
+      host,
+      `seen ${ago(seen_at)}`,
+      tags.map((tag) => `tag:${tag}`).join(' '),
+    ]),
+  );
+
+const list = meshAction((_: [], options: PeerOptions & { all?: boolean }) => {
+  const peers = observing(options, (mesh) => {
+    const live = new Set(livePeers(mesh).map(({ name }) => name));
+    const isRecent = ({ seen_at }: Peer) => Date.now() - Date.parse(seen_at) < RECENT_MS;
+    return listPeers(mesh).filter((peer) => options.all || live.has(peer.name) || isRecent(peer));
+  });
+  report(options, { peers }, () => orElse(peerTable(peers), 'No peer is live in this project.'));
+});
+
+/** Gives the exit code, as a shell would. */
+async function runToEnd([program = '', ...args]: string[], peer: Peer): Promise<number> {
+  const child = spawn(program, args, {
+    stdio: 'inherit',
+    env: { ...process.env, [PEER_VARIABLE]: peer.name },
+  });
+  // The terminal sends these to the child itself, which may well go on.
+  for (const signal of ['SIGINT', 'SIGQUIT']) process.on(signal, () => {});
+  for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
+  const [code, signal] = await once(child, 'exit').catch((error: unknown) => {
+    throw new UserError(`${program} could not be started (${errorCode(error)}).`);
+  });
+  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+}
+
+const run = meshAction(async ([words]: [string[]], { peer: name, tag }: PeerOptions & { tag?: string[] }) => {
+  if (name === undefined) throw new UsageError('Give the name to run under with --peer NAME.');
+  const { dataDir, project, peer } = here((mesh) => ({
+    ...mesh,
+    peer: mesh.change(() => (tag ? tagPeer(mesh, startRun(mesh, name), tag) : startRun(mesh, name))),
+  }));
+  try {
+    process.exitCode = await runToEnd(words, peer);
+  } finally {
+    withMesh(dataDir, project, (mesh) => leave(mesh, peer));
+  }
+});
+
+export function addPeerCommands(parent: Command): void {
+  meshCommand(parent, 'peers', 'list the sessions in this project')
+    .option('--all', 'those that went hours ago too')
+    .action(list);
+
+  const peer = parent.command('peer').description('tag yourself, or leave the mesh');
+  meshCommand(peer, 'tag <tag...>', 'add tags, by which messages can reach you')
+    .option('--remove', 'remove them')
+    .action(
+      meshAction(([tags]: [string[]], options: PeerOptions & { remove?: boolean }) => {
+        const tagged = acting(options, (mesh, me) => tagPeer(mesh, me, tags, options));
+        report(options, tagged, () => peerTable([tagged]));
+      }),
+    );
+  meshCommand(peer, 'leave', 'release your locks, and let others take over your tasks').action(
+    meshAction((_: [], options) => {
+      const left = acting(options, (mesh, me) => ({ name: me.name, released: leave(mesh, me) }));
+      report(
+        options,
+        left,
+        ({ name, released }) => `${name} has left, and released ${count(released.length, 'lock')}.`,
+      );
+    }),
+  );
+
+  meshCommand(parent, 'run <command...>', 'run a command as a named peer, which leaves when it ends')
+    .usage('--peer <name> [options] -- <command...>')
+    .option('--tag <tag>', 'give it a tag; may be repeated', (tag, tags: string[] = []) => [...tags, tag])
+    .action(run);
+}

@@ -1,0 +1,28 @@
+import { StoreError } from '@hive-mind/core';
+import { count, type Feature } from '@hive-mind/kit';
+import { addMeshCommands } from './commands/index.js';
+import { deleteMeshFiles } from './files.js';
+import { forgetInMesh } from './forget.js';
+import { hasDatabase, withDatabase } from './open-mesh.js';
+
+const STATUS_BUSY_MS = 1000;
+
+export const meshFeature: Feature = {
+  name: 'mesh',
+  describeScrub(memory, selection) {
+    const { erased } = forgetInMesh(memory, selection, { dryRun: true });
+    return erased > 0 ? `${count(erased, 'record')} of the mesh` : undefined;
+  },
+  scrub: (memory, selection) => forgetInMesh(memory, selection).unscrubbed,
+  purge: deleteMeshFiles,
+  check({ data_dir, warnings }) {
+    try {
+      if (hasDatabase(data_dir)) withDatabase(data_dir, () => {}, { busyMs: STATUS_BUSY_MS });
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      warnings.push(error.message);
+    }
+  },
+  addCommands: addMeshCommands,
+  loadTools: async () => (await import('./tools.js')).MESH_TOOLS,
+};

@@ -1,0 +1,209 @@
+// The one place that says what may be captured, who may read it, and what may leave the machine.
+// Each question is answered with the reason why not, or with nothing if it may.
+
+import { covers, namesProject } from './matching.js';
+import { PERSONAL, type Project, resolveProject } from './project.js';
+import { keysOf } from './project-keys.js';
+import type { Kind } from './provenance.js';
+import { isDisabledByEnv, loadSettings, type Settings } from './settings.js';
+
+export const REASONS = {
+  paused: 'Memory is paused.',
+  'capture off': 'The "capture" setting is off.',
+  'inject off': 'The "inject" setting is off.',
+  'mesh off': 'The mesh is off. The user can turn it on with the setting "mesh".',
+  'no folder': 'The mesh needs a project, and no folder is open.',
+  'folder excluded': 'The "exclude" or "allow" setting leaves this folder out.',
+  'limited to hosts': 'The "project_hosts" setting closes this project to this host.',
+  expired: 'Its time is up.',
+  bookkeeping: 'It is a record that a tool keeps for itself.',
+  excluded: '`sync exclude` names this project.',
+  'not listed': '`sync only` does not name this project.',
+  'no remote': 'This project has no git remote.',
+};
+export type Reason = keyof typeof REASONS;
+
+/** Where something is said or done. The folder is empty if there is none. */
+export interface Place {
+  project: Project;
+  folder: string;
+}
+
+/** An agent that does not say which host it is cannot read a project that is limited to some. */
+export interface AgentReader extends Place {
+  kind: 'hook' | 'tool';
+  host?: string;
+}
+
+/** `wiki` is for pages that are written to disk, where any program can read them. */
+export type Reader = AgentReader | { kind: 'user' } | { kind: 'wiki' };
+
+/** At the command line or in the console. */
+export const USER: Reader = { kind: 'user' };
+
+export interface JudgedFrame extends Place {
+  kind: Kind;
+  /** ISO 8601. */
+  expiresAt?: string | null;
+}
+
+/** What the user has told sync about a project. */
+export type SyncChoice = 'included' | 'excluded' | 'not listed' | undefined;
+
+const BOOKKEEPING: Kind[] = ['workspace', 'entity', 'relation'];
+
+export const placeOfProject = (project: Project): Place => ({
+  project,
+  folder: project.checkout ?? project.root ?? '',
+});
+
+/** Where the personal frames are, which no rule about a folder covers. */
+export const EVERYWHERE: Place = { project: { key: PERSONAL }, folder: '' };
+
+const whyExpired = ({ kind, expiresAt }: JudgedFrame) =>
+  kind === 'awareness' && Date.parse(expiresAt ?? '') <= Date.now() ? 'expired' : undefined;
+
+/** It serves one event or command. Matching reads the disk, so its answers are kept. */
+export class Policy {
+  private readonly answers = new Map<string, unknown>();
+  private readonly isPaused: boolean;
+
+  constructor(readonly settings: Settings) {
+    this.isPaused = settings.paused || isDisabledByEnv();
+  }
+
+  /** For what the user saves or imports. A worktree counts as its main checkout too. */
+  whyNotStore({ project, folder }: Place): Reason | undefined {
+    const { exclude, allow } = this.settings;
+    if (project.key === PERSONAL || exclude.length + allow.length === 0) return undefined;
+    const isAllowed = this.remembered(
+      `store\n${project.root}\n${folder}`,
+      () =>
+        !covers(exclude, folder, project.root) && (allow.length === 0 || covers(allow, folder, project.root)),
+    );
+    return isAllowed ? undefined : 'folder excluded';
+  }
+
+  /** For what an agent saves. */
+  whyNotSave(place: Place): Reason | undefined {
+    return this.isPaused ? 'paused' : this.whyNotStore(place);
+  }
+
+  /** For what is kept without anyone asking. */
+  whyNotCapture(place: Place): Reason | undefined {
+    return this.whyNotSave(place) ?? (this.settings.capture ? undefined : 'capture off');
+  }
+
+  /** For what is copied from a project into the personal frames, which every host reads. */
+  whyNotShare(place: Place): Reason | undefined {
+    return this.whyNotCapture(place) ?? this.whyLimited(place.project, undefined);
+  }
+
+  /** For the folder that a file is kept in. `allow` lists projects, and a download lies in none. */
+  whyNotImportFile(folder: string): Reason | undefined {
+    const { exclude } = this.settings;
+    const isExcluded =
+      exclude.length > 0 &&
+      this.remembered(`file\n${folder}`, () => covers(exclude, folder, resolveProject(folder).root));
+    return isExcluded ? 'folder excluded' : undefined;
+  }
+
+  /** For history that has lost its folder, which could be one that the user has excluded. */
+  whyNotImportUnplaced(): Reason | undefined {
+    return this.settings.exclude.length > 0 ? 'folder excluded' : undefined;
+  }
+
+  /** Whether a reader gets anything at all or, given a project's clones, anything of that project. */
+  whyNotOpen(reader: Reader, clones: Project[] = []): Reason | undefined {
+    if (reader.kind === 'user' || reader.kind === 'wiki') return undefined;
+    const { project: own, host } = reader;
+    let reason = this.whyNotSave(reader) ?? this.whyLimited(own, host);
+    if (reader.kind === 'hook' && !this.settings.inject) reason ??= 'inject off';
+    for (const clone of clones) {
+      const isOwn = keysOf(this.settings, own.key).includes(clone.key) || clone.key === own.root;
+      reason ??=
+        this.whyLimited(clone, host) ?? (isOwn ? undefined : this.whyNotStore(placeOfProject(clone)));
+    }
+    return reason;
+  }
+
+  /** Without this, an agent reads its own project, those linked to it, and the personal frames. */
+  mayReadAllProjects(reader: Reader): boolean {
+    if (reader.kind === 'hook') return this.settings.recall_all_projects.includes(reader.host ?? '');
+    return reader.kind !== 'tool' || this.settings.agents_search_all_projects;
+  }
+
+  /** A folder can be excluded after a frame was captured in it, so each frame is judged by its own. */
+  whyNotRead(reader: Reader, frame: JudgedFrame): Reason | undefined {
+    if (reader.kind === 'user') return undefined;
+    const limit = reader.kind === 'wiki' ? undefined : this.whyLimited(frame.project, reader.host);
+    return this.whyNotOpen(reader) ?? limit ?? this.whyNotFrom(frame) ?? whyExpired(frame);
+  }
+
+  /** Whether a frame may be offered as a memory: in a briefing, as a hit, or in a list. */
+  whyNotRecall(reader: Reader, frame: JudgedFrame): Reason | undefined {
+    return (
+      this.whyNotRead(reader, frame) ?? (BOOKKEEPING.includes(frame.kind) ? 'bookkeeping' : whyExpired(frame))
+    );
+  }
+
+  /** A peer with no `agent` is a person at a terminal or in the console. */
+  whyNotJoinMesh(place: Place, agent?: { host?: string }): Reason | undefined {
+    if (!this.settings.mesh) return 'mesh off';
+    if (!place.project.root) return 'no folder';
+    return this.whyNotSave(place) ?? (agent && this.whyLimited(place.project, agent.host));
+  }
+
+  /** Whether a project is synced in either direction. */
+  whyNotSync(clones: Place[], choice: SyncChoice): Reason | undefined {
+    if (choice === 'excluded' || choice === 'not listed') return choice;
+    return clones.every((clone) => this.whyNotStore(clone)) ? 'folder excluded' : undefined;
+  }
+
+  /** Another machine would not know of a limit, and knows a project only by its remote. */
+  whyNotSend(clones: Place[], choice: SyncChoice, hasRemote: boolean): Reason | undefined {
+    const reason = this.whyNotSync(clones, choice);
+    if (reason || choice === 'included') return reason;
+    if (clones.some(({ project }) => this.hostLimits(project).length > 0)) return 'limited to hosts';
+    return hasRemote ? undefined : 'no remote';
+  }
+
+  /** For a frame of a project that is sent. It stays if its conversation began in a folder that is left out. */
+  whyNotSendFrame(frame: Place, beganIn: string): Reason | undefined {
+    return (
+      this.whyNotFrom(frame) ?? this.whyNotFrom({ project: frame.project, folder: beganIn || frame.folder })
+    );
+  }
+
+  /** The lists of hosts that `project_hosts` gives a project, under any key that it has had. */
+  hostLimits(project: Project): string[][] {
+    const { settings } = this;
+    return this.remembered(`limits\n${project.key}\n${project.root}`, () =>
+      Object.entries(settings.project_hosts)
+        .filter(([name]) =>
+          keysOf(settings, project.key).some((key) => namesProject(name, { ...project, key })),
+        )
+        .map(([, hosts]) => hosts),
+    );
+  }
+
+  private whyLimited(project: Project, host: string | undefined): Reason | undefined {
+    return this.hostLimits(project).every((hosts) => hosts.includes(host ?? ''))
+      ? undefined
+      : 'limited to hosts';
+  }
+
+  /** A frame with a folder and no root is a passage, and the folder is its document's. */
+  private whyNotFrom(frame: Place): Reason | undefined {
+    if (frame.project.root) return this.whyNotStore(frame);
+    return frame.folder ? this.whyNotImportFile(frame.folder) : undefined;
+  }
+
+  private remembered<Answer>(question: string, find: () => Answer): Answer {
+    if (!this.answers.has(question)) this.answers.set(question, find());
+    return this.answers.get(question) as Answer;
+  }
+}
+
+/** Throws if the settings cannot be read, since they may hold exclusions. */
+export const loadPolicy = (dataDir: string): Policy => new Policy(loadSettings(dataDir));
