@@ -44,9 +44,12 @@ importers:
 
   packages/claude-code-hooks:
     devDependencies:
-      '@hive-mind/cli':
+      '@hive-mind/cursor-hooks':
         specifier: workspace:*
-        version: link:../cli
+        version: link:../cursor-hooks
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -59,12 +62,33 @@ importers:
 
   packages/cli:
     devDependencies:
+      '@hive-mind/claude-code-hooks':
+        specifier: workspace:*
+        version: link:../claude-code-hooks
+      '@hive-mind/codex-hooks':
+        specifier: workspace:*
+        version: link:../codex-hooks
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/cursor-hooks':
+        specifier: workspace:*
+        version: link:../cursor-hooks
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@hive-mind/gemini-hooks':
+        specifier: workspace:*
+        version: link:../gemini-hooks
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
+      '@hive-mind/hermes-hooks':
+        specifier: workspace:*
+        version: link:../hermes-hooks
+      '@hive-mind/installer':
+        specifier: workspace:*
+        version: link:../installer
       '@hive-mind/kit':
         specifier: workspace:*
         version: link:../kit
@@ -77,6 +101,12 @@ importers:
       '@hive-mind/mesh':
         specifier: workspace:*
         version: link:../mesh
+      '@hive-mind/openclaw-hooks':
+        specifier: workspace:*
+        version: link:../openclaw-hooks
+      '@hive-mind/opencode-hooks':
+        specifier: workspace:*
+        version: link:../opencode-hooks
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -92,12 +122,12 @@ importers:
 
   packages/codex-hooks:
     devDependencies:
-      '@hive-mind/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -107,6 +137,9 @@ importers:
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -129,15 +162,15 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
-      marked:
-        specifier: ^18.4.2
-        version: 18.4.2
 
   packages/cursor-hooks:
     devDependencies:
-      '@hive-mind/cli':
+      '@hive-mind/core':
         specifier: workspace:*
-        version: link:../cli
+        version: link:../core
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -157,23 +190,50 @@ importers:
         specifier: 3.3.1
         version: 3.3.1
 
+  packages/engine:
+    dependencies:
+      '@hive-mind/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hive-mind/harvest':
+        specifier: workspace:*
+        version: link:../harvest
+      '@hive-mind/knowledge':
+        specifier: workspace:*
+        version: link:../knowledge
+      '@hive-mind/mesh':
+        specifier: workspace:*
+        version: link:../mesh
+      '@hive-mind/shim-core':
+        specifier: workspace:*
+        version: link:../shim-core
+      '@hive-mind/sync':
+        specifier: workspace:*
+        version: link:../sync
+
   packages/gemini-hooks:
     devDependencies:
-      '@hive-mind/cli':
+      '@hive-mind/engine':
         specifier: workspace:*
-        version: link:../cli
+        version: link:../engine
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
       '@hive-mind/installer':
         specifier: workspace:*
         version: link:../installer
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
 
   packages/harvest:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -192,9 +252,9 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      fzstd:
-        specifier: ^0.1.1
-        version: 0.1.1
+      html-encoding-sniffer:
+        specifier: ^6.0.0
+        version: 6.0.0
       htmlparser2:
         specifier: ^10.0.0
         version: 10.1.0
@@ -220,6 +280,9 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@types/html-encoding-sniffer':
+        specifier: ^3.0.2
+        version: 3.0.2
       '@types/turndown':
         specifier: ^5.0.5
         version: 5.0.6
@@ -232,12 +295,12 @@ importers:
 
   packages/hermes-hooks:
     devDependencies:
-      '@hive-mind/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -262,6 +325,9 @@ importers:
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -293,6 +359,9 @@ importers:
 
   packages/kit:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -326,21 +395,25 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      marked:
+        specifier: ^18.4.2
+        version: 18.4.2
 
   packages/mcp-server:
     dependencies:
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/kit':
         specifier: workspace:*
         version: link:../kit
       '@hive-mind/knowledge':
         specifier: workspace:*
         version: link:../knowledge
-      '@hive-mind/mesh':
-        specifier: workspace:*
-        version: link:../mesh
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -371,12 +444,12 @@ importers:
 
   packages/openclaw-hooks:
     devDependencies:
-      '@hive-mind/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -386,15 +459,21 @@ importers:
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
       json5:
         specifier: 2.2.3
         version: 2.2.3
 
   packages/opencode-hooks:
     devDependencies:
-      '@hive-mind/cli':
+      '@hive-mind/core':
         specifier: workspace:*
-        version: link:../cli
+        version: link:../core
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
@@ -413,36 +492,18 @@ importers:
       '@hive-mind/cli':
         specifier: workspace:*
         version: link:../cli
-      '@hive-mind/codex-hooks':
-        specifier: workspace:*
-        version: link:../codex-hooks
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
-      '@hive-mind/cursor-hooks':
-        specifier: workspace:*
-        version: link:../cursor-hooks
-      '@hive-mind/gemini-hooks':
-        specifier: workspace:*
-        version: link:../gemini-hooks
       '@hive-mind/harvest':
         specifier: workspace:*
         version: link:../harvest
-      '@hive-mind/hermes-hooks':
-        specifier: workspace:*
-        version: link:../hermes-hooks
       '@hive-mind/installer':
         specifier: workspace:*
         version: link:../installer
       '@hive-mind/kit':
         specifier: workspace:*
         version: link:../kit
-      '@hive-mind/openclaw-hooks':
-        specifier: workspace:*
-        version: link:../openclaw-hooks
-      '@hive-mind/opencode-hooks':
-        specifier: workspace:*
-        version: link:../opencode-hooks
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -485,6 +546,9 @@ importers:
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@hive-mind/kit':
         specifier: workspace:*
         version: link:../kit
@@ -984,6 +1048,15 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
+
   '@hono/node-server@1.19.20':
     resolution: {integrity: sha512-b9Pd/OQ0/jmr0G1ai8plJ2DIYopm+7sKq6c5SVw7prr70dTObLso9lPIstkZuz3FXT4U4bD82bYY6/pwfIUsng==}
     engines: {node: '>=18.14.1'}
@@ -1337,6 +1410,9 @@ packages:
 
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
+
+  '@types/html-encoding-sniffer@3.0.2':
+    resolution: {integrity: sha512-hwXoWqg8F+kACZdKHGUFxmyNsMB/q0MKgAh011Pzwpb9bUEH98RVb05DQPxUafF5qQkEYEWzXJL/9ynV+eq8yg==}
 
   '@types/node@12.20.55':
     resolution: {integrity: sha512-J8xLz7q2OFulZ2cyGTLE1TbbZcjpno7FaN6zdJNrgAdrJ+DZzh/uFR6YrTb4C+nXakvud8Q4+rbhoIWlYQbUFQ==}
@@ -1885,6 +1961,10 @@ packages:
   hono@4.13.28:
     resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
     engines: {node: '>=16.9.0'}
+
+  html-encoding-sniffer@6.0.0:
+    resolution: {integrity: sha512-CV9TW3Y3f8/wT0BRFc1/KAVQ3TUHiXmaAb6VW9vtiMFf7SLoMd1PdAc4W3KFOFETBJUb90KatHqlsZMWV+R9Gg==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
 
   html-escaper@3.0.3:
     resolution: {integrity: sha512-RuMffC89BOWQoY0WKGpIhn5gX3iI54O6nRA0yC124NYVtzjmFWBIiFd8M0x+ZdX0P9R4lADg1mgP8C7PxGOWuQ==}
@@ -3268,6 +3348,8 @@ snapshots:
   '@esbuild/win32-x64@0.28.2':
     optional: true
 
+  '@exodus/bytes@1.16.0': {}
+
   '@hono/node-server@1.19.20(hono@4.13.28)':
     dependencies:
       hono: 4.13.28
@@ -3512,6 +3594,8 @@ snapshots:
   '@types/deep-eql@4.0.2': {}
 
   '@types/estree@1.0.11': {}
+
+  '@types/html-encoding-sniffer@3.0.2': {}
 
   '@types/node@12.20.55': {}
 
@@ -4103,6 +4187,12 @@ snapshots:
   highlight.js@10.7.3: {}
 
   hono@4.13.28: {}
+
+  html-encoding-sniffer@6.0.0:
+    dependencies:
+      '@exodus/bytes': 1.16.0
+    transitivePeerDependencies:
+      - '@noble/hashes'
 
   html-escaper@3.0.3: {}
 

@@ -1,13 +1,19 @@
 import { fileURLToPath } from 'node:url';
 import type { TestProjectInlineConfiguration } from 'vitest/config';
 
+declare module 'vitest' {
+  interface ProvidedContext {
+    onlyHost?: string;
+  }
+}
+
 const root = fileURLToPath(new URL('.', import.meta.url));
 
 function project(
   name: string,
   include: string,
   testTimeout: number,
-  exclude: string[] = [],
+  options: TestProjectInlineConfiguration['test'] = {},
 ): TestProjectInlineConfiguration {
   return {
     resolve: {
@@ -21,7 +27,7 @@ function project(
       name,
       root,
       include: [include],
-      exclude,
+      ...options,
       testTimeout,
       hookTimeout: testTimeout,
       setupFiles: ['scripts/testing/isolate.ts'],
@@ -29,14 +35,18 @@ function project(
   };
 }
 
-/** All but the first take minutes or need another program, so each has a command of its own. */
+/** All but the first two take minutes or need another program, so each has a command of its own. */
 export default [
-  project('packages', '{packages/*/,}tests/**/*.test.ts', 60_000, [
-    'tests/{conformance,hosts,packaging}/**',
-    '**/node_modules/**',
-    'packages/web/tests/browser/**',
-    'packages/sync/tests/server/**',
-  ]),
+  project('packages', '{packages/*/,}tests/**/*.test.ts', 60_000, {
+    exclude: [
+      'tests/{conformance,hosts,packaging}/**',
+      '**/node_modules/**',
+      'packages/web/tests/browser/**',
+      'packages/sync/tests/server/**',
+    ],
+  }),
+  // `npm test` runs the conformance suite on one host.
+  project('one-host', 'tests/conformance/*.test.ts', 60_000, { exclude: ['**/plugin-install.test.ts'], provide: { onlyHost: 'claude-code' } }),
   project('conformance', 'tests/conformance/*.test.ts', 60_000),
   project('web', 'packages/web/tests/browser/*.test.ts', 120_000),
   project('sync', 'packages/sync/tests/server/*.test.ts', 300_000),

@@ -11,6 +11,7 @@ import { KEPT_DIR, restoreHome } from '#testing/kept-home';
 import { openAsUser } from '#testing/memory';
 import { IS_WINDOWS } from '#testing/sandbox';
 import { claudeCode } from '../packages/claude-code-hooks/tests/fixture';
+import { REMEMBERED } from '../scripts/release/day/texts';
 
 const releases = readdirSync(KEPT_DIR).map((name) => JSON.parse(readFileSync(join(KEPT_DIR, name), 'utf8')));
 
@@ -57,6 +58,67 @@ describe.skipIf(IS_WINDOWS).each(releases)('the home that $version left', (kept)
     beginChangeLog(fresh);
     for (const name of ['global.mind', 'mesh/mesh.db'])
       expect(schemaOf(box.dataDir, name)).toEqual(schemaOf(fresh, name));
+  });
+
+  it('knows what each frame is, and whose', () => {
+    restoreHome(box, kept).ask(['init']);
+    const frames = box.frames();
+    const frameOf = (name) => frames.find(({ content }) => content.includes(REMEMBERED[name]));
+    const expected = {
+      decision: 'prompt hook user',
+      reply: 'reply hook agent',
+      scriptedPrompt: 'prompt hook script',
+      chatPrompt: 'prompt harvest user',
+// Format 1 stored a harvested turn just as it did a repaired one.
+unseenPrompt: 'prompt unknown user',
+      passage: 'passage harvest unknown',
+      routine: 'observation harvest unknown',
+      usersRule: 'note save user',
+      correction: 'correction save user',
+      agentsRule: 'note tool agent',
+      spooledAgentsNote: 'note tool agent',
+      name: 'identity tool agent',
+      openTask: 'awareness tool agent',
+      hermesSkill: 'skill hook agent',
+      pulledPrompt: 'prompt unknown user',
+    };
+    const told = ({ kind, origin, author }) => `${kind} ${origin} ${author}`;
+    expect(Object.fromEntries(Object.keys(expected).map((name) => [name, told(frameOf(name))]))).toEqual(
+      expected,
+    );
+    const turn = frameOf('interruptedPrompt').id;
+    expect([frameOf('midTurnPrompt').turn, frameOf('interruptedReply').turn]).toEqual([turn, turn]);
+  });
+
+  it('loses nothing of another machine to wipe_imports', () => {
+    const { ask } = restoreHome(box, kept);
+    ask(['config', 'set', 'agents_bulk_wipe', 'true']);
+    ask(['mcp', 'call', 'cleanup_frames', '--args', '{"mode": "wipe_imports"}']);
+    const left = box.frames().map(({ content }) => content);
+    expect(left).toEqual(
+      expect.arrayContaining([REMEMBERED.pulledPrompt, REMEMBERED.pulledNote, REMEMBERED.decision]),
+    );
+    expect(left).not.toContainEqual(expect.stringContaining(REMEMBERED.passage));
+  });
+
+  it('takes what is forgotten out of the copy that was made before it was migrated', () => {
+    const { ask } = restoreHome(box, kept);
+    ask(['forget', '--match', 'card numbers', '--yes']);
+    expect(box.files(join(box.dataDir, 'backups')).filter((name) => name.includes('.mind'))).not.toEqual([]);
+    expect(box.filesHolding('card numbers')).toEqual([]);
+  });
+
+  it('is repaired without being migrated first', () => {
+    const { ask } = restoreHome(box, kept);
+    const path = join(box.dataDir, 'global.mind');
+const db = openDatabase(path, { readOnly: false, timeout: 0 });
+    const { rootpage } = db.prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'frame_terms_data'").get();
+db.close();
+box.write(path, readFileSync(path).fill(0xff, (rootpage - 1) * 4096, rootpage * 4096));
+expect(ask(['maintenance', '--repair'])).toMatchObject([{ ok: true, repaired: [{}] }]);
+    expect(box.frames()).toContainEqual(
+      expect.objectContaining({ content: REMEMBERED.decision, origin: 'hook' }),
+    );
   });
 
   it('still knows of a forget that its sync server has not heard of', () => {

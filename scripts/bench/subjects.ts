@@ -1,7 +1,7 @@
 // What is timed: each installed hook of a host, with each kind of input.
 import { randomUUID } from 'node:crypto';
+import { HOOKED_HOSTS } from '@hive-mind/cli';
 import { ourHooks } from '@hive-mind/installer';
-import { HOSTS } from '../../packages/setup/src/hosts.js';
 import type { Sandbox } from '../testing/sandbox.js';
 import { isNudge, sessionNumbered } from './conversation.js';
 import { commonText, prose, unheardText } from './corpus.js';
@@ -14,7 +14,7 @@ import { hookTarget } from './targets.js';
 const LONG_PROMPT_WORDS = 4500;
 const COMES_AFTER: Record<string, string> = { prompt: 'start', reply: 'prompt' };
 
-export const COMMAND_HOSTS = HOSTS.filter((host) => host.kind !== 'plugin' && host.kind !== 'mcp');
+export const COMMAND_HOSTS = HOOKED_HOSTS.filter((host) => host.kind !== 'plugin');
 type Host = (typeof COMMAND_HOSTS)[number];
 
 export interface Call {

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { build, type Options } from 'tsup';
 
 const SHARED: Options = {
@@ -47,42 +45,38 @@ const asciiOnly: NonNullable<Options['plugins']>[number] = {
 };
 
 /** Each hook is one file, with the engine in it. Names are kept, for the stack line in a log. */
-export function bundleHooks(outDir: string, entry: Record<string, string>, engine: string): Promise<void> {
-  // esbuild's own `inject` would wrap every module in a function, and keep those that are not used.
-  const embed: NonNullable<Options['esbuildPlugins']>[number] = {
-    name: 'embed-engine',
-    setup: ({ onLoad }) =>
-      onLoad({ filter: /src[\\/]hooks[\\/][\w-]+\.ts$/ }, ({ path }) => ({
-        contents: `import ${JSON.stringify(resolve(`packages/cli/src/${engine}.ts`))};\n${readFileSync(path, 'utf8')}`,
-        loader: 'ts',
-      })),
-  };
-  return bundleScripts(outDir, entry, {
-    esbuildPlugins: [embed],
-    minifyWhitespace: true,
-    minifySyntax: true,
-    plugins: [asciiOnly],
-  });
+export function bundleHooks(outDir: string, entry: Record<string, string>): Promise<void> {
+  return bundleScripts(outDir, entry, { minifyWhitespace: true, minifySyntax: true, plugins: [asciiOnly] });
 }
 
-export function bundleCommand(outDir: string, name: string, source: string): Promise<void> {
-  return bundleScripts(outDir, { [name]: source }, { banner: { js: '#!/usr/bin/env node' } });
+/** Tells the command and the library of a host's package whose they are. */
+export const forHost = (id: string): Options => ({
+  define: { ...SHARED.define, HOST_ID: JSON.stringify(id) },
+});
+
+export function bundleCommand(
+  outDir: string,
+  name: string,
+  source: string,
+  options: Options = {},
+): Promise<void> {
+  return bundleScripts(outDir, { [name]: source }, { banner: { js: '#!/usr/bin/env node' }, ...options });
 }
 
 export function bundleLibrary(
   outDir: string,
   entry: Record<string, string>,
-  format: Options['format'],
-  withTypes = true,
+  withTypes: boolean,
+  options: Options,
 ): Promise<void> {
   return build({
     ...SHARED,
     outDir,
     entry,
-    format,
     banner: (context) => (context.format === 'esm' ? { js: COMMONJS_GLOBALS } : {}),
     // Mapping the siblings to their sources is what inlines their types.
     dts: withTypes && { compilerOptions: { ignoreDeprecations: '6.0', baseUrl: '.', rootDir: '.' } },
+    ...options,
   });
 }
 

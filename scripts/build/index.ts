@@ -1,8 +1,7 @@
 // Builds every package that is published. The private ones exist only as source, bundled into these.
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Host, HostDescription, McpHost } from '@hive-mind/installer';
-import { bundleCommand, bundleHooks, bundleLibrary, bundlePlugin, bundleScripts } from './bundle.js';
+import { bundleCommand, bundleHooks, bundleLibrary, bundlePlugin, bundleScripts, forHost } from './bundle.js';
 import { buildConsole } from './console.js';
 import { writeLicences } from './licences.js';
 import { buildPluginParts } from './plugin-parts.js';
@@ -23,7 +22,7 @@ async function buildRuntime(): Promise<void> {
     boot: 'packages/cli/src/boot.ts',
     'mcp-server': 'packages/cli/src/entries/mcp-server.ts',
     postgres: 'packages/sync/src/driver.ts',
-    'reader-thread': 'packages/harvest/src/reader-thread.ts',
+    'reader-thread': 'packages/cli/src/entries/reader-thread.ts',
   });
   await buildConsole(dist('cli'));
   copy(`${SQLITE}/prebuilds`, `${dist('cli')}/prebuilds`);
@@ -31,33 +30,20 @@ async function buildRuntime(): Promise<void> {
   writeLicences(dist('cli'));
 }
 
-const hookScripts = (dir: string) =>
-  readdirSync(`${dir}/src/hooks`).map((file) => [basename(file, '.ts'), `${dir}/src/hooks/${file}`] as const);
-
-async function buildHooks(dir: string, { id, hooks }: HostDescription): Promise<void> {
-  const isForPrompts = (name: string) =>
-    hooks.some(({ script, role }) => script === name && role === 'prompt');
-  const entries = (forPrompts: boolean) =>
-    Object.fromEntries(hookScripts(dir).filter(([script]) => isForPrompts(script) === forPrompts));
-  await bundleHooks(`${dir}/dist/hooks/${id}`, entries(true), 'embed-prompt-engine');
-  await bundleHooks(`${dir}/dist/hooks/${id}`, entries(false), 'embed-engine');
-}
-
-/** A plugin is written in TypeScript, or is a folder of files that starts a script of ours. */
-async function buildPlugin(dir: string, id: string): Promise<void> {
-  const outDir = `${dir}/dist/plugins/${id}`;
-  if (existsSync(`${dir}/plugin`)) copy(`${dir}/plugin`, outDir);
-  if (existsSync(`${dir}/src/plugin.ts`)) await bundlePlugin(outDir, `${dir}/src`);
-  if (!existsSync(`${dir}/src/hooks`)) return;
-  await bundleHooks(`${dir}/dist/hooks/${id}`, Object.fromEntries(hookScripts(dir)), 'embed-engine');
-}
-
 async function buildHost(name: string): Promise<void> {
-  const dir = `packages/${name}`;
-  const { host }: { host: Exclude<Host, McpHost> } = await import(`../../${dir}/src/host.ts`);
+  const [dir, id] = [`packages/${name}`, name.replace(/-hooks$/, '')];
+  const hooks = readdirSync(`${dir}/src/hooks`).map((file) => [
+    basename(file, '.ts'),
+    `${dir}/src/hooks/${file}`,
+  ]);
   copy(dist('cli'), dist(name));
-  await (host.kind === 'plugin' ? buildPlugin(dir, host.id) : buildHooks(dir, host));
-  await bundleCommand(dist(name), name, `${dir}/src/main.ts`);
+  await bundleHooks(`${dist(name)}/hooks/${id}`, Object.fromEntries(hooks));
+  // A plugin is written in TypeScript, or is a folder of files that starts a script of ours.
+  if (existsSync(`${dir}/plugin`)) copy(`${dir}/plugin`, `${dist(name)}/plugins/${id}`);
+  if (existsSync(`${dir}/src/plugin.ts`)) await bundlePlugin(`${dist(name)}/plugins/${id}`, `${dir}/src`);
+  await bundleCommand(dist(name), name, 'packages/cli/src/entries/host-command.ts', forHost(id));
+  const library = { index: 'packages/cli/src/entries/host-library.ts' };
+  await bundleLibrary(dist(name), library, name === typed && !only, { ...forHost(id), format: 'esm' });
   if (existsSync(`${dir}/src/plugin-hook.ts`)) await buildPluginParts(dir);
   for (const part of ['hooks', 'plugins'].filter((folder) => existsSync(`${dist(name)}/${folder}`))) {
     copy(`${dist(name)}/${part}`, `${dist('setup')}/${part}`);
@@ -79,12 +65,9 @@ await Promise.all([
   bundleLibrary(
     dist('shim-core'),
     { index: 'packages/shim-core/src/index.ts', internal: 'packages/shim-core/src/internal.ts' },
-    ['esm', 'cjs'],
     !only,
+    { format: ['esm', 'cjs'] },
   ),
-  ...hosts.flatMap((name) => [
-    buildHost(name),
-    bundleLibrary(dist(name), { index: `packages/${name}/src/index.ts` }, 'esm', name === typed && !only),
-  ]),
+  ...hosts.map(buildHost),
 ]);
 for (const name of only ? [] : others) copy(`${dist(typed)}/index.d.ts`, `${dist(name)}/index.d.ts`);

@@ -45,6 +45,7 @@ export function moveHome(from: string, to: string): Replacements {
 /** Needs no knowledge of the schema, so it serves for every version's. */
 function replaceInDatabase(path: string, replacements: Replacements): void {
   const db = openDatabase(path, { readOnly: false, timeout: 0 });
+  db.exec('PRAGMA secure_delete = ON');
   const columns = db
     .prepare(
       `SELECT t.name AS tableName, c.name AS columnName FROM pragma_table_list t, pragma_table_info(t.name) c

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe } from 'vitest';
+import { afterAll, beforeAll, describe, inject } from 'vitest';
 import { type HostFixture, HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { PYTHON, Sandbox } from '#testing/sandbox';
@@ -11,7 +11,15 @@ import { openClaw } from '../../packages/openclaw-hooks/tests/fixture';
 import { opencode } from '../../packages/opencode-hooks/tests/fixture';
 
 /** A host joins the whole suite by being listed here. */
-export const FIXTURES = [claudeCode, codex, cursor, gemini, opencode, openClaw, ...(PYTHON ? [hermes] : [])];
+export const FIXTURES = [
+  claudeCode,
+  codex,
+  cursor,
+  gemini,
+  opencode,
+  openClaw,
+  ...(PYTHON ? [hermes] : []),
+].filter(({ id }) => id === (inject('onlyHost') ?? id));
 
 /** Installs each host once. Every test then points those commands at its own home and data folder. */
 export function describeEachHost(

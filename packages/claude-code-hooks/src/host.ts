@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { claudeCodeHistory, claudeConfigDir } from '@hive-mind/harvest';
+import { cursorConfigPath, hasOurCursorHooks } from '@hive-mind/cursor-hooks/payloads';
 import { type HostDescription, problem, warning } from '@hive-mind/installer';
-import {
-  cursorConfigPath,
-  hasOurCursorHooks,
-  homeDir,
-  PROMPT_HOOK_TOOL,
-} from '@hive-mind/shim-core/internal';
+import { homeDir } from '@hive-mind/shim-core/internal';
+import { claudeConfigDir } from './history.js';
+import { PROMPT_TOOL } from './payloads.js';
+import { profile } from './profile.js';
 
 const CURSOR_NOTICE =
   "Cursor runs Claude Code's hooks too, so its prompts will be stored, as Cursor's, and it will be sent memory. Its replies are stored only with its own hooks: `hive-mind install cursor`.";
@@ -15,8 +13,7 @@ const CURSOR_GUARD_NOTICE =
   "Cursor runs Claude Code's edit guard too, and some versions are reported to block an edit when such a hook is silent. If yours does, install with --no-guard-edits.";
 
 export const host: HostDescription = {
-  id: 'claude-code',
-  name: 'Claude Code',
+  ...profile,
   provider: 'Anthropic, or the model provider that Claude Code is set to use',
   configPath: (env) => join(claudeConfigDir(env), 'settings.json'),
   format: {
@@ -42,10 +39,10 @@ export const host: HostDescription = {
       hooks: [
         {
           event: 'UserPromptSubmit',
-          script: PROMPT_HOOK_TOOL.name,
+          script: PROMPT_TOOL.name,
           role: 'prompt',
           entry: { type: 'mcp_tool', timeout: 3 },
-          toolFields: PROMPT_HOOK_TOOL.fields,
+          toolFields: PROMPT_TOOL.fields,
         },
         {
           event: 'UserPromptSubmit',
@@ -75,7 +72,6 @@ export const host: HostDescription = {
     entry: (server) => ({ type: 'stdio', ...server }),
   },
   instructionsPath: (env) => join(claudeConfigDir(env), 'CLAUDE.md'),
-  history: claudeCodeHistory,
   inspect({ config, configPath, env, hooks }) {
     const findings =
       config.disableAllHooks === true

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { claudeConfigDir } from '@hive-mind/harvest';
 import { runPluginHook } from '@hive-mind/installer';
 import { parseObject, readIfExists } from '@hive-mind/shim-core/internal';
+import { claudeConfigDir } from './history.js';
 
 // Claude Code ignores settings that are not plain JSON, and the hooks in them.
 runPluginHook(() =>

@@ -4,12 +4,14 @@ import { knowledgeFeature } from '@hive-mind/knowledge/feature';
 import { meshFeature } from '@hive-mind/mesh/feature';
 import { syncFeature } from '@hive-mind/sync/feature';
 import { webFeature } from '@hive-mind/web/feature';
+import { HISTORIES, HOST_PROFILES } from './hosts.js';
 
 /** The one list of features. Their commands and tools are listed in this order. */
 export const FEATURES: readonly Feature[] = [
-  harvestFeature,
+  harvestFeature(HISTORIES),
   knowledgeFeature,
   meshFeature,
   webFeature,
   syncFeature,
+  ...HOST_PROFILES.flatMap(({ upkeep }) => upkeep ?? []),
 ];

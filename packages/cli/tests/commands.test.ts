@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
+import { builtCommand } from '#testing/sandbox';
 import { claudeCode } from '../../claude-code-hooks/tests/fixture';
 
 const cli = (args, options = {}) => box.cli(args, { cwd: box.folder('shop'), ...options });
@@ -107,13 +110,16 @@ describe('save-session', () => {
 
   it('takes a file saved on Windows as the same text', () => {
     const { ids } = json(['save-session', '--file', box.write('a.txt', 'Café\nmenu\n')]);
-    expect(json(['save-session', '--file', box.write('b.txt', '\ufeffCafé\r\nmenu\r\n')]).ids).toEqual(ids);
+    for (const encoding of ['utf8', 'utf16le']) {
+      const saved = box.write('b.txt', Buffer.from('\ufeffCafé\r\nmenu\r\n', encoding));
+      expect(json(['save-session', '--file', saved]).ids).toEqual(ids);
+    }
   });
 
   it.each([
     ['', 'no text'],
     [Buffer.from('Café', 'latin1'), 'not UTF-8'],
-    [Buffer.from('Cafe', 'utf16le'), 'not UTF-8'],
+    [Buffer.from('Cafe', 'utf16le'), 'Save it as UTF-8'],
     [Buffer.alloc(3 * 2 ** 20, 'a'), 'limit of 2 MB'],
   ])('refuses input %#', (input, message) =>
     expect(cli(['save-session'], { input })).toMatchObject({
@@ -270,4 +276,31 @@ it('corrects a memory, filters by a path from a subfolder, and explains a search
   const hits = box.cli(['recall', '--file', './cart.ts', '--json'], { cwd: box.folder('shop/src') }).json
     .hits;
   expect(hits.map((hit) => hit.id)).toEqual(['edit']);
+});
+
+it('finds a project by its URL, in every command that takes one', () => {
+  const app = box.repo('app', 'git@github.com:acme/app.git');
+  remember('The ferry leaves at noon.', { cwd: app });
+  const url = 'https://github.com/acme/app.git';
+  expect(json(['recall', 'ferry', '--project', url]).hits).toHaveLength(1);
+  expect(cli(['project', 'link', url]).code).toBe(0);
+  expect(json(['forget', '--project', url, '--yes'])).toMatchObject({ forgotten: 1 });
+});
+
+it('keeps every one of eight changes to the settings that are made at once', async () => {
+  const folders = Array.from({ length: 8 }, (_, index) => box.path(`client-${index}`));
+  const add = (folder) =>
+    spawn(process.execPath, [builtCommand('hive-mind-cli'), 'config', 'add', 'exclude', folder], {
+      env: box.env,
+    });
+  await Promise.all(folders.map((folder) => once(add(folder), 'exit')));
+  expect(JSON.parse(box.read('.hive-mind/config.json')).exclude.sort()).toEqual(folders);
+});
+
+it('refuses settings that are not UTF-8, since a misread folder would not be excluded', () => {
+  box.write('.hive-mind/config.json', Buffer.from('{"exclude": ["~/Café"]}', 'latin1'));
+  expect(cli(['remember', 'Tea at four.'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('not UTF-8'),
+  });
 });

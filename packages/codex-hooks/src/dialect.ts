@@ -1,8 +1,10 @@
-import { isCodexExec } from '@hive-mind/harvest';
-import { asString, type ClaudeDialect } from '@hive-mind/shim-core/internal';
+import type { Dialect } from '@hive-mind/engine';
+import { asString } from '@hive-mind/shim-core/internal';
+import { isCodexExec } from './history.js';
+import { CODEX } from './traits.js';
 
-export const dialect: ClaudeDialect = {
-  source: 'codex',
+export const dialect: Dialect = {
+  ...CODEX,
   details: (payload) => ({
     turnId: asString(payload.turn_id),
     scripted: isCodexExec(asString(payload.transcript_path)),

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { codexHistory, codexHome } from '@hive-mind/harvest';
 import { type HostDescription, preferredPath, problem, warning } from '@hive-mind/installer';
+import { codexHome } from './history.js';
+import { profile } from './profile.js';
 import { TOML_SYNTAX } from './toml-syntax.js';
 import { inspectTrust } from './trust.js';
 
 export const host: HostDescription = {
-  id: 'codex',
-  name: 'Codex',
+  ...profile,
   provider: 'OpenAI, or the model provider that Codex is set to use',
   configPath: (env) => join(codexHome(env), 'hooks.json'),
   // The user's trust is tied to every field of an entry, so these never change.
@@ -39,7 +39,6 @@ export const host: HostDescription = {
     const usual = join(codexHome(env), 'AGENTS.md');
     return preferredPath([join(codexHome(env), 'AGENTS.override.md'), usual], usual);
   },
-  history: codexHistory,
   inspect(inspection) {
     const stray = Object.keys(inspection.config).filter((key) => key !== 'hooks' && key !== 'description');
     return [

@@ -1,4 +1,4 @@
-import { type EngineReply, type EngineRequest, PERSONAL } from '@hive-mind/shim-core/internal';
+import { type Injection, type MemoryRequest, PERSONAL } from '@hive-mind/shim-core/internal';
 import { newcomer, readerOf } from './context/audience.js';
 import { brief } from './context/briefing.js';
 import { drain } from './ingest/drain.js';
@@ -13,9 +13,9 @@ import { announceWrite } from './upkeep/features.js';
 const HOOK_BUDGET_MS = 400;
 
 /** Everything that a hook asks of the store. */
-export function serve(folder: DataFolder, request: EngineRequest): EngineReply {
+export function serve(folder: DataFolder, request: MemoryRequest): Injection | undefined {
   const { dataDir } = folder;
-  if (request.op === 'recall' || request.op === 'none') return servePrompt(dataDir, request);
+  if (request.op === 'recall') return servePrompt(dataDir, request);
   const deadline = Date.now() + HOOK_BUDGET_MS;
   // Only a briefing reads. The other requests have no audience, and stand nowhere.
   const audience = request.op === 'brief' ? request.audience : newcomer({ key: PERSONAL });
@@ -28,10 +28,10 @@ export function serve(folder: DataFolder, request: EngineRequest): EngineReply {
           expire(memory, deadline);
           removeLapsed(memory);
         });
-        return { injection: brief(memory, request.audience, request.maxBytes) };
+        return brief(memory, request.audience, request.maxBytes);
       case 'drain':
         unlessBusy(() => drain(memory, deadline));
-        return {};
+        return undefined;
       case 'compact':
         unlessBusy(() => {
           drain(memory, deadline);
@@ -39,7 +39,7 @@ export function serve(folder: DataFolder, request: EngineRequest): EngineReply {
           expire(memory, deadline);
         });
         pruneSessionFiles(dataDir);
-        return {};
+        return undefined;
     }
   } finally {
     memory.close();

@@ -24,8 +24,8 @@ export interface Removal {
 
 /** What a feature does about the things that it keeps. Forget, wipe, move, repair, purge and health ask each in turn. */
 export interface UpkeepOf<Memory> {
-  /** Its log has this name. */
-  name: string;
+  /** The name of its log, if it keeps one. */
+  log?: string;
   /** Its own entries in `config.json`. */
   settings?: Record<string, Setting<unknown>>;
   /** Runs in the transaction that takes the frames out. A hook may be waiting. */

@@ -1,7 +1,13 @@
-export { changeSettings, whileSettingsLocked } from './change-settings.js';
+export { changeSettings, changeSettingsOf, whileSettingsLocked } from './change-settings.js';
 export { newcomer, previewReader, readerOf, viewsFor } from './context/audience.js';
 export { brief } from './context/briefing.js';
-export * from './context/named-notes.js';
+export {
+  awarenessNotes,
+  identityNotes,
+  nameAndText,
+  notesOfKind,
+  priorityOf,
+} from './context/named-notes.js';
 export { decisionsOf, pinnedRecords } from './context/standing.js';
 export { serve } from './engine.js';
 export type { Removal, Selection } from './feature.js';
@@ -12,28 +18,49 @@ export { drain } from './ingest/drain.js';
 export { type Ingested, Intake, Reading } from './ingest/intake.js';
 export { fingerprintsOf, occurrenceId, occurrencesOf, recordOccurrence } from './ingest/occurrences.js';
 export { recordParagraphs, storePassages } from './ingest/passages.js';
-export { Preview } from './ingest/preview.js';
 export { type Saved, save } from './ingest/save.js';
 export { spoolDir, waitingFiles } from './ingest/spool-files.js';
-export * from './install-records.js';
+export {
+  type ConfigFolder,
+  type ConfigRecord,
+  type InstallRecord,
+  installedHosts,
+  installRecordPath,
+  readInstallRecord,
+} from './install-records.js';
 export { removeInstructionFiles, writeInstructionFiles } from './instruction-files.js';
 export { lookUp } from './look-up.js';
 export { type DataFolder, Memory, type MemoryOptions, type Upkeep, type View } from './memory.js';
 export { catchUp, openMemory } from './open-memory.js';
-export { type Isolated, isolateProject, undoIsolation } from './projects/isolate.js';
+export { clonesOf, rowsOf } from './projects/clones.js';
 export { areLinked, linkedKeys, linkProjects, unlinkProjects } from './projects/links.js';
-export { type Merged, mergeProjects } from './projects/merge.js';
-export { findProject, projectAt } from './projects/naming.js';
+export { findProject, projectAt, refusePersonal } from './projects/naming.js';
 export { encodeProjectNote, saveNote } from './projects/notes.js';
-export { describeProjects, type ProjectOverview } from './projects/overview.js';
-export { reconcileNotes } from './projects/reconcile-notes.js';
+export { type Reconciled, reconcileNotes } from './projects/reconcile-notes.js';
 export { servePrompt } from './prompt-engine.js';
 export { explainHook, type HookExplanation } from './reports/explain-hook.js';
 export { checkHealth } from './reports/health.js';
 export type { Health, HostHealth } from './reports/health-report.js';
 export { NO_NODE_SUFFIX } from './reports/hook-logs.js';
-export * from './reports/injected.js';
-export * from './reports/listings.js';
+export {
+  type InjectedMemory,
+  type InjectionStep,
+  injectedReport,
+  injectionsOf,
+  type RecordedInjection,
+  reread,
+} from './reports/injected.js';
+export {
+  allRecords,
+  allTombstones,
+  countStanding,
+  isoTime,
+  listProjects,
+  listSessions,
+  type ProjectSummary,
+  type SessionSummary,
+  type TombstoneRecord,
+} from './reports/listings.js';
 export { conditionOf, type Filter } from './search/filter.js';
 export { lastOf, loadTurns, type Turn } from './search/indexed-frames.js';
 export { WITHDRAWS } from './search/markers.js';
@@ -41,6 +68,7 @@ export { matchingPassage } from './search/passage.js';
 export { quoted, rangesOf } from './search/postings.js';
 export { findReplacements } from './search/replacements.js';
 export { type Hit, type SearchOptions, search } from './search/search.js';
+export { rebuildIndex } from './search/term-index.js';
 export { tokenize } from './search/tokenizer.js';
 export { markers } from './search/withdrawals.js';
 export { collectSoon } from './store/collect-soon.js';
@@ -56,13 +84,28 @@ export {
 } from './store/frames.js';
 export { tryLock } from './store/lock.js';
 export { SCHEMA_VERSION } from './store/migrations/index.js';
-export { openForWriting } from './store/open-store.js';
-export { adoptRemote, allProjectRows, frameRange, IN_RANGE, projectRowsNumbered } from './store/projects.js';
+export { openForWriting, openScratchStore } from './store/open-store.js';
+export {
+  adoptRemote,
+  allProjectRows,
+  frameRange,
+  IN_RANGE,
+  lastFrameNo,
+  projectRowsNumbered,
+  refile,
+} from './store/projects.js';
 export { READABLE, RECALLABLE } from './store/readable.js';
+export { type SessionSighting, touchSession } from './store/sessions.js';
 export { addonFile, openDatabase } from './store/sqlite.js';
 export { LIST, type SqlValue, Store } from './store/store.js';
 export { StoreError, UserError } from './store/store-error.js';
-export * from './store/tombstones.js';
+export {
+  addTombstone,
+  liftTombstone,
+  TOMBSTONE_REASONS,
+  type TombstoneReason,
+  tombstoneOf,
+} from './store/tombstones.js';
 export { backupPath } from './upkeep/backups.js';
 export { compact, removeLapsed, TEMPORARY_DAYS } from './upkeep/compact.js';
 export { announceWrite, releaseStore, scrubFeatures, settingsOf } from './upkeep/features.js';

@@ -1,30 +1,23 @@
-import {
-  type EngineReply,
-  type EngineRequest,
-  type Injection,
-  MAX_INJECTION_BYTES,
-} from '@hive-mind/shim-core/internal';
+import { type Injection, MAX_INJECTION_BYTES, type MemoryRequest } from '@hive-mind/shim-core/internal';
 import { readerOf } from './context/audience.js';
 import { brief } from './context/briefing.js';
 import { recall } from './context/recall.js';
 import type { Memory } from './memory.js';
 import { openMemory } from './open-memory.js';
 
-/** All that a prompt hook asks of the store. It only reads, so such a hook is built without the rest. */
-export function servePrompt(dataDir: string, request: EngineRequest): EngineReply {
-  if (request.op !== 'recall') return {};
+type RecallRequest = Extract<MemoryRequest, { op: 'recall' }>;
+
+/** All that a prompt asks of the store. It only reads. */
+export function servePrompt(dataDir: string, request: RecallRequest): Injection | undefined {
   const memory = openMemory({ dataDir, features: [] }, readerOf(request.audience), { readOnly: true });
   try {
-    return { injection: answerPrompt(memory, request) };
+    return answerPrompt(memory, request);
   } finally {
     memory.close();
   }
 }
 
-function answerPrompt(
-  memory: Memory,
-  request: Extract<EngineRequest, { op: 'recall' }>,
-): Injection | undefined {
+function answerPrompt(memory: Memory, request: RecallRequest): Injection | undefined {
   const { audience, prompt, maxBytes, briefingBytes } = request;
   const briefing = briefingBytes ? brief(memory, audience, briefingBytes) : undefined;
   if (!briefing) return recall(memory, audience, prompt, maxBytes);

@@ -1,13 +1,10 @@
 import { encodeFrame } from '@hive-mind/shim-core/internal';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { BulkWriter } from '../src/ingest/bulk-writer';
 import { Reading } from '../src/ingest/intake';
 import { waitingFiles } from '../src/ingest/spool-files';
 import { listSessions } from '../src/reports/listings';
-import { termLine } from '../src/search/term-line';
-import { tokenize } from '../src/search/tokenizer';
 import { daysAgo, found, open, shop, spoolTurn, stored } from './kit';
 
 const reply = (turnId, text, fields = {}) =>
@@ -22,33 +19,6 @@ function writeBatches(memory, batches) {
   }
   writer.finish();
 }
-
-test('the index gets the terms that a query would, whatever the text', () => {
-  const pieces = [
-    ...' _-.=\n’—ß東京ｶﾞ\u0301\u0338\ud800😀',
-    'The',
-    'getUser',
-    'queued',
-    'é',
-    'aB'.repeat(150),
-  ];
-  const mixed = fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(''));
-  fc.assert(
-    fc.property(fc.oneof(mixed, fc.string(), fc.string({ unit: 'binary' })), (text) => {
-      const expected = tokenize(text).join(' ');
-      expect([termLine(text), termLine(text)]).toEqual([expected, expected]);
-    }),
-    { numRuns: 1000 },
-  );
-});
-
-test('and still does after more words than it can keep', () => {
-  const text = Array.from(
-    { length: 60_000 },
-    (_, number) => `${'x'.repeat(240)}${number} w${number % 9}`,
-  ).join(' ');
-  expect(termLine(text) === tokenize(text).join(' ')).toBe(true);
-});
 
 test('a turn that ends twice in one batch is found by its later reply alone', () => {
   const memory = open();

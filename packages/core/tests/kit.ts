@@ -55,7 +55,6 @@ export function stored(memory) {
 
 const audience = () => newcomer(resolveProject(shop()));
 export const briefing = (maxBytes = 6000) =>
-  serve(folderAt(box.dataDir), { op: 'brief', audience: audience(), maxBytes }).injection;
+  serve(folderAt(box.dataDir), { op: 'brief', audience: audience(), maxBytes });
 export const recalled = (prompt) =>
-  serve(folderAt(box.dataDir), { op: 'recall', audience: audience(), maxBytes: 2500, prompt }).injection
-    ?.text;
+  serve(folderAt(box.dataDir), { op: 'recall', audience: audience(), maxBytes: 2500, prompt })?.text;

@@ -43,7 +43,7 @@ test('a host that recalls from all projects reads those that are neither exclude
   }));
   const briefed = (host) => {
     const audience = { ...newcomer(resolveProject(shop())), host };
-    return serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 }).injection?.text;
+    return serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 })?.text;
   };
   expect(briefed('gemini')).toBeUndefined();
   expect(briefed('openclaw').match(/\w+db/g)).toEqual(['opendb']);

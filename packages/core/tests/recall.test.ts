@@ -8,7 +8,7 @@ import { drain } from '../src/ingest/drain';
 import { lookUp } from '../src/look-up';
 import { explainHook } from '../src/reports/explain-hook';
 import { periodNamedIn } from '../src/search/dates';
-import { briefing, daysAgo, found, note, open, recalled, shop, spoolTurn } from './kit';
+import { briefing, daysAgo, found, note, open, recalled, shop, spoolTurn, stored } from './kit';
 
 let sessions = 0;
 /** A turn in a session of its own. */
@@ -26,7 +26,7 @@ const texts = (query, options = {}) => hits(query, options).map(({ content }) =>
 function injected(prompt, audience = {}) {
   drain(open());
   const request = { audience: { ...newcomer(resolveProject(shop())), ...audience }, maxBytes: 2500, prompt };
-  return serve(folderAt(box.dataDir), { op: 'recall', ...request }).injection?.text;
+  return serve(folderAt(box.dataDir), { op: 'recall', ...request })?.text;
 }
 
 describe('ranking', () => {
@@ -167,4 +167,14 @@ it('briefs on where work stopped on this branch, before later work on another', 
     /## Where work stopped\n.*\n.*half fixed.*\n.*\n## Recent work on other branches\n[\s\S]*Restyled 1/,
   );
   expect(found(open(), '')).toContain('The cart is half fixed.');
+});
+
+it('takes a prompt and its reply for one turn, whatever was stored between them', () => {
+  const turn = { turnId: 'one' };
+  spoolTurn('Why does the ferry timetable import fail?', undefined, turn);
+  spoolTurn('Check the logs too.', undefined, turn);
+  spoolTurn('Something else, in another session.', 'Done.', { sessionId: 'other' });
+  spoolTurn('Why does the ferry timetable import fail?', 'A stray tab in row nine.', turn);
+  stored(open());
+  expect(recalled('Why did the ferry timetable import fail?')).toContain('stray tab');
 });

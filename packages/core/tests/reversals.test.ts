@@ -71,7 +71,7 @@ describe('a decision that a later turn reverses', () => {
     drain(open());
     const audience = { ...newcomer(resolveProject(shop())), host: 'codex', sessionId: 'day0' };
     expect(
-      serve(folderAt(box.dataDir), { op: 'recall', audience, maxBytes: 2500, prompt: QUESTION }).injection,
+      serve(folderAt(box.dataDir), { op: 'recall', audience, maxBytes: 2500, prompt: QUESTION }),
     ).toBeUndefined();
   });
 

@@ -1,14 +1,14 @@
 import { dirname, join } from 'node:path';
-import { cursorHistory } from '@hive-mind/harvest';
 import { type HostDescription, warning } from '@hive-mind/installer';
-import { cursorConfigPath } from '@hive-mind/shim-core/internal';
+import { cursorConfigPath } from './payloads.js';
+import { profile } from './profile.js';
+import { addPublishCommand } from './publish.js';
 
 /** Tools cannot be counted without starting each server. This many often have more than 40. */
 const MANY_SERVERS = 6;
 
 export const host: HostDescription = {
-  id: 'cursor',
-  name: 'Cursor',
+  ...profile,
   provider: 'Cursor, and the model provider that it uses',
   configPath: cursorConfigPath,
   format: {
@@ -63,5 +63,5 @@ export const host: HostDescription = {
       ];
     },
   },
-  history: cursorHistory,
+  addCommands: (program) => addPublishCommand(program, host),
 };

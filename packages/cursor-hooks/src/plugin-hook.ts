@@ -1,5 +1,6 @@
 import { runPluginHook } from '@hive-mind/installer';
-import { cursorConfigPath, readIfExists } from '@hive-mind/shim-core/internal';
+import { readIfExists } from '@hive-mind/shim-core/internal';
 import { parse } from 'jsonc-parser';
+import { cursorConfigPath } from './payloads.js';
 
 runPluginHook(() => parse(readIfExists(cursorConfigPath())?.trimStart() ?? ''));

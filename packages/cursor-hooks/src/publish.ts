@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import {
   assertOursToFill,
   built,
+  type HostDescription,
   PLUGIN_ICON,
   PLUGIN_MANIFEST,
   pluginHookPath,
@@ -11,7 +12,6 @@ import {
 } from '@hive-mind/installer';
 import { type CommonOptions, command, report } from '@hive-mind/kit';
 import type { Command } from 'commander';
-import { host } from './host.js';
 import { MANIFEST, ROOT, validatePlugin } from './validate-plugin.js';
 
 const SUBMISSION = [
@@ -20,7 +20,7 @@ const SUBMISSION = [
   "Cursor's staff review it by hand. Nothing has been sent anywhere.",
 ];
 
-function writeCursorPlugin(folder: string): void {
+function writeCursorPlugin(host: HostDescription, folder: string): void {
   const hooks = host.hooks.map(({ event, script, matcher }) => [
     event,
     [{ ...host.format.entry, command: `node "${pluginHookPath(ROOT)}" ${host.id} ${script}`, matcher }],
@@ -33,13 +33,13 @@ function writeCursorPlugin(folder: string): void {
   });
 }
 
-export function addPublishCommand(program: Command): void {
+export function addPublishCommand(program: Command, host: HostDescription): void {
   command(program, 'publish [folder]', "build and validate the plugin for Cursor's marketplace")
     .option('--check', 'only validate the folder, as it is')
     .action(async (given: string | undefined, options: CommonOptions & { check?: boolean }) => {
       const folder = resolve(given ?? 'hive-mind-cursor-plugin');
-      if (!options.check) writeCursorPlugin(folder);
-      const steps = await validatePlugin(folder);
+      if (!options.check) writeCursorPlugin(host, folder);
+      const steps = await validatePlugin(host, folder);
       const result = { host: host.id, ok: steps.every(({ level }) => level !== 'problem'), folder, steps };
       report(options, result, () => [
         ...verifyLines(result),

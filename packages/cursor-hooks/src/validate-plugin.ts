@@ -3,6 +3,7 @@ import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:
 import { isAbsolute, join } from 'node:path';
 import {
   type Finding,
+  type HostDescription,
   inScratchFolder,
   ok,
   PLUGIN_ICON_PIXELS,
@@ -18,7 +19,6 @@ import {
   MCP_SERVER_NAME,
   parseObject,
 } from '@hive-mind/shim-core/internal';
-import { host } from './host.js';
 
 export const MANIFEST = '.cursor-plugin/plugin.json';
 export const ROOT = 'CURSOR_PLUGIN_ROOT';
@@ -58,7 +58,7 @@ function* manifestFaults(folder: string, manifest: JsonObject): Generator<string
 }
 
 /** A copy is run, which shows that it needs nothing around it, and leaves the folder as it was. */
-function rehearse(folder: string, manifest: JsonObject): Promise<Finding[]> {
+function rehearse(host: HostDescription, folder: string, manifest: JsonObject): Promise<Finding[]> {
   return inScratchFolder(async (copy) => {
     cpSync(folder, copy, { recursive: true, filter: (path) => path !== join(folder, '.git') });
     const expanded = (field: string) => {
@@ -81,10 +81,10 @@ function rehearse(folder: string, manifest: JsonObject): Promise<Finding[]> {
   });
 }
 
-export async function validatePlugin(folder: string): Promise<Finding[]> {
+export async function validatePlugin(host: HostDescription, folder: string): Promise<Finding[]> {
   const manifest = readObject(join(folder, MANIFEST));
   if (!manifest) return [problem(`${join(folder, MANIFEST)} is missing, or is not a JSON object.`)];
   const faults = [...manifestFaults(folder, manifest)];
   if (faults.length > 0) return faults.map(problem);
-  return [ok("The manifest and the icon meet Cursor's rules."), ...(await rehearse(folder, manifest))];
+  return [ok("The manifest and the icon meet Cursor's rules."), ...(await rehearse(host, folder, manifest))];
 }

@@ -1,4 +1,5 @@
-import { asRecord, asString, inDialect, type StdinHook } from '@hive-mind/shim-core/internal';
+import { inDialect } from '@hive-mind/engine';
+import { asRecord, asString, type StdinHook } from '@hive-mind/shim-core/internal';
 import { dialect } from './dialect.js';
 
 /** `BeforeTool` can tell only the user, and `AfterTool` the model, so each passes on its half of the result. */

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { geminiDir, geminiHistory } from '@hive-mind/harvest';
 import { type HostDescription, problem } from '@hive-mind/installer';
 import { asArray, asRecord, type Env } from '@hive-mind/shim-core/internal';
+import { geminiDir } from './history.js';
+import { profile } from './profile.js';
 
 /** Shown while a hook runs, in place of its command. */
 const HOOK_NAME = 'hive-mind';
@@ -10,8 +11,7 @@ const EDIT_TOOLS = '^(write_file|replace)$';
 const settingsPath = (env: Env) => join(geminiDir(env), 'settings.json');
 
 export const host: HostDescription = {
-  id: 'gemini',
-  name: 'Gemini CLI',
+  ...profile,
   provider: 'Google',
   configPath: settingsPath,
   // Its timeouts are in milliseconds.
@@ -46,7 +46,6 @@ export const host: HostDescription = {
   }),
   mcp: { paths: (env) => [settingsPath(env)], key: ['mcpServers'] },
   instructionsPath: (env) => join(geminiDir(env), 'GEMINI.md'),
-  history: geminiHistory,
   inspect({ config, configPath }) {
     const { enabled, disabled } = asRecord(config.hooksConfig);
     const isOff = enabled === false || asArray(disabled).includes(HOOK_NAME);

@@ -1,7 +1,6 @@
-import type { Settings } from '@hive-mind/shim-core/internal';
 import { type Find, framesOf, type Listener } from './find.js';
 import { readExport } from './read-export.js';
-import { readHistory } from './read-history.js';
+import { type HistoryJob, readHistory } from './read-history.js';
 import type { HarvestRequest } from './request.js';
 import type { TranscriptRef } from './transcripts.js';
 
@@ -11,8 +10,8 @@ const BATCH_CHARS = 1_000_000;
 export const MAX_PROBLEMS = 10;
 
 /** What can be read without the readers' libraries. */
-export type PlainJob = { settings: Settings; transcripts: TranscriptRef[] } | { exportPath: string };
-export type RequestJob = { settings: Settings; request: HarvestRequest };
+export type PlainJob = (HistoryJob & { transcripts: TranscriptRef[] }) | { exportPath: string };
+export type RequestJob = HistoryJob & { request: HarvestRequest };
 export type Job = PlainJob | RequestJob;
 
 export interface Batch {
@@ -52,8 +51,6 @@ export async function* inBatches(
 
 export function readBatches(job: PlainJob): AsyncGenerator<Batch> {
   return inBatches((listener) =>
-    'exportPath' in job
-      ? readExport(job.exportPath, listener)
-      : readHistory(job.settings, job.transcripts, listener),
+    'exportPath' in job ? readExport(job.exportPath, listener) : readHistory(job, job.transcripts, listener),
   );
 }

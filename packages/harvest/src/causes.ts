@@ -1,9 +1,9 @@
 import { UserError } from '@hive-mind/core';
 import { isOfficeFile } from './archives.js';
+import type { Histories } from './history-source.js';
 import type { Input } from './input.js';
 import { headRecords } from './input-lines.js';
 import { isMeantAsJson, jsonRecords } from './json-records.js';
-import { HISTORY_SOURCES } from './transcripts.js';
 
 /** A file that people bring in good faith, and that holds nothing to import. */
 export interface Cause {
@@ -13,7 +13,7 @@ export interface Cause {
   marksExport?: boolean;
   /** Nothing is lost by passing over it. */
   isHarmless?: boolean;
-  test(input: Input): boolean;
+  test(input: Input, histories: Histories): boolean;
 }
 
 const has =
@@ -69,7 +69,7 @@ export const CAUSES: readonly Cause[] = [
   },
   {
     says: "is an agent's transcript, which is read only as a file of its own, in UTF-8. Unpack or save it so, and name it.",
-    test: (input) => HISTORY_SOURCES.some((source) => headRecords(input).some(source.recognises)),
+    test: (input, histories) => histories.some((source) => headRecords(input).some(source.recognises)),
   },
   {
     says: 'is an archive other than a zip. Unpack it, and harvest the folder.',
@@ -90,8 +90,7 @@ export const isListOfChats = (name: string): boolean =>
   /(?:^|[\\/])conversations(?:-[\w-]+)?\.json$/.test(name);
 
 /** For a file that no source recognised. */
-export async function explainUnknown(input: Input): Promise<string> {
-  const cause = CAUSES.find(({ test }) => test(input));
+export async function explainUnknown(input: Input, cause?: Cause): Promise<string> {
   if (cause) return `${input.name} ${cause.says}`;
   try {
     if (isMeantAsJson(input)) for await (const _ of jsonRecords(input)) break;

@@ -13,6 +13,7 @@ import {
 import { expandHome, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { harvest, harvestRequested, importExport } from './harvest.js';
+import type { Histories } from './history-source.js';
 import { isUrl } from './request.js';
 import { harvestLines, summaryLines } from './summary-lines.js';
 import type { ImportSummary } from './tally.js';
@@ -30,7 +31,13 @@ function destination(memory: Memory, here: Project, options: HarvestOptions): Pr
   return options.project === undefined ? undefined : findProject(memory, options.project, here);
 }
 
-async function run(memory: Memory, here: Project, targets: string[], options: HarvestOptions): Promise<void> {
+async function run(
+  memory: Memory,
+  histories: Histories,
+  here: Project,
+  targets: string[],
+  options: HarvestOptions,
+): Promise<void> {
   const request = {
     targets: targets.map((target) => (isUrl(target) ? target : resolve(expandHome(target)))),
     sources: options.source === undefined ? undefined : [options.source],
@@ -38,7 +45,7 @@ async function run(memory: Memory, here: Project, targets: string[], options: Ha
     here,
   };
   const summary = await withProgress(options.dryRun ? 'Reading' : 'Importing', 0, (advance) =>
-    harvestRequested(memory, request, advance),
+    harvestRequested(memory, histories, request, advance),
   ).catch((error: Error) => {
     // Only the reading thread knows the sources, and an error loses its class on the way from there.
     throw error.name === 'UsageError' ? new UsageError(error.message) : error;
@@ -56,7 +63,11 @@ export function harvestWithProgress(memory: Memory, transcripts: Transcript[]): 
   return withProgress('Importing', total, (advance) => harvest(memory, transcripts, advance));
 }
 
-export function addHarvestCommands(program: Command, features: readonly Upkeep[]): void {
+export function addHarvestCommands(
+  program: Command,
+  features: readonly Upkeep[],
+  histories: Histories,
+): void {
   program.commandsGroup('Memory:');
   command(
     program,
@@ -69,7 +80,7 @@ export function addHarvestCommands(program: Command, features: readonly Upkeep[]
     .addOption(new Option('--personal', 'let every project recall it').conflicts('project'))
     .option('--dry-run', 'count what would be added, and write nothing')
     .action((targets: string[], options: HarvestOptions) =>
-      withMemory(features, (memory, here) => run(memory, here, targets, options), {
+      withMemory(features, (memory, here) => run(memory, histories, here, targets, options), {
         readOnly: options.dryRun,
       }),
     );

@@ -10,7 +10,7 @@ import { isJson } from './json-records.js';
 import { isWithin } from './paths.js';
 import type { Reader } from './reader.js';
 import { READERS, readerFor } from './readers.js';
-import { describe, HISTORY_SOURCES, sniff, type Transcript } from './transcripts.js';
+import { describe, sniff, type Transcript } from './transcripts.js';
 import { filesAt } from './walk.js';
 
 /** What one file turned out to be. */
@@ -110,21 +110,22 @@ export class Detector {
   async input(input: Input, depth = 1, isNamed = true): Promise<Verdict[]> {
     if (isZip(input)) return this.zip(input, depth).catch((error) => [failed(input.name, error)]);
     const { name, path } = input;
+    const { histories } = this.job;
     const reader = await readerFor(
       input,
       READERS.filter(({ isFallback }) => !isFallback),
     );
     if (reader) return [{ name, input, reader }];
 
-    const mayBeTranscript = path && (isNamed || HISTORY_SOURCES.some((source) => source.isTranscript(path)));
-    const host = mayBeTranscript && sniff(path, HISTORY_SOURCES);
+    const mayBeTranscript = path && (isNamed || histories.some((source) => source.isTranscript(path)));
+    const host = mayBeTranscript && sniff(path, histories);
     if (host) return describe(host, path).map((transcript) => ({ name, transcript }));
 
-    const cause = CAUSES.find(({ test }) => test(input));
+    const cause = CAUSES.find(({ test }) => test(input, histories));
     const fallback = cause ? undefined : await readerFor(input, fallbacksFor(name, isNamed));
     // One part of a large export may be damaged from its first line, and must not pass for an attachment.
     if (!fallback && !cause?.isHarmless && isListOfChats(name))
-      return [{ name, problem: await explainUnknown(input) }];
+      return [{ name, problem: await explainUnknown(input, cause) }];
     // A folder may hold thousands of images, and their heads would add up.
     const isKept = isNamed || fallback || isJson(input);
     return [{ name, input: isKept ? input : undefined, reader: fallback, cause }];

@@ -3,6 +3,7 @@ import type { Memory } from '@hive-mind/core';
 import type { Project } from '@hive-mind/shim-core/internal';
 import type { Batch } from './batches.js';
 import type { Outline } from './find.js';
+import type { Histories } from './history-source.js';
 import { Importer } from './importer.js';
 import { recordHarvest, recordImport } from './marks.js';
 import { readAhead, readRequested } from './read-ahead.js';
@@ -36,7 +37,8 @@ export async function harvest(
   transcripts: Transcript[],
   onBytes?: (count: number) => void,
 ): Promise<ImportSummary> {
-  const job = { settings: memory.settings, transcripts: transcripts.map(refOf) };
+  const histories = [...new Set(transcripts.map(({ source }) => source))];
+  const job = { settings: memory.settings, histories, transcripts: transcripts.map(refOf) };
   const total = transcripts.reduce((sum, transcript) => sum + transcript.bytes, 0);
   const summary = await importAll(memory, readAhead(job, total), ({ bytes }) => onBytes?.(bytes));
   leaveMarks(memory, job.transcripts, summary);
@@ -48,21 +50,30 @@ const outlineIn = ({ finds }: Batch): Outline | undefined => finds.find((find) =
 /** Works out what each target is, and imports it. A read-only memory makes it a dry run. */
 export async function harvestRequested(
   memory: Memory,
+  histories: Histories,
   request: HarvestRequest,
   onBytes?: (count: number, total: number) => void,
 ): Promise<ImportSummary> {
   let outline: Outline | undefined;
-  const summary = await importAll(memory, readRequested({ settings: memory.settings, request }), (batch) => {
-    outline ??= outlineIn(batch);
-    onBytes?.(batch.bytes, outline?.bytes ?? 0);
-  });
+  const summary = await importAll(
+    memory,
+    readRequested({ settings: memory.settings, histories, request }),
+    (batch) => {
+      outline ??= outlineIn(batch);
+      onBytes?.(batch.bytes, outline?.bytes ?? 0);
+    },
+  );
   leaveMarks(memory, outline?.transcripts ?? [], summary);
   return summary;
 }
 
 /** Every source, and how many files of it this machine has. */
-export async function listSources({ settings }: Memory, here: Project): Promise<Outline['sources']> {
-  for await (const batch of readRequested({ settings, request: { targets: [], here } }))
+export async function listSources(
+  { settings }: Memory,
+  histories: Histories,
+  here: Project,
+): Promise<Outline['sources']> {
+  for await (const batch of readRequested({ settings, histories, request: { targets: [], here } }))
     return outlineIn(batch)?.sources ?? [];
   return [];
 }

@@ -34,6 +34,8 @@ export interface HistorySource {
   read(path: string, options: ReadOptions): Iterable<TurnEvent>;
 }
 
+export type Histories = readonly HistorySource[];
+
 export interface TurnDraft {
   context: EventContext & { turnId?: string };
   /** The first opened the turn. Any others were sent while the model was working. */

@@ -1,18 +1,18 @@
 import {
   addTombstone,
   BulkWriter,
-  type Intake,
+  Intake,
   type Memory,
-  Preview,
+  openScratchStore,
   Reading,
   recordOccurrence,
+  type Store,
   storePassages,
   type TombstoneRecord,
 } from '@hive-mind/core';
 import { projectOfFrame, type SealedFrame } from '@hive-mind/shim-core/internal';
 import { type Batch, MAX_PROBLEMS } from './batches.js';
 import { EXCLUDED, type Find, framesOf, PRIVATE } from './find.js';
-import { CompactSeenIds } from './seen-ids.js';
 import { type ImportSummary, Tally } from './tally.js';
 
 type Writable = Extract<Find, { kind: 'history' | 'restored' | 'document' | 'tombstone' }>;
@@ -24,14 +24,14 @@ type Writable = Extract<Find, { kind: 'history' | 'restored' | 'document' | 'tom
 export class Importer {
   private readonly tally: Tally;
   private readonly writer: BulkWriter;
-  /** Present in a dry run. */
-  private readonly wouldAdd?: CompactSeenIds;
+  /** A dry run writes here. */
+  private readonly scratch?: Store;
   private current = { transcript: -1, reading: new Reading() };
 
   constructor(private readonly memory: Memory) {
     this.writer = new BulkWriter(memory);
-    if (memory.options.readOnly) this.wouldAdd = new CompactSeenIds();
-    this.tally = new Tally(this.wouldAdd !== undefined);
+    if (memory.options.readOnly) this.scratch = openScratchStore();
+    this.tally = new Tally(this.scratch !== undefined);
   }
 
   take({ finds, errors, problems }: Batch): void {
@@ -51,19 +51,17 @@ export class Importer {
       }
     }
     for (const run of runs) {
-      if (this.wouldAdd) {
-        const preview = new Preview(this.memory, run.path, this.wouldAdd);
-        for (const find of run.finds) this.foresee(preview, find);
-      } else {
-        this.writer.write(run.path, (intake) => {
-          for (const find of run.finds) this.write(intake, find);
-        });
-      }
+      const write = (intake: Intake) => {
+        for (const find of run.finds) this.write(intake, find);
+      };
+      const dry = this.scratch && new Intake(this.memory, run.path, this.scratch);
+      if (dry) dry.inBulk(() => write(dry));
+      else this.writer.write(run.path, write);
     }
   }
 
   finish(): ImportSummary {
-    this.wouldAdd?.close();
+    this.scratch?.close();
     this.writer.finish();
     return this.tally.summary;
   }
@@ -96,20 +94,6 @@ export class Importer {
     } else {
       const [first] = find.frames;
       if (first) for (const { outcome } of storePassages(intake, find.frames)) tally.count(first, outcome);
-    }
-  }
-
-  private foresee(preview: Preview, find: Writable): void {
-    const { tally } = this;
-    if (find.kind === 'restored') tally.count(find.frame, preview.restored(find.frame.id));
-    else if (find.kind === 'history')
-      tally.count(
-        find.frame,
-        preview.fromHistory(find.frame, this.readingOf(find.transcript), find.fingerprint),
-      );
-    else if (find.kind === 'document') {
-      const [first] = find.frames;
-      if (first) for (const outcome of preview.passages(find.frames)) tally.count(first, outcome);
     }
   }
 

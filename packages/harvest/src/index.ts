@@ -1,18 +1,16 @@
 export { harvestWithProgress } from './commands.js';
-export type { HistorySource } from './history-source.js';
-export { claudeCodeHistory, claudeConfigDir, claudeTurnActivity } from './sources/claude-code.js';
-export { codexHistory, codexHome, codexTurnActivity, isCodexExec } from './sources/codex.js';
-export { cursorHistory, cursorSessionMessages } from './sources/cursor.js';
-export { geminiDir, geminiHistory, geminiLastTurn, geminiTypedText } from './sources/gemini.js';
-export { hermesEvents, hermesHistory, hermesTurns } from './sources/hermes.js';
-export { isLocalPlatform, isOwnersTurn, isRemotePlatform } from './sources/hermes-access.js';
-export { HermesDatabase } from './sources/hermes-database.js';
-export { hermesDatabase, hermesHomes, hermesRoot } from './sources/hermes-homes.js';
-export * from './sources/hermes-messages.js';
-export { openClawHistory } from './sources/openclaw.js';
-export { opencodeHistory } from './sources/opencode.js';
-export { opencodeEditedFiles, opencodePrompt, opencodeTurns } from './sources/opencode-messages.js';
-export { patchedFiles } from './sources/patch.js';
+export {
+  type Histories,
+  type HistorySource,
+  newTurn,
+  type ReadOptions,
+  type TurnDraft,
+  turnEvents,
+} from './history-source.js';
+export { fileChunks, readJsonLines } from './json-lines.js';
+export { patchedFiles } from './patch.js';
+export { MAX_TAIL_BYTES, readHead, readTail } from './peek.js';
+export type { SeenIds } from './seen-ids.js';
 export { summaryLines } from './summary-lines.js';
 export { surveyHistory } from './survey.js';
 export type { ImportSummary } from './tally.js';

@@ -1,5 +1,7 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { UserError } from '@hive-mind/core';
+import { decode, decoderFor } from '@hive-mind/kit';
 import { describeError } from '@hive-mind/shim-core/internal';
 
 export const HEAD_BYTES = 64 * 1024;
@@ -29,14 +31,8 @@ export function whyUnreadable(name: string, error: unknown): string {
   return `${name} could not be read: ${isTooDeep ? 'it nests too deeply.' : describeError(error)}`;
 }
 
-/** Notepad and PowerShell save UTF-16, with a mark. */
-function decoderFor([first, second]: Buffer) {
-  if (first === 0xff && second === 0xfe) return new TextDecoder('utf-16le');
-  return new TextDecoder(first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8');
-}
-
-export const headOf = (start: Buffer): string =>
-  decoderFor(start).decode(start.subarray(0, HEAD_BYTES), { stream: true });
+/** It only tells formats apart and is never stored, so bad bytes may pass. */
+export const headOf = (start: Buffer): string => legacyHookDecode(start.subarray(0, HEAD_BYTES));
 
 export function fileInput(path: string): Input {
   const { size, mtimeMs } = statSync(path);
@@ -55,13 +51,13 @@ export function bufferInput(name: string, content: Buffer, more: Partial<Input> 
   return { name, bytes: content.length, modifiedAt: Date.now(), head, chunks: () => [content], ...more };
 }
 
-export async function* textChunks(input: Input): AsyncGenerator<string> {
-  let decoder: ReturnType<typeof decoderFor> | undefined;
+/** A character that is cut off at the end is left out, and the format's own reader says that the file is. */
+export async function* textChunks(input: Pick<Input, 'name' | 'chunks'>): AsyncGenerator<string> {
+  let decodeNext: ReturnType<typeof decoderFor> | undefined;
   for await (const chunk of input.chunks()) {
-    decoder ??= decoderFor(chunk);
-    yield decoder.decode(chunk, { stream: true });
+    decodeNext ??= decoderFor(input.name, chunk);
+    yield decodeNext(chunk, { stream: true });
   }
-  if (decoder) yield decoder.decode();
 }
 
 /** For a format that cannot be streamed. */
@@ -76,7 +72,6 @@ export async function wholeBuffer(input: Input, maxBytes: number): Promise<Buffe
   return Buffer.concat(chunks);
 }
 
-export async function wholeText(input: Input, maxBytes: number): Promise<string> {
-  const content = await wholeBuffer(input, maxBytes);
-  return decoderFor(content).decode(content);
+export async function wholeText(input: Input, maxBytes: number, declared?: string): Promise<string> {
+  return decode(input.name, await wholeBuffer(input, maxBytes), declared);
 }

@@ -1,14 +1,15 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { decoderFor, type EncodingError } from '@hive-mind/kit';
 import { type JsonObject, parseObject } from '@hive-mind/shim-core/internal';
+import { megabytes } from './input.js';
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 
 export interface ReadListener {
-  onBadLine?(lineNumber: number): void;
-  /** Told each line's number before its object is yielded. */
-  onLine?(lineNumber: number): void;
+  /** The message names the file, the line and the cause. */
+  onBadLine?(message: string): void;
   onBytes?(count: number): void;
 }
 
@@ -33,10 +34,10 @@ export class LineCutter {
   private length = 0;
 
   /** The lines that end in this chunk. */
-  *cut(chunk: Buffer): Generator<string | undefined> {
+  *cut(chunk: Buffer): Generator<Buffer | undefined> {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      if (this.length === 0 && end - start <= MAX_LINE_BYTES) yield chunk.toString('utf8', start, end);
+      if (this.length === 0 && end - start <= MAX_LINE_BYTES) yield chunk.subarray(start, end);
       else {
         this.keep(chunk.subarray(start, end));
         yield this.rest();
@@ -46,8 +47,8 @@ export class LineCutter {
     if (start < chunk.length) this.keep(chunk.subarray(start));
   }
 
-  rest(): string | undefined {
-    const line = this.length > MAX_LINE_BYTES ? undefined : Buffer.concat(this.pieces).toString();
+  rest(): Buffer | undefined {
+    const line = this.length > MAX_LINE_BYTES ? undefined : Buffer.concat(this.pieces);
     [this.pieces, this.length] = [[], 0];
     return line;
   }
@@ -58,25 +59,33 @@ export class LineCutter {
   }
 }
 
-function* lines(chunks: Iterable<Buffer>): Generator<string | undefined> {
+function* lines(chunks: Iterable<Buffer>): Generator<Buffer | undefined> {
   const cutter = new LineCutter();
   for (const chunk of chunks) yield* cutter.cut(chunk);
   yield cutter.rest();
 }
 
-/** Streams the objects of a JSON Lines file. */
+/** A line's object, else a sentence that says what is wrong with it, or nothing if it is blank. */
+export function parseLine(where: string, line: Buffer | undefined): JsonObject | string | undefined {
+  if (!line) return `${where} is longer than the limit of ${megabytes(MAX_LINE_BYTES)}.`;
+  try {
+    const text = decoderFor(where)(line);
+    return parseObject(text) ?? (text.trim() ? `${where} is not a JSON object.` : undefined);
+  } catch (error) {
+    return (error as EncodingError).message;
+  }
+}
+
+/** Streams the objects of a host's transcript. A line that a crash has torn costs no other. */
 export function* readJsonLines(
   path: string,
   listener: ReadListener = {},
   chunks: Iterable<Buffer> = fileChunks(path, listener),
 ): Generator<JsonObject> {
   let lineNumber = 0;
-  for (const text of lines(chunks)) {
-    lineNumber++;
-    listener.onLine?.(lineNumber);
-    if (text?.trim() === '') continue;
-    const record = text && parseObject(text);
-    if (!record) listener.onBadLine?.(lineNumber);
-    else yield record;
+  for (const line of lines(chunks)) {
+    const parsed = parseLine(`${path}:${++lineNumber}`, line);
+    if (typeof parsed === 'string') listener.onBadLine?.(parsed);
+    else if (parsed) yield parsed;
   }
 }

@@ -9,7 +9,7 @@ import { bufferInput, fileInput, type Input } from './input.js';
 import type { Reader } from './reader.js';
 import { READERS } from './readers.js';
 import { type HarvestRequest, isUrl, UnknownSourceError } from './request.js';
-import { findTranscripts, HISTORY_SOURCES, inOrder, refOf, type Transcript } from './transcripts.js';
+import { findTranscripts, inOrder, refOf, type Transcript } from './transcripts.js';
 import { filesAt } from './walk.js';
 
 export interface Recognised {
@@ -29,19 +29,21 @@ export interface Target {
 
 const UNKNOWN_FORMAT = 'in no format that harvest reads';
 
-const sourceNames = () => [...new Set([...HISTORY_SOURCES, ...READERS].map(({ name }) => name))];
+const sourceNames = ({ histories }: RequestJob) => [
+  ...new Set([...histories, ...READERS].map(({ name }) => name)),
+];
 const sourceOf = ({ reader, transcript }: Verdict) => reader?.name ?? transcript?.source.name;
 const isWanted = ({ sources }: HarvestRequest, name: string) => sources?.includes(name) ?? true;
 
 /** Looks at everything before anything is imported, so that a mistyped path or source costs nothing. */
 export async function planRequest(job: RequestJob, archives: Archives): Promise<Target[]> {
   const { request } = job;
-  const unknown = request.sources?.find((name) => !sourceNames().includes(name));
+  const unknown = request.sources?.find((name) => !sourceNames(job).includes(name));
   if (unknown !== undefined)
     throw new UnknownSourceError(
-      `No source is called "${unknown}". The choices are ${sourceNames().join(', ')}.`,
+      `No source is called "${unknown}". The choices are ${sourceNames(job).join(', ')}.`,
     );
-  if (request.targets.length === 0) return [targetOf(await searchMachine(request), request)];
+  if (request.targets.length === 0) return [targetOf(await searchMachine(job), request)];
 
   const detector = new Detector(job, archives);
   const targets: Target[] = [];
@@ -74,8 +76,8 @@ async function inspect(name: string, detector: Detector): Promise<Verdict[]> {
   return stats.isDirectory() ? detector.folder(name) : detector.file(name, true);
 }
 
-async function searchMachine(request: HarvestRequest): Promise<Verdict[]> {
-  const hosts = HISTORY_SOURCES.filter(({ name }) => isWanted(request, name));
+async function searchMachine({ request, histories }: RequestJob): Promise<Verdict[]> {
+  const hosts = histories.filter(({ name }) => isWanted(request, name));
   const verdicts: Verdict[] = [];
   const onUnreadable = (folder: string, error: unknown) => verdicts.push(failed(folder, error));
   for (const transcript of findTranscripts(hosts, process.env, onUnreadable))
@@ -131,7 +133,7 @@ async function whyNothing(name: string, verdicts: Verdict[], { sources }: Harves
     : `${name} holds no history or document to import. Its files are ${[...reasons].join(', or ')}.`;
 }
 
-export function outlineOf(targets: Target[], request: HarvestRequest): Outline {
+export function outlineOf(targets: Target[], job: RequestJob): Outline {
   const transcripts = inOrder(targets.flatMap((target) => target.transcripts));
   const inputs = targets.flatMap((target) => target.inputs);
   const names = [...transcripts.map(({ source }) => source.name), ...inputs.map(({ reader }) => reader.name)];
@@ -140,8 +142,8 @@ export function outlineOf(targets: Target[], request: HarvestRequest): Outline {
     ignored[reason] = (ignored[reason] ?? 0) + 1;
   return {
     bytes: [...transcripts, ...inputs.map(({ input }) => input)].reduce((sum, { bytes }) => sum + bytes, 0),
-    sources: sourceNames()
-      .filter((name) => isWanted(request, name))
+    sources: sourceNames(job)
+      .filter((name) => isWanted(job.request, name))
       .map((name) => ({ name, files: names.filter((found) => found === name).length })),
     transcripts: transcripts.map(refOf),
     ignored,

@@ -31,7 +31,7 @@ export async function* readRequested(job: RequestJob): AsyncGenerator<Batch> {
 async function* readInThread(job: Job): AsyncGenerator<Batch> {
   (await import('node:v8')).setFlagsFromString(HEAP_GROWTH);
   const thread = new Worker(join(__dirname, 'reader-thread.cjs'), {
-    workerData: job,
+    workerData: { ...job, histories: undefined },
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
   try {

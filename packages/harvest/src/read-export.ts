@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs';
 import { provenanceOf, TOMBSTONE_REASONS } from '@hive-mind/core';
 import {
   asString,
@@ -9,7 +10,7 @@ import {
   sealFrame,
 } from '@hive-mind/shim-core/internal';
 import type { Find, Listener } from './find.js';
-import { readJsonLines } from './json-lines.js';
+import { recordsOf } from './input-lines.js';
 
 const REQUIRED_FIELDS = [
   'id',
@@ -23,21 +24,14 @@ const REQUIRED_FIELDS = [
 ];
 
 /** Reads what `export` wrote. */
-export function* readExport(path: string, { onProblem }: Listener): Generator<Find> {
-  let lineNumber = 0;
-  const lines = readJsonLines(path, {
-    onLine(current) {
-      lineNumber = current;
-    },
-    onBadLine: () =>
-      onProblem(`${path}:${lineNumber} is not a JSON object. An export is JSON Lines in UTF-8.`),
-  });
-  for (const line of lines) {
+export async function* readExport(path: string, { onProblem }: Listener): AsyncGenerator<Find> {
+  for await (const line of recordsOf({ name: path, chunks: () => createReadStream(path) })) {
     try {
-      yield line.tombstone ? tombstoneIn(line) : frameIn(line);
+      if (line.kind === 'problem') onProblem(line.message);
+      else yield line.record.tombstone ? tombstoneIn(line.record) : frameIn(line.record);
     } catch (error) {
-      if (!(error instanceof InvalidFrameError)) throw error;
-      onProblem(`${path}:${lineNumber}: ${error.message}.`);
+      if (!(error instanceof InvalidFrameError && line.kind === 'record')) throw error;
+      onProblem(`${line.where}: ${error.message}.`);
     }
   }
 }

@@ -7,12 +7,19 @@ import {
   textFingerprint,
 } from '@hive-mind/shim-core/internal';
 import { EXCLUDED, type Find, FOLDER_UNKNOWN, type Listener, skipped } from './find.js';
+import type { Histories } from './history-source.js';
 import { destinationOf, projectResolver } from './places.js';
 import { CompactSeenIds } from './seen-ids.js';
-import { HISTORY_SOURCES, readOptions, type TranscriptRef } from './transcripts.js';
+import { readOptions, type TranscriptRef } from './transcripts.js';
+
+export interface HistoryJob {
+  settings: Settings;
+  /** Every host's reader. They are the only part of a job that cannot cross to another thread. */
+  histories: Histories;
+}
 
 export function* readHistory(
-  settings: Settings,
+  { settings, histories }: HistoryJob,
   transcripts: TranscriptRef[],
   { onBytes, onProblem }: Listener,
   into?: Project,
@@ -22,10 +29,11 @@ export function* readHistory(
   const seen = new CompactSeenIds();
 
   for (const [transcript, ref] of transcripts.entries()) {
-    const source = HISTORY_SOURCES.find(({ name }) => name === ref.host);
-    const onBadLine = (lineNumber: number) => onProblem(`${ref.path}:${lineNumber} is not a JSON object.`);
+    const source = histories.find(({ name }) => name === ref.host);
+
     try {
-      for (const event of source?.read(ref.path, readOptions(ref, { onBytes, onBadLine, seen })) ?? []) {
+      for (const event of source?.read(ref.path, readOptions(ref, { onBytes, onBadLine: onProblem, seen })) ??
+        []) {
         const isUnplaced = !event.cwd && policy.whyNotImportUnplaced();
         const place =
           !isUnplaced && destinationOf(policy, { project: projectOf(event), folder: event.cwd }, into);

@@ -1,3 +1,4 @@
+import { EncodingError } from '@hive-mind/kit';
 import { PERSONAL } from '@hive-mind/shim-core/internal';
 import { Archives } from './archives.js';
 import { type Batch, inBatches, type RequestJob } from './batches.js';
@@ -21,9 +22,9 @@ async function* readRequest(job: RequestJob, listener: Listener): AsyncGenerator
   const archives = new Archives();
   try {
     const targets = await planRequest(job, archives);
-    const outline = outlineOf(targets, job.request);
+    const outline = outlineOf(targets, job);
     yield { kind: 'plan', ...outline };
-    yield* readHistory(job.settings, outline.transcripts, listener, job.request.into);
+    yield* readHistory(job, outline.transcripts, listener, job.request.into);
     const encoder = new ItemEncoder(job, outline.transcripts.length);
     for (const target of targets) yield* readTarget(target, encoder, listener);
   } finally {
@@ -39,6 +40,7 @@ async function* readTarget(
 ): AsyncGenerator<Find> {
   let firstProblem = target.problems[0];
   let heldSomething = target.transcripts.length > 0;
+  let hasFailed: boolean | undefined;
   const reasons = new Set<string>();
   for (const problem of target.problems) onProblem(problem);
 
@@ -48,6 +50,8 @@ async function* readTarget(
       if (item.kind === 'problem') {
         firstProblem ??= item.message;
         onProblem(item.message);
+        if (item.isFailure) yield { kind: 'failure', message: item.message };
+        hasFailed ||= item.isFailure;
       } else if (item.kind === 'skipped') {
         reasons.add(item.reason);
         yield skipped(reader.name, item.reason, item.count);
@@ -63,7 +67,7 @@ async function* readTarget(
       }
     }
   }
-  if (heldSomething || !target.name) return;
+  if (heldSomething || hasFailed || !target.name) return;
   const leftOut = reasons.size > 0 ? ` Left out: ${[...reasons].join('; ')}.` : '';
   const message = firstProblem ?? `${target.name} holds no message or text to import.${leftOut}`;
   if (!firstProblem) onProblem(message);
@@ -91,7 +95,11 @@ async function* itemsOf({ reader, input }: Recognised, onBytes: Listener['onByte
   try {
     yield* reader.read(watched);
   } catch (error) {
-    yield { kind: 'problem' as const, message: whyUnreadable(input.name, error) };
+    yield {
+      kind: 'problem' as const,
+      message: whyUnreadable(input.name, error),
+      isFailure: error instanceof EncodingError,
+    };
   }
   reach(input.bytes);
 }

@@ -78,4 +78,6 @@ export interface Skipped {
 export interface Problem {
   kind: 'problem';
   message: string;
+  /** The file must be saved again, so the command fails even if the first part was imported. */
+  isFailure?: boolean;
 }

@@ -12,6 +12,7 @@ import { expandHome, homeDir, realPath, shortHash } from '@hive-mind/shim-core/i
 import * as z from 'zod/mini';
 import { documentSourceOf, TYPE_HINTS } from './documents/source-of.js';
 import { harvestRequested, listSources } from './harvest.js';
+import type { Histories } from './history-source.js';
 import { sourceHistory } from './marks.js';
 import { isWithin } from './paths.js';
 import type { HarvestRequest } from './request.js';
@@ -44,8 +45,12 @@ function fileTarget(context: ToolContext, path: string): Pick<HarvestRequest, 't
   return { targets: [path], confinedTo: isFree ? undefined : projectFolder(context) };
 }
 
-async function run(context: ToolContext, request: Omit<HarvestRequest, 'here'>): Promise<ImportSummary> {
-  const summary = await harvestRequested(context.memory(), { ...request, here: context.project });
+async function run(
+  context: ToolContext,
+  histories: Histories,
+  request: Omit<HarvestRequest, 'here'>,
+): Promise<ImportSummary> {
+  const summary = await harvestRequested(context.memory(), histories, { ...request, here: context.project });
   if (summary.failures.length > 0) throw new UserError(summary.failures.join('\n'));
   return summary;
 }
@@ -62,84 +67,91 @@ function resultOf(summary: ImportSummary) {
   };
 }
 
-const harvestImport = defineTool({
-  title: 'Import past conversations',
-  description:
-    "Import a ChatGPT, Claude.ai, Gemini or Perplexity export, or an agent's history, from a file, zip or folder, or from JSON text. The format is detected. Importing again adds only what is new.",
-  annotations: { idempotentHint: true, destructiveHint: true },
-  input: z.object({
-    file_path: described(z.optional(z.string().check(z.minLength(1))), 'A file, zip or folder.'),
-    data: described(z.optional(z.string()), 'The export itself, in place of file_path.'),
-    source: described(z.optional(z.string()), 'Accept only this source. harvest_sources lists them.'),
-    workspace,
-  }),
-  async run({ file_path, data, source = 'universal', workspace }, context) {
-    if ((file_path === undefined) === (data === undefined))
-      throw new UserError('Give either file_path or data.');
-    const into = writableWorkspace(context, workspace);
-    const path = file_path && resolve(context.caller.cwd, expandHome(file_path));
-    const text = data ?? '';
-    const what = path ? fileTarget(context, path) : { targets: [{ name: `data:${shortHash(text)}`, text }] };
-    // History names its projects and its speakers. What an agent could have written itself is believed about neither.
-    const isFromAgent = !path || isInProject(context, path);
-    const sources = ALIASES.has(source) ? ALIASES.get(source) : [source];
-    const summary = await run(context, {
-      ...what,
-      sources,
-      isFromAgent,
-      into: isFromAgent || workspace ? into : undefined,
-    });
-    return resultOf(summary);
-  },
+const harvestImport = (histories: Histories) =>
+  defineTool({
+    title: 'Import past conversations',
+    description:
+      "Import a ChatGPT, Claude.ai, Gemini or Perplexity export, or an agent's history, from a file, zip or folder, or from JSON text. The format is detected. Importing again adds only what is new.",
+    annotations: { idempotentHint: true, destructiveHint: true },
+    input: z.object({
+      file_path: described(z.optional(z.string().check(z.minLength(1))), 'A file, zip or folder.'),
+      data: described(z.optional(z.string()), 'The export itself, in place of file_path.'),
+      source: described(z.optional(z.string()), 'Accept only this source. harvest_sources lists them.'),
+      workspace,
+    }),
+    async run({ file_path, data, source = 'universal', workspace }, context) {
+      if ((file_path === undefined) === (data === undefined))
+        throw new UserError('Give either file_path or data.');
+      const into = writableWorkspace(context, workspace);
+      const path = file_path && resolve(context.caller.cwd, expandHome(file_path));
+      const text = data ?? '';
+      const what = path
+        ? fileTarget(context, path)
+        : { targets: [{ name: `data:${shortHash(text)}`, text }] };
+      // History names its projects and its speakers. What an agent could have written itself is believed about neither.
+      const isFromAgent = !path || isInProject(context, path);
+      const sources = ALIASES.has(source) ? ALIASES.get(source) : [source];
+      const summary = await run(context, histories, {
+        ...what,
+        sources,
+        isFromAgent,
+        into: isFromAgent || workspace ? into : undefined,
+      });
+      return resultOf(summary);
+    },
+  });
+
+const harvestSources = (histories: Histories) =>
+  defineTool({
+    title: 'List import sources',
+    description:
+      'List the sources that can be imported, what each has brought so far, and how many of its files this machine has.',
+    annotations: { readOnlyHint: true },
+    input: z.object({}),
+    async run(_, { memory, project }) {
+      return (await listSources(memory(), histories, project)).map(({ name, files }) => {
+        const { lastAt = null, found, added } = sourceHistory(memory(), name);
+        return {
+          source: name,
+
+          last_synced: lastAt,
+          items_imported: found,
+          frames_created: added,
+
+          files_found: files,
+        };
+      });
+    },
+  });
+
+const ingestSource = (histories: Histories) =>
+  defineTool({
+    title: 'Ingest a document',
+    description:
+      'Store a Markdown, text or PDF file, a web page, or the text given, as passages that can be recalled. A changed document replaces its old passages.',
+    annotations: { idempotentHint: true, destructiveHint: true, openWorldHint: true },
+    input: z.object({
+      content: described(z.string().check(z.minLength(1)), 'A path, a URL, or the text itself.'),
+      type_hint: z.optional(z.enum(TYPE_HINTS)),
+      importance: z.optional(z.enum(['critical', 'important', 'normal'])),
+      tags: z.optional(z.array(z.string()).check(z.maxLength(20))),
+      workspace,
+    }),
+    async run({ content, type_hint, importance, tags = [], workspace }, context) {
+      const into = writableWorkspace(context, workspace);
+      const given = documentSourceOf(content, context.caller.cwd, type_hint);
+      if ('url' in given) requireSetting(context, 'agents_ingest_outside');
+      const what =
+        'path' in given ? fileTarget(context, given.path) : { targets: ['url' in given ? given.url : given] };
+      const labels = tags.length > 0 ? { tags: tags.join(', ') } : undefined;
+      return resultOf(
+        await run(context, histories, { ...what, sources: DOCUMENT_SOURCES, into, importance, labels }),
+      );
+    },
+  });
+
+export const harvestTools = (histories: Histories): Record<string, Tool> => ({
+  harvest_import: harvestImport(histories),
+  harvest_sources: harvestSources(histories),
+  ingest_source: ingestSource(histories),
 });
-
-const harvestSources = defineTool({
-  title: 'List import sources',
-  description:
-    'List the sources that can be imported, what each has brought so far, and how many of its files this machine has.',
-  annotations: { readOnlyHint: true },
-  input: z.object({}),
-  async run(_, { memory, project }) {
-    return (await listSources(memory(), project)).map(({ name, files }) => {
-      const { lastAt = null, found, added } = sourceHistory(memory(), name);
-      return {
-        source: name,
-
-        last_synced: lastAt,
-        items_imported: found,
-        frames_created: added,
-
-        files_found: files,
-      };
-    });
-  },
-});
-
-const ingestSource = defineTool({
-  title: 'Ingest a document',
-  description:
-    'Store a Markdown, text or PDF file, a web page, or the text given, as passages that can be recalled. A changed document replaces its old passages.',
-  annotations: { idempotentHint: true, destructiveHint: true, openWorldHint: true },
-  input: z.object({
-    content: described(z.string().check(z.minLength(1)), 'A path, a URL, or the text itself.'),
-    type_hint: z.optional(z.enum(TYPE_HINTS)),
-    importance: z.optional(z.enum(['critical', 'important', 'normal'])),
-    tags: z.optional(z.array(z.string()).check(z.maxLength(20))),
-    workspace,
-  }),
-  async run({ content, type_hint, importance, tags = [], workspace }, context) {
-    const into = writableWorkspace(context, workspace);
-    const given = documentSourceOf(content, context.caller.cwd, type_hint);
-    if ('url' in given) requireSetting(context, 'agents_ingest_outside');
-    const what =
-      'path' in given ? fileTarget(context, given.path) : { targets: ['url' in given ? given.url : given] };
-    const labels = tags.length > 0 ? { tags: tags.join(', ') } : undefined;
-    return resultOf(await run(context, { ...what, sources: DOCUMENT_SOURCES, into, importance, labels }));
-  },
-});
-
-export const HARVEST_TOOLS: Record<string, Tool> = {
-  harvest_import: harvestImport,
-  harvest_sources: harvestSources,
-  ingest_source: ingestSource,
-};

@@ -3,24 +3,7 @@ import { DAY_MS, type Env } from '@hive-mind/shim-core/internal';
 import type { HistorySource, ReadOptions } from './history-source.js';
 import { type ReadListener, readJsonLines } from './json-lines.js';
 import type { SeenIds } from './seen-ids.js';
-import { claudeCodeHistory } from './sources/claude-code.js';
-import { codexHistory } from './sources/codex.js';
-import { cursorHistory } from './sources/cursor.js';
-import { geminiHistory } from './sources/gemini.js';
-import { hermesHistory } from './sources/hermes.js';
-import { openClawHistory } from './sources/openclaw.js';
-import { opencodeHistory } from './sources/opencode.js';
 import { filesAt, type OnUnreadable } from './walk.js';
-
-export const HISTORY_SOURCES: readonly HistorySource[] = [
-  claudeCodeHistory,
-  codexHistory,
-  cursorHistory,
-  geminiHistory,
-  hermesHistory,
-  opencodeHistory,
-  openClawHistory,
-];
 
 const RECORDS_SNIFFED = 20;
 

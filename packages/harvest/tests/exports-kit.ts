@@ -1,4 +1,6 @@
 // One short history, written out in the shape of each service's export.
+
+import { HISTORIES } from '@hive-mind/cli';
 import { allRecords } from '@hive-mind/core';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { strToU8, zipSync } from 'fflate';
@@ -29,7 +31,11 @@ export async function harvested(targets, { dryRun = false, dataDir = box.dataDir
   const memory = openAsUser(dataDir, { readOnly: dryRun });
   try {
     const here = resolveProject(box.folder('shop'));
-    const summary = await harvestRequested(memory, { targets: [targets].flat(), here, ...request });
+    const summary = await harvestRequested(memory, HISTORIES, {
+      targets: [targets].flat(),
+      here,
+      ...request,
+    });
     const frames = [...allRecords(memory.allViews())];
     return { ...summary, frames, texts: frames.map(({ content }) => content) };
   } finally {

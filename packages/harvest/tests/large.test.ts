@@ -1,7 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, it, test } from 'vitest';
+import { harvest } from '#testing/harvest';
 import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
-import { harvest } from './kit';
 
 const TURNS = 600;
 /** Takes each file past the size from which a second thread reads it. */
@@ -29,4 +29,25 @@ test('a large history, and a large export of it, arrive whole and in order', () 
     errors: 0,
   });
   expect(box.cli(['export'], { env }).stdout).toBe(jsonLines(frames));
+});
+
+it.each([0, 2000])(
+  'refuses JSON Lines in Windows-1252, after %i sound lines, and stores no damaged text',
+  (sound) => {
+    const lines = Array.from({ length: sound + 1 }, (_, index) => ({
+      role: 'user',
+      text: index < sound ? `A sound line, number ${index}.` : 'Café José',
+    }));
+    const path = box.write('chat.jsonl', Buffer.from(jsonLines(lines), 'latin1'));
+    const { code, stderr } = box.cli(['harvest', path]);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(`${path} has bytes that are not UTF-8`)]);
+    expect(box.filesHolding('\ufffd Jos')).toEqual([]);
+  },
+);
+
+it('imports an export that PowerShell saved as UTF-16', () => {
+  box.cli(['remember', 'Café José']);
+  const path = box.write('export.jsonl', Buffer.from(`\ufeff${box.cli(['export']).stdout}`, 'utf16le'));
+  const env = { HIVE_MIND_DATA_DIR: box.path('elsewhere') };
+  expect(box.cli(['import', path, '--json'], { env }).json).toMatchObject({ added: 1, errors: 0 });
 });

@@ -1,9 +1,13 @@
 import { join } from 'node:path';
-import { hermesHistory, hermesHomes, hermesRoot } from '@hive-mind/harvest';
 import { type Finding, type PluginHost, problem, warning } from '@hive-mind/installer';
 import { type Env, readIfExists } from '@hive-mind/shim-core/internal';
+import { addProposals } from './commands/proposals.js';
+import { addReview } from './commands/review.js';
+import { addSenders } from './commands/senders.js';
 import { disable, enable, isEnabled, PLUGIN_NAME, pluginList } from './config-yaml.js';
+import { hermesHomes, hermesRoot } from './homes.js';
 import { Mirror } from './mirror/mirror.js';
+import { profile } from './profile.js';
 import { findPython } from './python.js';
 import { recoverMissedTurns } from './recovery.js';
 import { YAML_SYNTAX } from './yaml-syntax.js';
@@ -25,12 +29,15 @@ function inspect(env: Env): Finding[] {
 
 export const host: PluginHost = {
   kind: 'plugin',
-  id: 'hermes',
-  name: 'Hermes Agent',
+  ...profile,
   provider: 'the model provider that Hermes uses',
   version: { programs: ['hermes'], known: ['0.19.0'] },
   variants: { guardEdits: {} },
-  history: hermesHistory,
+  addCommands(program, features) {
+    addSenders(program, host);
+    addReview(program, host);
+    addProposals(program, host, features);
+  },
   home: hermesRoot,
   files: (env) =>
     Object.fromEntries(

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { hermesRoot } from '@hive-mind/harvest';
 import { type Env, realPath } from '@hive-mind/shim-core/internal';
+import { hermesRoot } from './homes.js';
 
 const IS_WINDOWS = process.platform === 'win32';
 const PYTHON = IS_WINDOWS ? 'python.exe' : 'python3';

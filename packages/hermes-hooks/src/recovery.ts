@@ -1,7 +1,6 @@
 // While the child is down the plugin notes only which sessions it missed. Their turns are in Hermes's own database.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { hermesEvents, hermesTurns } from '@hive-mind/harvest';
 import {
   asString,
   createLifecycle,
@@ -22,7 +21,9 @@ import {
   textFingerprint,
   writeToSpool,
 } from '@hive-mind/shim-core/internal';
+import { hermesEvents, hermesTurns } from './history/history.js';
 import { readStateDb } from './state-db.js';
+import { HERMES } from './traits.js';
 
 /** By the settings and the environment that the note recorded. When in doubt, it was not. */
 function wasCapturing({ settings, disable }: JsonObject, cwd: string): boolean {
@@ -49,8 +50,8 @@ async function recoverSession(dataDir: string, note: JsonObject, wasCaptured: bo
     }) ?? [];
   const messages = hermesEvents(turns);
   if (wasCaptured) {
-    const lifecycle = createLifecycle({ shim: 'hermes', dataDir, bridge: { request: async () => ({}) } });
-    await lifecycle.handle({ type: 'history', source: 'hermes', sessionId, cwd, messages });
+    const lifecycle = createLifecycle({ shim: 'hermes', dataDir, bridge: { call: async () => ({}) } });
+    await lifecycle.handle({ type: 'history', ...HERMES, sessionId, cwd, messages });
   } else {
     const fingerprints = messages.map((message) => textFingerprint(encodeFrame(message)));
     writeToSpool(dataDir, { kind: 'withheld-history', fingerprints });

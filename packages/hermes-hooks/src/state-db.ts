@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { HermesDatabase, hermesDatabase } from '@hive-mind/harvest';
+import { HermesDatabase } from './history/database.js';
+import { hermesDatabase } from './homes.js';
 
 const BUSY_MS = 250;
 

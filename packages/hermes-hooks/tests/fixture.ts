@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { quoteForShell } from '@hive-mind/shim-core/internal';
 import type { HostFixture } from '#testing/host-session';
 import { IS_WINDOWS, PYTHON } from '#testing/sandbox';
-import { assistant, toolCall, user, writeSession } from '../../harvest/tests/hermes-state';
+import { assistant, toolCall, user, writeSession } from './hermes-state';
 
 const quoted = (path) => (IS_WINDOWS ? `"${path}"` : quoteForShell(path));
 const compacted = new WeakSet();

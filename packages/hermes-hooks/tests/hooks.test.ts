@@ -11,8 +11,8 @@ import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { folderAt } from '#testing/memory';
 import { builtCommand, IS_WINDOWS, PYTHON, REPO } from '#testing/sandbox';
-import { writeSession } from '../../harvest/tests/hermes-state';
 import { hermes, payload } from './fixture';
+import { writeSession } from './hermes-state';
 
 const MEMORY = '.hermes/memories/MEMORY.md';
 const hooks = (...args) => box.command('hermes-hooks', args);
@@ -96,7 +96,7 @@ describe.skipIf(!PYTHON)('the installed plugin', () => {
       entries.map((content) => ({ content, project: 'personal', importance: 'critical' })),
     );
     const audience = { ...newcomer(resolveProject(box.folder('shop'))), host: 'codex' };
-    expect(serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 }).injection.text).toContain(
+    expect(serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 }).text).toContain(
       'upstairs',
     );
     expect(session().prompt('Is the printer upstairs?')).toBe('');

@@ -13,7 +13,7 @@ import {
 import { installedCommand } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { type Finding, findingLine, type Report } from './findings.js';
-import type { Host } from './host.js';
+import type { HookedHost, Host } from './host.js';
 import type { Variant } from './host-description.js';
 import { type InstallOptions, installHost } from './install.js';
 import { dataDirFor, hostStatus } from './status.js';
@@ -31,7 +31,7 @@ export const onStep = (step: Finding): void => tell(findingLine(step));
 
 export function withChoiceFlags(install: Command): Command {
   return install
-    .option('--mcp', 'register the MCP server, even on OpenClaw or after --no-mcp')
+    .option('--mcp', 'register the MCP server, even where it is off by default, or after --no-mcp')
     .option('--no-mcp', 'leave the MCP server out, now and in later installs')
     .option('--instructions', "add when to recall and save to the host's own instruction file")
     .option('--no-instructions', 'take those instructions out');
@@ -85,11 +85,7 @@ export function uninstalledLine({ purge }: UninstallFlags, dataDir: string): str
 export const verifyLines = ({ steps }: Report): string[] => steps.map(findingLine);
 
 /** The command that a host's package ships. */
-export function runHostCommand(
-  host: Host,
-  features: readonly Upkeep[],
-  extend?: (program: Command) => void,
-): Promise<void> {
+export function runHostCommand(host: HookedHost, features: readonly Upkeep[]): Promise<void> {
   const program = createProgram(
     `${host.id}-hooks`,
     `Gives ${host.name} a memory that it shares with your other coding agents.`,
@@ -132,6 +128,6 @@ export function runHostCommand(
       ]),
   );
 
-  extend?.(program);
+  host.addCommands?.(program, features);
   return runProgram(program);
 }

@@ -1,5 +1,7 @@
-import type { HistorySource } from '@hive-mind/harvest';
-import type { Env, JsonObject, KnownSource } from '@hive-mind/shim-core/internal';
+import type { Upkeep } from '@hive-mind/core';
+import type { HostProfile } from '@hive-mind/engine';
+import type { Env, JsonObject } from '@hive-mind/shim-core/internal';
+import type { Command } from 'commander';
 import type { Finding } from './findings.js';
 import type { HostExtras } from './mcp-description.js';
 
@@ -73,9 +75,7 @@ export interface Inspection {
   hooks: InstalledHook[];
 }
 
-export interface HostBasics extends HostExtras {
-  id: KnownSource;
-  name: string;
+export interface HostBasics extends HostProfile, HostExtras {
   /** Who receives the memory that is injected into this host. */
   provider: string;
   version: {
@@ -88,7 +88,8 @@ export interface HostBasics extends HostExtras {
     /** Those whose hooks we know, oldest first. */
     known: string[];
   };
-  history: HistorySource;
+  /** Commands that its package has beside the usual four. */
+  addCommands?(program: Command, features: readonly Upkeep[]): void;
   variants?: Partial<Record<Variant, HostVariant>>;
 }
 

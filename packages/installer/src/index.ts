@@ -7,12 +7,33 @@ export { type Detection, detectHost } from './detect.js';
 export { valueAt } from './extras/server-entry.js';
 export type { Choices } from './extras/with-extras.js';
 export { type Finding, ok, problem, type Report, warning } from './findings.js';
-export type { Host } from './host.js';
+export type { HookedHost, Host } from './host.js';
 export { hostApi } from './host-api.js';
-export * from './host-commands.js';
+export {
+  confirmPurge,
+  type InstallFlags,
+  installedLine,
+  onStep,
+  runHostCommand,
+  type UninstallFlags,
+  uninstalledLine,
+  verifyLines,
+  withChoiceFlags,
+  withInstallFlags,
+  withUninstallFlags,
+} from './host-commands.js';
 export type { HostDescription, Inspection, InstalledHook } from './host-description.js';
 export { installHost } from './install.js';
-export * from './marketplace/plugin-folder.js';
+export {
+  assertOursToFill,
+  PLUGIN_ICON,
+  PLUGIN_ICON_PIXELS,
+  PLUGIN_MANIFEST,
+  pluginHookPath,
+  pluginServers,
+  writeFiles,
+  writePlugin,
+} from './marketplace/plugin-folder.js';
 export { runPluginHook } from './marketplace/plugin-hook.js';
 export type { ConfigSyntax, McpHost } from './mcp-description.js';
 export type { PluginConfig, PluginHost, PluginRehearsal } from './plugin-description.js';

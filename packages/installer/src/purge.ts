@@ -80,7 +80,7 @@ function removeOurs({ dataDir, features }: DataFolder): void {
       readIfExists(dataPath(dataDir, 'logs', name))?.includes(`"name":"${name.split('.')[0]}"`));
   const owners = {
     spool: (name: string) => /^(?:\d{13}-|set-aside$)/.test(name),
-    sessions: (name: string) => /^(?:\w{14}(?:\.activity)?\.jsonl|hermes)$/.test(name),
+    sessions: (name: string) => /^\w{14}(?:\.activity)?\.jsonl$/.test(name),
     logs: isOurLog,
     backups: (name: string) => /^\d{4}-\d\d-\d\dT[\d-]+Z\./.test(name),
     runtime: (name: string) => name.startsWith('hive-mind'),

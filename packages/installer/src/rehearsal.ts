@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import {
   dataPath,
   errorCode,
+  GATEWAY_VARIABLE,
   type JsonObject,
   LOG_LEVELS,
   parseObject,
@@ -93,7 +94,7 @@ export function prove(site: Site): Promise<Finding> {
       ...site.env,
       HIVE_MIND_DATA_DIR: join(folder, 'data'),
       HIVE_MIND_DISABLE: undefined,
-      OPENCLAW_CLI: undefined,
+      [GATEWAY_VARIABLE]: undefined,
       HIVE_MIND_REHEARSAL: '1',
     };
     const play = site.player({ env, cwd });

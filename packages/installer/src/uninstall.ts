@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { readInstallRecord, type Upkeep } from '@hive-mind/core';
-import { dataPath, removeRulesFiles, traitsOf } from '@hive-mind/shim-core/internal';
+import { dataPath, removeRulesFiles } from '@hive-mind/shim-core/internal';
 import { removeCreatedDirs, revertEdit } from './apply-edit.js';
 import { Changes } from './changes.js';
 import { ok, problem, type Report, Steps } from './findings.js';
@@ -39,7 +39,7 @@ export async function uninstallHost(
   for (const [path, obstacle] of site.obstacles)
     if (record?.configs[path] && !isDone(path)) steps.add(problem(obstacle));
   steps.add(...(site.afterEdits?.() ?? []));
-  if (traitsOf(host.id).rulesFile) removeRulesFiles(dataDir);
+  if (host.kind !== 'mcp' && host.traits.rulesFile) removeRulesFiles(dataDir);
 
   // The same host can be set up in several config folders, which share one runtime.
   const others = Object.entries(record?.configs ?? {}).filter(([path]) => !isDone(path));

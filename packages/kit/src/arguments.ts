@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { createReadStream, statSync } from 'node:fs';
 import { UserError } from '@hive-mind/core';
 import { InvalidArgumentError } from 'commander';
+import { decode } from './decode.js';
 
 /** The command line is wrong. Exits 2. */
 export class UsageError extends Error {
@@ -54,8 +54,7 @@ export async function readText(file: string | undefined, maxBytes: number): Prom
     if (bytes > maxBytes) throw new UserError(`${name} is over the limit of ${maxBytes / 2 ** 20} MB.`);
     chunks.push(chunk);
   }
-  const content = Buffer.concat(chunks);
-  if (!isUtf8(content) || content.includes(0))
-    throw new UserError(`${name} is not UTF-8 text. Save it as UTF-8 and try again.`);
-  return new TextDecoder().decode(content);
+  const text = decode(name, Buffer.concat(chunks));
+  if (text.includes('\0')) throw new UserError(`${name} is not text. Save it as UTF-8.`);
+  return text;
 }

@@ -1,4 +1,5 @@
 export { dateOrAge, isoDate, nonEmpty, notAFolder, readText, UsageError, wholeNumber } from './arguments.js';
+export { decode, decoderFor, EncodingError } from './decode.js';
 export { dataFolder, type Feature } from './feature.js';
 export { count, localTime, memories, recordLines, table } from './format.js';
 export { healthLines } from './health-lines.js';

@@ -8,7 +8,6 @@ export { recordOf, type Source, sourcesAt } from './graph/sources.js';
 export { type GraphUpdate, updateGraph } from './graph/update.js';
 export { type Compiled, compileWiki } from './wiki/compile.js';
 export { findDecisions } from './wiki/decisions.js';
-export { code, link, text } from './wiki/markdown.js';
 export { listPages, type PageSummary, readPage } from './wiki/pages.js';
 export { opening, ruling } from './wiki/statements.js';
 export { wikiTakeDown } from './wiki/take-down.js';

@@ -9,18 +9,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import {
-  compact,
-  correct,
-  drain,
-  forget,
-  isolateProject,
-  maintain,
-  mergeProjects,
-  selectFrames,
-  setPinned,
-  undoIsolation,
-} from '@hive-mind/core';
+import { isolateProject, mergeProjects, undoIsolation } from '@hive-mind/cli';
+import { compact, correct, drain, forget, maintain, selectFrames, setPinned } from '@hive-mind/core';
 import { resolveProject, SAVED_BY_AGENT } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { awarenessNotes, nameAndText, priorityOf, removeLapsed, UserError } from '@hive-mind/core';
 import {
+  agentSaving,
   clearNotes,
   defineTool,
   described,
   editableWorkspace,
   saveNamedNote,
   shortText,
-  sourceOf,
   type ToolContext,
 } from '@hive-mind/kit/tools';
 import { type MemoryRecord, redact } from '@hive-mind/shim-core/internal';
@@ -75,13 +75,11 @@ export const setAwareness = defineTool({
       expires_at: new Date(Date.now() + ttl_minutes * MINUTE_MS).toISOString(),
     };
     const labels = { priority: String(priority), ...expiry };
-    const source = sourceOf(context.caller);
     const frame = saveNamedNote(memory, {
       kind: 'awareness',
       name: category,
       text: content,
-      project,
-      source,
+      ...agentSaving(context, project),
       labels,
     });
     clearNotes(

@@ -1,10 +1,10 @@
 // What `CliBridge` needs beyond the tools that an agent has.
-import { save, serve } from '@hive-mind/core';
+import { save } from '@hive-mind/core';
+import { answerCall } from '@hive-mind/engine';
 import { defineTool } from '@hive-mind/kit/tools';
-import { withMeshVisits } from '@hive-mind/mesh';
 import {
   assertHookFrame,
-  type EngineRequest,
+  type EngineCall,
   projectOfFrame,
   REASONS,
   sealShimFrame,
@@ -38,8 +38,8 @@ export const hookRequest = defineTool({
   hidden: true,
   description: "Do a hook's work in the store (drain, compact, brief or recall) and in the mesh.",
   input: z.object({
-    request: z.looseObject({ op: z.enum(['none', 'drain', 'compact', 'brief', 'recall']) }),
+    request: z.optional(z.looseObject({ op: z.string() })),
+    event: z.optional(z.looseObject({ moment: z.string() })),
   }),
-  run: ({ request }, { dataDir, features }) =>
-    withMeshVisits((_, asked) => serve({ dataDir, features }, asked))(dataDir, request as EngineRequest),
+  run: (call, { dataDir, features }) => answerCall({ dataDir, features }, call as EngineCall),
 });

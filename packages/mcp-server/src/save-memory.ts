@@ -1,6 +1,12 @@
 import { encodeProjectNote, save, UserError } from '@hive-mind/core';
-import { defineTool, described, sourceOf, workspaceArgument, workspaceForSaving } from '@hive-mind/kit/tools';
-import { clip, IMPORTANCE_LEVELS, SAVED_BY_AGENT } from '@hive-mind/shim-core/internal';
+import {
+  agentSaving,
+  defineTool,
+  described,
+  workspaceArgument,
+  workspaceForSaving,
+} from '@hive-mind/kit/tools';
+import { clip, IMPORTANCE_LEVELS } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { PROVENANCES } from './shown.js';
 
@@ -21,16 +27,12 @@ export const saveMemory = defineTool({
     workspace: workspaceArgument,
   }),
   run({ content, importance, source, workspace }, context) {
-    const { caller } = context;
     const memory = context.memory();
     const project = workspaceForSaving(context, workspace);
     const frame = encodeProjectNote(memory, {
-      ...SAVED_BY_AGENT,
+      ...agentSaving(context, project),
       text: content,
-      source: sourceOf(caller),
-      project,
       importance,
-      cwd: project === context.project ? caller.cwd : undefined,
       labels: { provenance: source },
     });
     const { id, saved, reason } = save(memory, frame);

@@ -1,4 +1,5 @@
 import { UserError } from '@hive-mind/core';
+import type { HostProfile } from '@hive-mind/engine';
 import type { Caller, Tool } from '@hive-mind/kit/tools';
 import { AGENT_INSTRUCTIONS, MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
@@ -25,6 +26,8 @@ export interface ServerOptions extends ToolFolder {
   project?: string;
   version: string;
   tools: 'core' | 'all';
+  hosts: readonly HostProfile[];
+  /** The id of the one that started the server. */
   host?: string;
 }
 
@@ -45,7 +48,8 @@ const JSON_TYPE = 'application/json';
 type Identify = () => Promise<Caller>;
 
 function offerTools(server: Server, options: ServerOptions, identify: Identify): void {
-  const { dataDir, features, tools, host } = options;
+  const { dataDir, features, tools, hosts, host } = options;
+  const { promptTool } = hosts.find(({ id }) => id === host) ?? {};
   const offered = toolsOf(features).then(
     (all) =>
       new Map(Object.entries(all).filter(([, tool]) => !tool.hidden && (tool.core || tools === 'all'))),
@@ -56,13 +60,15 @@ function offerTools(server: Server, options: ServerOptions, identify: Identify):
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const { name, arguments: args = {} } = params;
-    if (isPromptHook(params, host)) return answerPromptHook(dataDir, args, signal);
+    if (promptTool && isPromptHook(promptTool, params))
+      return answerPromptHook(dataDir, promptTool, args, signal);
     const envelope = (await offered).has(name)
       ? await callTool({ dataDir, features }, await identify(), name, args)
       : undefined;
     if (!envelope?.ok) throw new McpError(ErrorCode.InvalidParams, `There is no tool called ${name}.`);
-    // Gemini CLI fills in a missing `structuredContent` from the text, and then refuses it for being an array.
-    const structuredContent = server.getClientVersion()?.name.startsWith('gemini-cli') ? {} : undefined;
+    const client = server.getClientVersion()?.name;
+    const isStrict = hosts.some(({ strictClient }) => strictClient && client?.startsWith(strictClient));
+    const structuredContent = isStrict ? {} : undefined;
     return { content: envelope.content, structuredContent, isError: envelope.isError };
   });
 }

@@ -4,7 +4,7 @@ import { type MemoryRecord, PERSONAL } from '@hive-mind/shim-core/internal';
 
 export const PROVENANCES = ['user_stated', 'tool_verified', 'agent_inferred', 'system'] as const;
 
-/** The frames of one result share this much text. Claude Code warns from 10,000 tokens on. */
+/** The frames of one result share this much text. A host may warn from 10,000 tokens on. */
 const TEXT_CHARS = 20_000;
 const LISTED_ENTRIES = 5;
 

@@ -1,17 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
+import { decode } from '@hive-mind/kit';
 import { readableViews, readableWorkspace, type ToolContext } from '@hive-mind/kit/tools';
 import { clip, ifExists, listDir, redact } from '@hive-mind/shim-core/internal';
 import { capturedSkills } from './contents.js';
 
 const MAX_SKILLS = 100;
 const TEXT_CHARS = 60_000;
-
-/** Windows editors save a byte order mark, and some save UTF-16. */
-function decode(bytes: Buffer): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
-}
 
 /** `skills/<name>.md`, or `skills/<name>/SKILL.md`. */
 function skillFiles(dataDir: string) {
@@ -22,7 +17,7 @@ function skillFiles(dataDir: string) {
     const stats = entry.startsWith('.') ? undefined : ifExists(() => statSync(path));
     if (!stats?.isFile()) return [];
     const name = isMarkdown ? basename(entry, extname(entry)) : entry;
-    const content = redact(decode(readFileSync(path)));
+    const content = redact(decode(path, readFileSync(path)));
     return [{ name, source: 'file', path, updated_at: stats.mtime.toISOString(), content }];
   });
 }

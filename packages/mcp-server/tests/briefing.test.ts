@@ -7,7 +7,7 @@ import { connect, refusal } from './kit';
 
 function briefing(folder = 'shop') {
   const audience = { ...newcomer(resolveProject(box.folder(folder))), host: 'codex', sessionId: 'new' };
-  return serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 }).injection?.text ?? '';
+  return serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 })?.text ?? '';
 }
 
 it('tells every project who the user is, and one project what is under way', async () => {

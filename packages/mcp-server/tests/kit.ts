@@ -1,3 +1,4 @@
+import { HOST_PROFILES } from '@hive-mind/cli';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -21,7 +22,7 @@ export async function connect({ folder = 'shop', roots = undefined, ...options }
   if (roots) client.setRequestHandler(ListRootsRequestSchema, roots);
   const [near, far] = InMemoryTransport.createLinkedPair();
   const defaults = { ...folderAt(box.dataDir), cwd: box.folder(folder), version: '1', tools: 'all' };
-  await createServer({ ...defaults, ...options }).connect(far);
+  await createServer({ ...defaults, hosts: HOST_PROFILES, ...options }).connect(far);
   await client.connect(near);
   onTestFinished(() => client.close());
   return {

@@ -8,7 +8,6 @@ import { hasDatabase, withDatabase } from './open-mesh.js';
 const STATUS_BUSY_MS = 1000;
 
 export const meshFeature: Feature = {
-  name: 'mesh',
   describeScrub(memory, selection) {
     const { erased } = forgetInMesh(memory, selection, { dryRun: true });
     return erased > 0 ? `${count(erased, 'record')} of the mesh` : undefined;

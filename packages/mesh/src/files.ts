@@ -46,6 +46,10 @@ export interface SignIn {
   process?: ProcessMark;
   /** The name that `run --peer` gave the session's host. */
   runAs?: string;
+  /** The process ends with this session. */
+  hasOwnProcess?: boolean;
+  /** The environment variable that names the session to the commands that it runs. */
+  variable?: string;
 }
 
 /** The line waits on the project's sheet for whoever opens the database next. */

@@ -1,17 +1,14 @@
 // Who is asking, when a command or a tool is not told.
-import { PEER_VARIABLE } from '@hive-mind/shim-core/internal';
-import type { Mesh } from './mesh.js';
-import { isLiveRow, type PeerRow, peerRows } from './peers.js';
-import { markOf, startingProcess } from './processes.js';
-import { admit, sessionRow } from './sessions.js';
 
-/** Where hosts name the session to the commands that it runs. */
-const SESSION_VARIABLES = { 'claude-code': 'CLAUDE_CODE_SESSION_ID', codex: 'CODEX_THREAD_ID' };
+import type { Mesh } from './mesh.js';
+import { isLiveRow, PEER_VARIABLE, type PeerRow, peerRows } from './peers.js';
+import { markOf, startingProcess } from './processes.js';
+import { admit } from './sessions.js';
 
 /** An agent that another has started has both variables, and joined later. */
 function byVariable(mesh: Mesh): PeerRow | undefined {
-  return Object.entries(SESSION_VARIABLES)
-    .flatMap(([host, variable]) => sessionRow(mesh, host, process.env[variable] ?? '') ?? [])
+  return peerRows(mesh, 'variable IS NOT NULL')
+    .filter(({ variable, session }) => process.env[variable ?? ''] === session)
     .sort((a, b) => b.joined_at - a.joined_at)[0];
 }
 

@@ -1,7 +1,7 @@
 export { requireAccess } from './access.js';
 export { listEvents, type MeshEvent } from './events.js';
 export { createHandoff, type Handoff, listHandoffs } from './handoffs.js';
-export { withMeshVisits } from './hook/serve.js';
+export { type MeshNews, newsFor } from './hook/serve.js';
 export { acquireLock, type Lock, listLocks, releaseLock } from './locks.js';
 export { Mesh } from './mesh.js';
 export { acknowledge, listMessages, type Message, sendMessage } from './messages.js';

@@ -23,7 +23,8 @@ export function withDatabase<Result>(
   const path = databasePath(dataDir);
   let store: Store | undefined;
   try {
-    store = openForWriting(path, { busyMs, migrations: MIGRATIONS });
+    // It is small and short-lived, so even a hook migrates it, and with no backup.
+    store = openForWriting(path, { busyMs, migrations: MIGRATIONS, beforeMigrating() {} });
     // A power cut ends every session, so it may as well take their last moment with it.
     store.exec('PRAGMA synchronous = NORMAL');
     return work(store);

@@ -29,6 +29,8 @@ export interface PeerRow {
   /** The host's process, and that of the `run` command that it is under, as JSON. */
   process: string | null;
   runner: string | null;
+  has_own_process: number;
+  variable: string | null;
   joined_at: number;
   seen_at: number;
   is_blocked: number;
@@ -41,8 +43,6 @@ export const CONSOLE = 'console';
 
 /** How long a peer may give no sign before it is stale. A turn gives none until it ends. */
 const PATIENCE_MS = { idle: 30 * MINUTE_MS, busy: 2 * HOUR_MS, running: 12 * HOUR_MS };
-/** Their process serves one session. Any other host's may run on long after a session is closed. */
-export const ONE_SESSION_HOSTS = ['claude-code', 'gemini'];
 const MAX_TAGS = 10;
 
 export const isLive = ({ status }: Pick<Peer, 'status'>): boolean =>
@@ -56,8 +56,7 @@ function statusOf(row: PeerRow): PeerStatus {
   const silence = Date.now() - row.seen_at;
   if (silence > PATIENCE_MS.running && !row.runner) return 'stale';
   const running = runs(row.runner ?? row.process);
-  const isVouchedFor =
-    running && (row.runner || (ONE_SESSION_HOSTS.includes(row.host ?? '') && silence < PATIENCE_MS.running));
+  const isVouchedFor = running && (row.runner || (row.has_own_process && silence < PATIENCE_MS.running));
   if (running === false || (!isVouchedFor && silence > PATIENCE_MS[row.state])) return 'stale';
   return row.is_blocked ? 'blocked' : row.state;
 }
@@ -78,7 +77,7 @@ const peerOf = (row: PeerRow): Peer => ({
 /** In the order in which they joined. */
 export function peerRows(mesh: Mesh, condition = '1', ...params: (string | number)[]): PeerRow[] {
   return mesh.store.all(
-    `SELECT name, host, session, state, tags, checkout, process, runner, joined_at, seen_at,
+    `SELECT name, host, session, state, tags, checkout, process, runner, has_own_process, variable, joined_at, seen_at,
        EXISTS (SELECT 1 FROM tasks WHERE project = p.project AND status = 'blocked' AND owner = p.name) AS is_blocked
      FROM peers p WHERE project = ? AND ${condition} ORDER BY rowid`,
     mesh.no,
@@ -157,3 +156,6 @@ export function tagPeer(mesh: Mesh, peer: Peer, tags: string[], { remove = false
     return requirePeer(mesh, peer.name);
   });
 }
+
+/** Holds the name that `run --peer` gives whatever it starts. */
+export const PEER_VARIABLE = 'HIVE_MIND_PEER';

@@ -97,6 +97,10 @@ CREATE TABLE events (
   PRIMARY KEY (project, id)
 ) STRICT, WITHOUT ROWID;
 `,
+  `
+ALTER TABLE peers ADD COLUMN has_own_process INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE peers ADD COLUMN variable TEXT;
+`,
 ];
 
 /** Every table but `projects`. Each has a `project` column. */

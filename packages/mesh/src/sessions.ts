@@ -1,9 +1,9 @@
 // How a host's session becomes a peer, and stays the same one.
 import { type SignIn, takeSignIns } from './files.js';
 import type { Mesh } from './mesh.js';
-import { addPeer, isLiveRow, ONE_SESSION_HOSTS, type PeerRow, peerRows, runs, updatePeer } from './peers.js';
+import { addPeer, isLiveRow, type PeerRow, peerRows, runs, updatePeer } from './peers.js';
 
-/** `claude` for `claude-code`. Someone else's shim can be called anything. */
+/** The first word of its name. Someone else's shim can be called anything. */
 export const shortNameOf = (host: string): string => /[a-z\d]{1,20}/.exec(host.toLowerCase())?.[0] ?? 'agent';
 
 /** a, b, ... z, aa, ab */
@@ -54,6 +54,8 @@ export function admit(mesh: Mesh, line: SignIn): string {
     session,
     state: row?.state === 'exited' && at <= row.seen_at ? 'exited' : state,
     checkout: line.checkout ?? null,
+    has_own_process: Number(line.hasOwnProcess ?? false),
+    variable: line.variable ?? null,
     seen_at: Math.max(at, row?.seen_at ?? 0),
     process: line.process ? JSON.stringify(line.process) : (row?.process ?? null),
     // It has been resumed outside the `run` that named it.
@@ -73,8 +75,8 @@ function markExited(mesh: Mesh, { name, state }: PeerRow): void {
 }
 
 /** After `/clear` or `/resume`, the session that the same process served before is over. */
-export function retirePredecessors(mesh: Mesh, { host, session, process }: SignIn): void {
-  if (!process || !ONE_SESSION_HOSTS.includes(host)) return;
+export function retirePredecessors(mesh: Mesh, { host, session, process, hasOwnProcess }: SignIn): void {
+  if (!process || !hasOwnProcess) return;
   const condition = 'host = ? AND process = ? AND session != ?';
   for (const row of peerRows(mesh, condition, host, JSON.stringify(process), session)) {
     // Under `run`, the name goes on to the next session.

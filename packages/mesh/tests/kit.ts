@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { serve } from '@hive-mind/core';
+import { HOST_PROFILES } from '@hive-mind/cli';
+import { answerCall } from '@hive-mind/engine';
 import { createLifecycle, resolveProject } from '@hive-mind/shim-core/internal';
 import { onTestFinished, vi } from 'vitest';
 import { box } from '#testing/isolate';
 import { folderAt } from '#testing/memory';
-import { withMeshVisits } from '../src/hook/serve';
 import { withMesh } from '../src/open-mesh';
 import { joinAs, listPeers } from '../src/peers';
 
@@ -28,13 +28,11 @@ export function wait(minutes) {
 
 /** A host's session, on the real lifecycle and engine. Each method gives what was injected. */
 export function session(source = 'claude-code', cwd = shop(), sessionId = randomUUID()) {
-  const bridge = {
-    request: async (request) =>
-      withMeshVisits((dataDir, asked) => serve(folderAt(dataDir), asked))(box.dataDir, request),
-  };
+  const bridge = { call: async (call) => answerCall(folderAt(box.dataDir), call) };
+  const traits = HOST_PROFILES.find(({ id }) => id === source)?.traits;
   const lifecycle = createLifecycle({ shim: source, dataDir: box.dataDir, bridge });
   let turnId: string | undefined;
-  const handle = (event) => lifecycle.handle({ source, sessionId, cwd, turnId, ...event });
+  const handle = (event) => lifecycle.handle({ source, traits, sessionId, cwd, turnId, ...event });
   const fire = async (event) => (await handle(event)).context ?? '';
   return {
     id: sessionId,

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { HOST_PROFILES } from '@hive-mind/cli';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
 import { builtCommand, IS_WINDOWS, REPO } from '#testing/sandbox';
@@ -22,10 +23,11 @@ function startHost(program, source, before = []) {
   const child = spawn(process.execPath, [...before, box.write(`${program}.cjs`, HOST)], { env, cwd: shop() });
   onTestFinished(() => child.kill());
   const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const traits = HOST_PROFILES.find(({ id }) => id === source)?.traits;
   return {
     async fire(sessionId, type, fields = {}) {
       child.stdin.write(
-        `${JSON.stringify({ source, sessionId, cwd: shop(), type, text: 'ok', ...fields })}\n`,
+        `${JSON.stringify({ source, traits, sessionId, cwd: shop(), type, text: 'ok', ...fields })}\n`,
       );
       return JSON.parse((await answers.next()).value).context ?? '';
     },

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { openClawHistory } from '@hive-mind/harvest';
 import { jsonDialect, type PluginHost } from '@hive-mind/installer';
-import { type Env, openClawPath, openClawStateDir, readIfExists } from '@hive-mind/shim-core/internal';
+import { type Env, readIfExists } from '@hive-mind/shim-core/internal';
 import { nodeAt } from './config/json5-tree.js';
 import { objections } from './config/objections.js';
 import { pluginEntry } from './config/plugin-entry.js';
 import { readConfig } from './config/read-config.js';
+import { openClawPath, openClawStateDir } from './payloads.js';
 import { PLUGIN_ID } from './plugin-api.js';
+import { profile } from './profile.js';
 
 const FILES = ['plugin.js', 'package.json', 'openclaw.plugin.json'];
 
@@ -17,12 +18,10 @@ const configPath = (env: Env) =>
 
 export const host: PluginHost = {
   kind: 'plugin',
-  id: 'openclaw',
-  name: 'OpenClaw',
+  ...profile,
   provider: 'the model provider that OpenClaw is set to use',
   // Versions are dates, so a new "major" is only a new year.
   version: { programs: ['openclaw'], known: ['2026.9.6'] },
-  history: openClawHistory,
   home: openClawStateDir,
   files: (env) => Object.fromEntries(FILES.map((file) => [installed(env, file), file])),
   configs: (env) => [pluginEntry(configPath(env))],

@@ -1,11 +1,6 @@
 // Memory is the owner's. Each check here asks for proof, so a field that a new version drops closes the gate.
-import {
-  asRecord,
-  asString,
-  isFromPerson,
-  type JsonObject,
-  mayBePrivateSession,
-} from '@hive-mind/shim-core/internal';
+import { asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
+import { isFromPerson, mayBePrivateSession } from './payloads.js';
 import { Recent } from './recent.js';
 
 /** Also named in `openclaw.plugin.json`. */

@@ -6,14 +6,17 @@ import {
   type HookResult,
   type JsonObject,
   type Lifecycle,
+} from '@hive-mind/shim-core/internal';
+import { Chats, hasOwnerTool, mayReachNextSender } from './owner-gate.js';
+import {
   mayBePrivateSession,
   openClawActivity,
   openClawFinalReply,
   openClawLabels,
   openClawStateDir,
-} from '@hive-mind/shim-core/internal';
-import { Chats, hasOwnerTool, mayReachNextSender } from './owner-gate.js';
+} from './payloads.js';
 import { Recent } from './recent.js';
+import { OPENCLAW } from './traits.js';
 
 /** One message and its answer. A retry or a model fallback fires the hooks again for the same run. */
 interface Run {
@@ -32,7 +35,7 @@ function sessionOf({
   const id = asString(sessionId);
   if (!id) return undefined;
   const labels = openClawLabels(openClawStateDir(process.env), channel ?? messageProvider);
-  return { source: 'openclaw', sessionId: id, cwd: asString(workspaceDir) ?? '', labels };
+  return { ...OPENCLAW, sessionId: id, cwd: asString(workspaceDir) ?? '', labels };
 }
 
 /** Turns OpenClaw's hooks into lifecycle events, for the owner's private turns alone. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { quoteForShell } from '@hive-mind/shim-core/internal';
 import type { HostFixture, SessionFacts, Turn } from '#testing/host-session';
-import { agentDatabase, answer, asked, toolCall } from '../../harvest/tests/openclaw-kit';
+import { agentDatabase, answer, asked, toolCall } from './openclaw-kit';
 
 const DRIVER = fileURLToPath(new URL('driver.mjs', import.meta.url));
 const TELEGRAM_RUN = JSON.parse(readFileSync(new URL('fixtures/telegram-run.json', import.meta.url), 'utf8'));

@@ -4,8 +4,8 @@ import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { Sandbox } from '#testing/sandbox';
 import { claudeCode } from '../../claude-code-hooks/tests/fixture';
-import { answer, asked } from '../../harvest/tests/openclaw-kit';
 import { openClaw, play, runOf } from './fixture';
+import { answer, asked } from './openclaw-kit';
 
 const SECRET = 'We decided that invoices are queued in zanzibar.';
 const QUESTION = 'Where are invoices queued?';

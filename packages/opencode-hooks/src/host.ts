@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { opencodeHistory } from '@hive-mind/harvest';
 import { type PluginHost, preferredPath } from '@hive-mind/installer';
 import { type Env, homeDir } from '@hive-mind/shim-core/internal';
+import { profile } from './profile.js';
 
 const home = (env: Env) => join(env.XDG_CONFIG_HOME || join(homeDir(env), '.config'), 'opencode');
 const pluginPath = (env: Env) => join(home(env), 'plugins', 'hive-mind.js');
@@ -20,8 +20,7 @@ function instructionsPath(env: Env): string | undefined {
 
 export const host: PluginHost = {
   kind: 'plugin',
-  id: 'opencode',
-  name: 'OpenCode',
+  ...profile,
   provider: 'the model provider that OpenCode is set to use',
   version: { programs: ['opencode'], known: ['1.19.5'] },
   home,
@@ -35,5 +34,4 @@ export const host: PluginHost = {
   },
   instructionsPath,
   variants: { guardEdits: {} },
-  history: opencodeHistory,
 };

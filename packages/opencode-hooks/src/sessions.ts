@@ -1,12 +1,11 @@
-import { opencodeEditedFiles, opencodePrompt, opencodeTurns } from '@hive-mind/harvest';
 import { asRecord, asString, createPluginLifecycle, type EventContext } from '@hive-mind/shim-core/internal';
+import { opencodeEditedFiles, opencodePrompt, opencodeTurns } from './messages.js';
 import type { ChatMessage, PluginInput, ToolCall } from './opencode-api.js';
-
-const SHIM = 'opencode';
+import { OPENCODE } from './traits.js';
 
 /** What the plugin does in each of one OpenCode process's sessions. */
 export class Sessions {
-  private readonly lifecycle = createPluginLifecycle(SHIM);
+  private readonly lifecycle = createPluginLifecycle(OPENCODE.source);
   /** A subagent's session has no context. */
   private readonly contexts = new Map<string, EventContext | undefined>();
   private readonly parents = new Map<string, string>();
@@ -103,7 +102,7 @@ export class Sessions {
       const cwd = asString(directory) ?? this.input.directory;
       this.contexts.set(
         sessionId,
-        parentID ? undefined : { source: SHIM, sessionId, cwd, hostVersion: asString(version) },
+        parentID ? undefined : { ...OPENCODE, sessionId, cwd, hostVersion: asString(version) },
       );
     }
     return this.contexts.get(sessionId);

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { opencodeTurns } from '@hive-mind/harvest';
 import { expect, it } from 'vitest';
 import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
+import { opencodeTurns } from '../src/messages';
 import { opencode, writeDatabase } from './fixture';
 
 const PLUGIN = '.config/opencode/plugins/hive-mind.js';

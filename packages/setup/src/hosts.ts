@@ -1,9 +1,5 @@
-import { host as claudeCode } from '@hive-mind/claude-code-hooks';
-import { host as codex } from '@hive-mind/codex-hooks';
+import { HOOKED_HOSTS } from '@hive-mind/cli';
 import { installedHosts } from '@hive-mind/core';
-import { host as cursor } from '@hive-mind/cursor-hooks';
-import { host as gemini } from '@hive-mind/gemini-hooks';
-import { host as hermes } from '@hive-mind/hermes-hooks';
 import {
   type Choices,
   type Detection,
@@ -13,22 +9,10 @@ import {
   readSite,
 } from '@hive-mind/installer';
 import { UsageError } from '@hive-mind/kit';
-import { host as openClaw } from '@hive-mind/openclaw-hooks';
-import { host as opencode } from '@hive-mind/opencode-hooks';
 import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import { MCP_HOSTS } from './mcp-hosts.js';
 
-/** Cursor comes before Claude Code, whose install warns if Cursor has no hooks of its own. */
-export const HOSTS: readonly Host[] = [
-  cursor,
-  claudeCode,
-  codex,
-  gemini,
-  opencode,
-  openClaw,
-  hermes,
-  ...MCP_HOSTS,
-];
+export const HOSTS: readonly Host[] = [...HOOKED_HOSTS, ...MCP_HOSTS];
 
 export interface FoundHost {
   host: Host;

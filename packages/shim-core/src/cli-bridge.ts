@@ -80,6 +80,6 @@ export function createCliBridge(opts: CliBridgeOptions = {}): CliBridge {
       return { merged: Number(result.temporary_pruned ?? 0) };
     },
 
-    request: async (request) => asRecord(await call('hook_request', { request })) as EngineReply,
+    call: async (asked) => asRecord(await call('hook_request', asked)) as EngineReply,
   };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dataPath } from './data-dir.js';
-import { asArray, asRecord, asString, parseObject } from './json.js';
+import { asArray, asRecord, asString, type JsonObject, parseObject } from './json.js';
 import { errorCode } from './private-files.js';
 import { BridgeError } from './retry-bridge.js';
 import { runProcess } from './run-process.js';
@@ -14,18 +14,18 @@ export interface CliTarget {
 /** Wrong usage, not executable and not found: trying again changes none of them. */
 const HOPELESS_EXIT_CODES = [2, 126, 127];
 
+export function launcherPath(dataDir: string, name: string): string {
+  return dataPath(dataDir, 'bin', process.platform === 'win32' ? `${name}.cjs` : name);
+}
+
 /** The CLI that install put in the data folder, else the one on PATH. */
 export function defaultCliPath(dataDir: string): string {
-  const installed = dataPath(
-    dataDir,
-    'bin',
-    process.platform === 'win32' ? 'hive-mind-cli.cjs' : 'hive-mind-cli',
-  );
+  const installed = launcherPath(dataDir, 'hive-mind-cli');
   return existsSync(installed) ? installed : 'hive-mind-cli';
 }
 
-/** One `mcp call`. Arguments go over stdin: any user of the machine can read a command line. */
-export async function callCliTool(target: CliTarget, tool: string, args: object): Promise<unknown> {
+/** JSON in, JSON out. The input goes over stdin: any user of the machine can read a command line. */
+export async function callProgram(target: CliTarget, args: string[], input: object): Promise<JsonObject> {
   const { cliPath, dataDir, timeoutMs } = target;
   const isScript = /\.[cm]?js$/.test(cliPath);
   const missing = (why?: string) => new BridgeError('missing', `${cliPath} could not be started (${why})`);
@@ -33,9 +33,9 @@ export async function callCliTool(target: CliTarget, tool: string, args: object)
 
   // Under Bun, `execPath` is the host itself.
   const node = process.versions.bun ? 'node' : process.execPath;
-  const argv = [...(isScript ? [cliPath] : []), 'mcp', 'call', tool, '--args', '-', '--json'];
+  const argv = [...(isScript ? [cliPath] : []), ...args];
   const { code, stdout, stderr, timedOut } = await runProcess(isScript ? node : cliPath, argv, {
-    input: JSON.stringify(args),
+    input: JSON.stringify(input),
     timeoutMs,
     env: { ...process.env, HIVE_MIND_DATA_DIR: dataDir },
   }).catch((error: unknown) => {
@@ -47,12 +47,14 @@ export async function callCliTool(target: CliTarget, tool: string, args: object)
     const failure = HOPELESS_EXIT_CODES.includes(code ?? 0) ? 'rejected' : 'crashed';
     throw new BridgeError(failure, `${cliPath} exited with ${code ?? 'a signal'}`, stderr.trim().slice(-500));
   }
-  return openEnvelope(tool, stdout);
+  const answer = parseObject(stdout);
+  if (!answer) throw new BridgeError('rejected', `${cliPath} did not answer in JSON`);
+  return answer;
 }
 
-function openEnvelope(tool: string, stdout: string): unknown {
-  const envelope = parseObject(stdout);
-  if (!envelope) throw new BridgeError('rejected', `${tool} did not answer in JSON`);
+/** One `mcp call`. */
+export async function callCliTool(target: CliTarget, tool: string, args: object): Promise<unknown> {
+  const envelope = await callProgram(target, ['mcp', 'call', tool, '--args', '-', '--json'], args);
   const text = asString(asRecord(asArray(envelope.content)[0]).text) ?? '';
   if (envelope.ok !== true || envelope.isError) {
     throw new BridgeError(
@@ -67,3 +69,6 @@ function openEnvelope(tool: string, stdout: string): unknown {
     return text;
   }
 }
+
+/** The script in `bin/` that starts a hook: `hive-mind-hook <host> <script>`. */
+export const HOOK_LAUNCHER = 'hive-mind-hook';

@@ -1,4 +1,6 @@
-import type { MeshAnswer, MeshVisit } from './mesh-protocol.js';
+import type { SessionStartEvent, TurnActivity } from './hook-event-types.js';
+import type { HostTraits } from './host-traits.js';
+import type { JsonObject } from './json.js';
 import type { Project } from './project.js';
 import type { Span } from './text.js';
 
@@ -26,32 +28,56 @@ export interface InjectedItem extends Span {
   match?: { score: number; bar: number };
 }
 
-type StoreRequest =
-  /** Nothing but the visit. */
-  | { op: 'none' }
+export type MemoryRequest =
   | { op: 'drain' }
   | { op: 'compact' }
   | { op: 'brief'; audience: Audience; maxBytes: number }
   /** It only reads. With `briefingBytes`, a briefing comes first. */
   | { op: 'recall'; audience: Audience; maxBytes: number; prompt: string; briefingBytes?: number };
 
-export type EngineRequest = StoreRequest & { visit?: MeshVisit };
+/** What is happening in a session, without any of its words. The activity is done, or about to be. */
+export interface SessionEvent extends TurnActivity {
+  moment: 'start' | 'prompt' | 'before-edit' | 'reply' | 'end';
+  reason?: SessionStartEvent['reason'];
+  host: string;
+  traits: HostTraits;
+  sessionId: string;
+  cwd: string;
+  project: Project;
+  /** Whether its model can be told anything now. */
+  listens?: boolean;
+  /** The session is being briefed. */
+  isOpening?: boolean;
+}
+
+/** A hook makes at most one call. Memory answers the request and, beside it, the mesh hears of the event. */
+export interface EngineCall {
+  request?: MemoryRequest;
+  event?: SessionEvent;
+}
 
 export interface Injection {
   text: string;
   items: InjectedItem[];
 }
 
+export interface News {
+  /** Fenced, for the model. */
+  text?: string;
+  /** For the user. */
+  warning?: string;
+  /** A line for the session's journal, to be written only once the news has reached the hook. */
+  delivered?: JsonObject;
+  /** Why there is none, in words that are fit for a log. */
+  failure?: string;
+}
+
 export interface EngineReply {
   injection?: Injection;
-  mesh?: MeshAnswer;
+  news?: News;
 }
 
-/** How the lifecycle reaches the store: in this process, or through the CLI. */
+/** How the lifecycle reaches the engine: in this process, or through another. */
 export interface EngineBridge {
-  request(request: EngineRequest): Promise<EngineReply>;
-}
-
-export interface Engine {
-  serve(dataDir: string, request: EngineRequest): EngineReply;
+  call(call: EngineCall): Promise<EngineReply>;
 }

@@ -2,7 +2,6 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { midTurnFrameId, momentFrameId, noteFrameId, turnFrameId } from './frame-id.js';
 import type { HookEvent, Source, TurnActivity } from './hook-event-types.js';
 import type { HookFrame, Importance, Labels, SealedFrame } from './hook-frame.js';
-import { traitsOf } from './host-traits.js';
 import { classifyImportance } from './importance-classifier.js';
 import { type Project, resolveProject } from './project.js';
 import { summarize } from './prompt-summarizer.js';
@@ -35,7 +34,7 @@ export function encodeInProject(event: HookEvent, project: Project, origin: Orig
   const timestamp = event.timestamp ?? new Date().toISOString();
   const turnId = turn?.turnId;
   const id = turnId
-    ? turnFrameId(event.source, event.sessionId, turnId, role)
+    ? turnFrameId(event, turnId, role)
     : momentFrameId({ source: event.source, scope: event.sessionId, role, content }, timestamp);
   const isMidTurn = event.type === 'prompt' && event.midTurn;
   const { kind, author } = messageProvenance(role, origin, event.scripted);
@@ -49,7 +48,7 @@ export function encodeInProject(event: HookEvent, project: Project, origin: Orig
     content,
     id: isMidTurn ? midTurnFrameId(id, content) : id,
     turn: isMidTurn && turnId ? id : undefined,
-    parent: reply && turnId ? turnFrameId(event.source, event.sessionId, turnId, 'user') : undefined,
+    parent: reply && turnId ? turnFrameId(event, turnId, 'user') : undefined,
     summary: summarize(content),
     importance: classifyImportance(content, role),
     metadata: {
@@ -59,7 +58,7 @@ export function encodeInProject(event: HookEvent, project: Project, origin: Orig
       timestamp_iso: timestamp,
       target_version: event.hostVersion,
       scripted: event.scripted || undefined,
-      match_by_text: !turnId || traitsOf(event.source).historyLacksTurnIds,
+      match_by_text: !turnId || event.traits?.historyLacksTurnIds,
       labels: encodeLabels(event.labels),
       ...(reply && { branch: reply.branch || project.branch, ...encodeActivity(reply, project) }),
     },

@@ -1,12 +1,11 @@
 import { shortHash } from './hash.js';
-import type { Source } from './hook-event-types.js';
+import type { EventContext } from './hook-event-types.js';
 import type { HookFrame } from './hook-frame.js';
-import { traitsOf } from './host-traits.js';
 import type { Role } from './provenance.js';
 import { withoutSpace } from './text.js';
 
-export function turnFrameId(source: Source, sessionId: string, turnId: string, role: Role): string {
-  return shortHash('turn', source, traitsOf(source).turnIdsUniqueAlone ? '' : sessionId, turnId, role);
+export function turnFrameId({ source, traits, sessionId }: EventContext, turnId: string, role: Role): string {
+  return shortHash('turn', source, traits?.turnIdsUniqueAlone ? '' : sessionId, turnId, role);
 }
 
 type Message = Pick<HookFrame, 'source' | 'scope' | 'role' | 'content'>;

@@ -1,10 +1,11 @@
-export type KnownSource = 'claude-code' | 'cursor' | 'hermes' | 'codex' | 'opencode' | 'openclaw' | 'gemini';
+import type { HostTraits } from './host-traits.js';
 
-/** A host we ship a shim for, or the name of someone else's shim. */
-export type Source = KnownSource | (string & {});
+/** The name of a host. */
+export type Source = string;
 
 export interface EventContext {
   source: Source;
+  traits?: HostTraits;
   sessionId: string;
   /** The folder the conversation is about; empty when the host has none open. */
   cwd: string;
@@ -13,7 +14,7 @@ export interface EventContext {
   /** ISO 8601. Defaults to now. */
   timestamp?: string;
   hostVersion?: string;
-  /** Nobody is at the keyboard, as in `claude -p`. */
+  /** Nobody is at the keyboard: a script started the host. */
   scripted?: boolean;
   /** Short facts that are kept with the frame, such as the channel that a message came by. */
   labels?: Record<string, string>;
@@ -85,3 +86,6 @@ export interface BeforeEditEvent extends EventContext {
 export type TurnEvent = PromptEvent | ReplyEvent;
 export type HookEvent =
   SessionStartEvent | TurnEvent | ActivityEvent | HistoryEvent | CompactEvent | BeforeEditEvent;
+
+/** What all of one host's events have in common. */
+export type HostIdentity = Required<Pick<EventContext, 'source' | 'traits'>>;

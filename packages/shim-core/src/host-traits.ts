@@ -1,12 +1,10 @@
-import type { Source } from './hook-event-types.js';
-
-/** How hosts differ, as far as the shared code needs to know. */
+/** How a host differs from the usual, as far as the shared code needs to know. Its events carry these. */
 export interface HostTraits {
   /**
-   * When a session is briefed. `first-prompt` is for a host that cannot inject at session start, and `both` for one
-   * that may lose what is injected there but has sessions with no prompt event.
+   * When a session is briefed: by default, at its `start`. `first-prompt` is for a host that cannot inject then, and
+   * `both` for one that may lose what is injected then but has sessions with no prompt event.
    */
-  briefing: 'start' | 'first-prompt' | 'both';
+  briefing?: 'start' | 'first-prompt' | 'both';
   /** A turn keeps its id when a fork copies it into another session. */
   turnIdsUniqueAlone?: boolean;
   historyLacksTurnIds?: boolean;
@@ -14,20 +12,14 @@ export interface HostTraits {
   dropsInjections?: boolean;
   /** A file in the project that the host always reads. Only the `rules_file` setting makes us write it. */
   rulesFile?: { path: string; header: string };
+  /** It talks to other people too, and its own shim knows whose turn each is. */
+  isGateway?: boolean;
+  /** Its process ends with its session. Any other host's may run on long after a session is closed. */
+  oneSessionPerProcess?: boolean;
+  /** It fires no event on resume, so any prompt may come from a new process. */
+  resumesSilently?: boolean;
+  /** The environment variable in which it names the session to the commands that it runs. */
+  sessionVariable?: string;
 }
 
-const TRAITS: Partial<Record<Source, HostTraits>> = {
-  'claude-code': { briefing: 'start', turnIdsUniqueAlone: true },
-  cursor: {
-    briefing: 'both',
-    historyLacksTurnIds: true,
-    rulesFile: { path: '.cursor/rules/hive-mind.mdc', header: '---\nalwaysApply: true\n---\n' },
-  },
-  // What it is given at session start is lost on /clear and on resume, and headless it takes the first prompt along.
-  gemini: { briefing: 'first-prompt' },
-  opencode: { briefing: 'first-prompt' },
-  hermes: { briefing: 'first-prompt', historyLacksTurnIds: true },
-  openclaw: { briefing: 'first-prompt', historyLacksTurnIds: true, dropsInjections: true },
-};
-
-export const traitsOf = (source: Source): HostTraits => ({ briefing: 'start', ...TRAITS[source] });
+export const briefsAtStartAlone = ({ briefing = 'start' }: HostTraits): boolean => briefing === 'start';

@@ -1,13 +1,15 @@
 import { join } from 'node:path';
-import type { Audience, EngineBridge, Injection } from './engine-protocol.js';
+import type { Audience, EngineReply, Injection, MemoryRequest, SessionEvent } from './engine-protocol.js';
 import type { EventContext } from './hook-event-types.js';
 import type { SealedFrame } from './hook-frame.js';
-import type { HostTraits } from './host-traits.js';
+import { briefsAtStartAlone, type HostTraits } from './host-traits.js';
 import type { Project } from './project.js';
 import { updateRulesFile } from './rules-files.js';
 import type { SessionJournal, SessionState } from './session-state.js';
 import type { Settings } from './settings.js';
 import { writeToSpool } from './spool.js';
+
+type Happening = Omit<SessionEvent, 'host' | 'traits' | 'sessionId' | 'cwd' | 'project'>;
 
 export interface Session extends EventContext {
   dataDir: string;
@@ -15,6 +17,7 @@ export interface Session extends EventContext {
   project: Project;
   traits: HostTraits;
   journal: SessionJournal;
+  ask(request?: MemoryRequest, happening?: Happening): Promise<EngineReply>;
 }
 
 function audienceOf(
@@ -42,36 +45,32 @@ function recordInjection(
 
 const idsOf = (injection: Injection | undefined) => injection?.items.map((item) => item.id) ?? [];
 
-export async function briefAtStart(session: Session, bridge: EngineBridge): Promise<string | undefined> {
-  const { journal, settings, traits } = session;
+export async function briefAtStart(session: Session, start: Happening): Promise<EngineReply> {
+  const { journal, settings, traits, ask } = session;
   const audience = audienceOf(session, journal.read());
-  const { injection } = await bridge.request({ op: 'brief', audience, maxBytes: settings.briefing_bytes });
-  if (!injection) return undefined;
-  recordInjection(session, injection);
+  const reply = await ask({ op: 'brief', audience, maxBytes: settings.briefing_bytes }, start);
+  if (!reply.injection) return reply;
+  recordInjection(session, reply.injection);
   // What the host may lose does not count as seen, so the first prompt brings it again.
-  if (traits.briefing === 'start') journal.record({ seen: idsOf(injection) });
-  return injection.text;
+  if (briefsAtStartAlone(traits)) journal.record({ seen: idsOf(reply.injection) });
+  return reply;
 }
 
-export async function recallForPrompt(
-  session: Session,
-  bridge: EngineBridge,
-  prompt: SealedFrame,
-): Promise<string | undefined> {
-  const { journal, settings, traits } = session;
+export async function recallForPrompt(session: Session, prompt: SealedFrame): Promise<EngineReply> {
+  const { journal, settings, traits, ask } = session;
   const state = journal.read();
-  const owesBriefing = traits.briefing !== 'start' && !state.briefed;
-  const { injection } = await bridge.request({
-    op: 'recall',
-    audience: audienceOf(session, state),
-    maxBytes: settings.prompt_bytes,
-    briefingBytes: owesBriefing ? settings.briefing_bytes : 0,
-    prompt: prompt.content,
-  });
+  const owesBriefing = !briefsAtStartAlone(traits) && !state.briefed;
+  const briefingBytes = owesBriefing ? settings.briefing_bytes : 0;
+  const audience = audienceOf(session, state);
+  const reply = await ask(
+    { op: 'recall', audience, maxBytes: settings.prompt_bytes, briefingBytes, prompt: prompt.content },
+    { moment: 'prompt', listens: true, isOpening: briefingBytes > 0 },
+  );
+  const { injection } = reply;
   if ((injection || owesBriefing) && !traits.dropsInjections)
     journal.record({ seen: idsOf(injection), briefed: true });
   if (injection) recordInjection(session, injection, prompt.id);
-  return injection?.text;
+  return reply;
 }
 
 /** Keeps the project's rules file, if the host has one, in step with the settings and the latest briefing. */

@@ -1,21 +1,20 @@
 import { createCliBridge } from './cli-bridge.js';
 import { installedCommand } from './cli-hint.js';
 import { resolveDataDir } from './data-dir.js';
-import { createEmbeddedBridge } from './embedded-bridge.js';
 import type { EngineBridge } from './engine-protocol.js';
 import { ErrorTracker } from './error-tracker.js';
 import { handleEvent } from './handle-event.js';
 import type { HookEvent } from './hook-event-types.js';
-import { type HostTraits, traitsOf } from './host-traits.js';
+import type { HostTraits } from './host-traits.js';
 import { createLogger, describeError } from './logger.js';
 import { BridgeError } from './retry-bridge.js';
 
 export interface LifecycleOptions {
-  /** For a host of someone else's that cannot inject at session start. */
+  /** For a host that cannot inject at session start. */
   briefing?: HostTraits['briefing'];
   /** Names the log file. */
   shim: string;
-  /** Defaults to the embedded engine or, without one, the CLI with one attempt and a short deadline. */
+  /** Defaults to the CLI, with one attempt and a short deadline. */
   bridge?: EngineBridge;
   dataDir?: string;
 }
@@ -38,9 +37,7 @@ export const HOOK_CLI_TIMEOUT_MS = 2500;
 export function createLifecycle(options: LifecycleOptions): Lifecycle {
   const { shim, dataDir = resolveDataDir() } = options;
   const bridge =
-    options.bridge ??
-    createEmbeddedBridge(dataDir) ??
-    createCliBridge({ data_dir: dataDir, timeout_ms: HOOK_CLI_TIMEOUT_MS, max_retries: 0 });
+    options.bridge ?? createCliBridge({ data_dir: dataDir, timeout_ms: HOOK_CLI_TIMEOUT_MS, max_retries: 0 });
   const log = createLogger(dataDir, shim);
 
   return {
@@ -48,21 +45,20 @@ export function createLifecycle(options: LifecycleOptions): Lifecycle {
       const started = Date.now();
       const errors = new ErrorTracker(dataDir, shim);
       const guarded: EngineBridge = {
-        async request(request) {
+        async call(call) {
           if (errors.isCoolingOff) throw new BridgeError('busy', 'the backend is being left to cool off');
-          return bridge.request(request);
+          return bridge.call(call);
         },
       };
 
       const result: HookResult = {};
       try {
-        const traits = traitsOf(event.source);
-        const briefing = options.briefing ?? traits.briefing;
-        const { memory, mesh } = await handleEvent(dataDir, { ...traits, briefing }, guarded, event);
-        const context = memory && mesh?.text ? `${memory}\n${mesh.text}` : (memory ?? mesh?.text);
+        const traits = { briefing: options.briefing, ...event.traits };
+        const { injection, news = {} } = await handleEvent(dataDir, guarded, { ...event, traits });
+        const context = [injection?.text, news.text].filter(Boolean).join('\n');
         if (context) result.context = context;
-        if (mesh?.warning) result.warning = mesh.warning;
-        if (mesh?.failure) log.error(mesh.failure, { event: event.type });
+        if (news.warning) result.warning = news.warning;
+        if (news.failure) log.error(news.failure, { event: event.type });
         log.info('handled', { event: event.type, ms: Date.now() - started, injected: Boolean(context) });
       } catch (error) {
         log.error(describeError(error), { event: event?.type, ms: Date.now() - started });

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { createCliBridge } from './cli-bridge.js';
-import { defaultCliPath } from './cli-call.js';
+import { callProgram, HOOK_LAUNCHER, launcherPath } from './cli-call.js';
 import { dataPath, resolveDataDir } from './data-dir.js';
+import type { EngineBridge } from './engine-protocol.js';
 import { asArray, parseObject } from './json.js';
 import { createLifecycle, HOOK_CLI_TIMEOUT_MS, type Lifecycle } from './lifecycle.js';
 import { readIfExists } from './private-files.js';
+import { BridgeError } from './retry-bridge.js';
 
 /** In a plugin's installed copy, the data folder follows this. A host may run that copy from anywhere. */
 export const DATA_DIR_MARK = 'hive-mind-data-dir=';
@@ -16,7 +18,22 @@ export function guardsEdits(dataDir: string, shim: string): boolean {
   return asArray(record?.variants).includes('guardEdits');
 }
 
-/** The lifecycle for code that lives in a host's process: it spools, then reaches the store through the installed CLI. */
+/** The plugin's package has a hook called `engine`, which answers one call. */
+function engineScript(cliPath: string, shim: string, dataDir: string): EngineBridge {
+  return {
+    async call(call) {
+      const reply = await callProgram(
+        { cliPath, dataDir, timeoutMs: HOOK_CLI_TIMEOUT_MS },
+        [shim, 'engine'],
+        call,
+      );
+      if (typeof reply.failure === 'string') throw new BridgeError('rejected', reply.failure);
+      return reply;
+    },
+  };
+}
+
+/** The lifecycle for code that lives in a host's process: it spools, then starts the installed engine. */
 export function createPluginLifecycle(shim: string): Lifecycle {
   const installedIn = DATA_DIR_MARK.slice(DATA_DIR_MARK.indexOf('=') + 1);
   return {
@@ -27,13 +44,10 @@ export function createPluginLifecycle(shim: string): Lifecycle {
         if (pointer === undefined) return {};
         if (event.type === 'before-edit' && !guardsEdits(installedIn, shim)) return {};
         const dataDir = process.env.HIVE_MIND_DATA_DIR ? resolveDataDir() : installedIn;
-        const cli_path = pointer.split('\n')[2] || defaultCliPath(installedIn);
-        const bridge = createCliBridge({
-          cli_path,
-          data_dir: dataDir,
-          timeout_ms: HOOK_CLI_TIMEOUT_MS,
-          max_retries: 0,
-        });
+        const cli_path = pointer.split('\n')[2];
+        const bridge = cli_path
+          ? createCliBridge({ cli_path, data_dir: dataDir, timeout_ms: HOOK_CLI_TIMEOUT_MS, max_retries: 0 })
+          : engineScript(launcherPath(installedIn, HOOK_LAUNCHER), shim, dataDir);
         return await createLifecycle({ shim, dataDir, bridge }).handle(event);
       } catch {
         return {};

@@ -2,8 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { dataPath } from './data-dir.js';
 import { shortHash } from './hash.js';
 import type { TurnActivity } from './hook-event-types.js';
-import { parseObject } from './json.js';
-import type { MeshCursor, MeshTold } from './mesh-protocol.js';
+import { type JsonObject, parseObject } from './json.js';
 import { appendPrivateLine, readIfExists } from './private-files.js';
 
 interface TurnIds {
@@ -22,8 +21,6 @@ export interface SessionState {
   turnBefore: TurnIds;
   /** Some of it was said under pause. */
   hasWithheld: boolean;
-  meshCursor?: MeshCursor;
-  meshTold?: MeshTold;
 }
 
 const readLines = (path: string) =>
@@ -42,7 +39,7 @@ export class SessionJournal {
   }
 
   /** Ids and times, never text. */
-  record(change: Partial<SessionState>): void {
+  record(change: Partial<SessionState> | JsonObject): void {
     appendPrivateLine(this.path, change);
     this.state = undefined;
   }
@@ -51,6 +48,11 @@ export class SessionJournal {
   read(): SessionState {
     this.state ??= this.replay();
     return this.state;
+  }
+
+  /** For a feature that keeps lines of its own in it. */
+  lines(): JsonObject[] {
+    return readLines(this.path);
   }
 
   private replay(): SessionState {
@@ -62,8 +64,8 @@ export class SessionJournal {
       turnBefore: {},
       hasWithheld: false,
     };
-    for (const { seen = [], ...change } of readLines(this.path) as Partial<SessionState>[]) {
-      if (change.compactedAt) Object.assign(state, { briefed: false, seen: [], meshTold: undefined });
+    for (const { seen = [], ...change } of this.lines() as Partial<SessionState>[]) {
+      if (change.compactedAt) Object.assign(state, { briefed: false, seen: [] });
       Object.assign(state, change).seen.push(...seen);
     }
     return state;

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readFileSync } from 'node:fs';
 import { dataPath } from './data-dir.js';
 import { isRecord, type JsonObject } from './json.js';
-import { readIfExists } from './private-files.js';
+import { ifExists } from './private-files.js';
 
 export const EAGERNESS = ['quiet', 'balanced', 'eager'] as const;
 
@@ -27,8 +29,6 @@ export interface Settings {
   agents_bulk_wipe: boolean;
   /** Lets an agent ingest URLs, and files outside its project. */
   agents_ingest_outside: boolean;
-  /** `platform:sender` pairs whose direct chats on Hermes's gateway are the user's own. */
-  hermes_senders: string[];
   /** Hosts whose automatic recall reaches beyond the current project. */
   recall_all_projects: string[];
   /** Also write the briefing into the project, for a host that reads a rules file. */
@@ -102,7 +102,6 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   agents_search_all_projects: flag(false),
   agents_bulk_wipe: flag(false),
   agents_ingest_outside: flag(false),
-  hermes_senders: { fallback: [], expects: 'a list of platform:sender pairs', accepts: isNames },
   recall_all_projects: listOf('hosts'),
   rules_file: flag(false),
   mesh: flag(true),
@@ -115,7 +114,11 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
 /** What the user wrote in `config.json`, unchecked. */
 export function readSettingsFile(dataDir: string): JsonObject {
   const path = dataPath(dataDir, 'config');
-  const text = readIfExists(path)?.trimEnd().replace('\ufeff', '') || '{}';
+  const bytes = existsSync(path) ? ifExists(() => readFileSync(path)) : undefined;
+  // A folder's name that was misread would no longer be excluded.
+  if (bytes && !isUtf8(bytes))
+    throw new SettingsError(`${path} is not UTF-8. Nothing is captured or injected until it is saved so.`);
+  const text = bytes?.toString().replace('\ufeff', '').trimEnd() || '{}';
   try {
     const written: unknown = JSON.parse(text);
     if (isRecord(written)) return written;

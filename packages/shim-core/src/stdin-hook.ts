@@ -5,7 +5,7 @@ import { createLifecycle, type HookResult, type LifecycleOptions } from './lifec
 import { createLogger, describeError } from './logger.js';
 import { readPayload, writeStdout } from './stdio.js';
 
-export interface StdinHook extends Pick<LifecycleOptions, 'shim' | 'briefing'> {
+export interface StdinHook extends Pick<LifecycleOptions, 'shim' | 'briefing' | 'bridge'> {
   /** The event that a payload stands for, or nothing if it is not ours to handle. */
   translate(payload: JsonObject): HookEvent | undefined;
   /** What the host accepts on stdout, or nothing to stay silent. */
@@ -16,10 +16,10 @@ export interface StdinHook extends Pick<LifecycleOptions, 'shim' | 'briefing'> {
 export async function answerHook(
   hook: StdinHook,
   payload: JsonObject,
-  options: Pick<LifecycleOptions, 'dataDir' | 'bridge'>,
+  dataDir: string,
 ): Promise<object | undefined> {
   const event = hook.translate(payload);
-  const result = event && (await createLifecycle({ ...hook, ...options }).handle(event));
+  const result = event && (await createLifecycle({ ...hook, dataDir }).handle(event));
   return result && hook.respond?.(result);
 }
 
@@ -28,7 +28,7 @@ export async function runStdinHook(hook: StdinHook): Promise<never> {
   const dataDir = resolveDataDir();
   try {
     const payload = await readPayload();
-    const answer = payload && (await answerHook(hook, payload, { dataDir }));
+    const answer = payload && (await answerHook(hook, payload, dataDir));
     if (answer) writeStdout(JSON.stringify(answer));
   } catch (error) {
     createLogger(dataDir, hook.shim).error(describeError(error));

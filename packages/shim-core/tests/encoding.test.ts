@@ -1,3 +1,4 @@
+import { CLAUDE_CODE } from '@hive-mind/claude-code-hooks';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { encodeFrame } from '../src/frame-encoder';
@@ -63,7 +64,7 @@ describe('identity', () => {
   const id = (fields) => encodeFrame(event(fields)).id;
 
   it('never changes, since stores hold it', () => {
-    expect([id({}), id({ source: 'claude-code', type: 'reply' })]).toMatchInlineSnapshot(`
+    expect([id({}), id({ ...CLAUDE_CODE, type: 'reply' })]).toMatchInlineSnapshot(`
       [
         "e4w8thdefq68jt",
         "m9tnaem6xy0trh",
@@ -75,7 +76,7 @@ describe('identity', () => {
 
   it('depends on the session, unless the turn id is unique by itself', () => {
     expect(id({ sessionId: 'other' })).not.toBe(id({}));
-    expect(id({ source: 'claude-code', sessionId: 'fork' })).toBe(id({ source: 'claude-code' }));
+    expect(id({ ...CLAUDE_CODE, sessionId: 'fork' })).toBe(id({ ...CLAUDE_CODE }));
   });
 
   it('with no turn id, tells two sayings apart by their moment', () => {

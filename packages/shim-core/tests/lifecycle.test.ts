@@ -15,7 +15,7 @@ afterEach(() => vi.useRealTimers());
 it('leaves a backend that does not answer alone for a while, and goes on spooling', async () => {
   const cli_path = box.write('cli.cjs', 'setInterval(() => {}, 1000)');
   const bridge = createCliBridge({ cli_path, timeout_ms: 100, max_retries: 0 });
-  const requests = vi.spyOn(bridge, 'request');
+  const requests = vi.spyOn(bridge, 'call');
   const lifecycle = createLifecycle({ shim: 'acme', bridge });
   for (const text of ['one', 'two']) expect(await lifecycle.handle(prompt(text))).toEqual({});
   expect([requests.mock.calls.length, spooled()]).toEqual([1, 2]);

@@ -39,7 +39,7 @@ interface Files {
 
 export function readState<File extends keyof Files>(dataDir: string, file: File): Files[File] | undefined {
   const path = syncPath(dataDir, file);
-  const text = readIfExists(path)?.replace('\ufeff', '');
+  const text = readIfExists(path);
   const state = text === undefined ? undefined : parseObject(text);
   // The choices may hold exclusions. Any other file can be made again.
   if (text !== undefined && !state && file === 'choices') throw damaged(path);

@@ -43,7 +43,7 @@ function wakeSync({ dataDir, settings }: { dataDir: string; settings: Settings }
 }
 
 /** The part of this feature that a hook carries. */
-export const backgroundSync: Upkeep = { name: 'sync', afterWrite: wakeSync };
+export const backgroundSync: Upkeep = { log: 'sync', afterWrite: wakeSync };
 
 function wake(dataDir: string): void {
   // In this order: the process looks for the file once more after it has let go of the lock.

@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { serve } from '@hive-mind/core';
+import { HOST_PROFILES } from '@hive-mind/cli';
+import { answerCall } from '@hive-mind/engine';
 import {
   acknowledge,
   acquireLock,
@@ -16,12 +17,11 @@ import {
   tagPeer,
   updateTask,
   withMesh,
-  withMeshVisits,
 } from '@hive-mind/mesh';
 import {
   createLifecycle,
   DAY_MS,
-  type EngineRequest,
+  type EngineBridge,
   type HookEvent,
   resolveProject,
 } from '@hive-mind/shim-core/internal';
@@ -62,10 +62,10 @@ const LAST_SESSION: Turn[] = [
 ];
 
 async function playSession(box: Sandbox, source: string, cwd: string, turns: Turn[], startAt: number) {
-  const engine = withMeshVisits((dataDir, asked) => serve(folderAt(dataDir), asked));
-  const bridge = { request: async (request: EngineRequest) => engine(box.dataDir, request) };
+  const bridge: EngineBridge = { call: async (call) => answerCall(folderAt(box.dataDir), call) };
+  const traits = HOST_PROFILES.find(({ id }) => id === source)?.traits;
   const lifecycle = createLifecycle({ shim: source, bridge, dataDir: box.dataDir });
-  const session = { source, sessionId: startAt.toString(36), cwd };
+  const session = { source, traits, sessionId: startAt.toString(36), cwd };
   const events = turns.flatMap(({ user, assistant, ...activity }, index): HookEvent[] => [
     { ...session, turnId: `${startAt}-${index}`, type: 'prompt', text: user },
     { ...session, turnId: `${startAt}-${index}`, type: 'reply', text: assistant, ...activity },

@@ -2,4 +2,4 @@ import type { Feature } from '@hive-mind/kit';
 import { addWebCommands } from './commands.js';
 import { removeConsole } from './stop.js';
 
-export const webFeature: Feature = { name: 'web', purge: removeConsole, addCommands: addWebCommands };
+export const webFeature: Feature = { log: 'web', purge: removeConsole, addCommands: addWebCommands };

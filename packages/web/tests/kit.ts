@@ -1,5 +1,6 @@
 import { request } from 'node:http';
-import { serve } from '@hive-mind/core';
+import { HOST_PROFILES } from '@hive-mind/cli';
+import { answerCall } from '@hive-mind/engine';
 import { createLifecycle, createLogger } from '@hive-mind/shim-core/internal';
 import { box } from '#testing/isolate';
 import { folderAt } from '#testing/memory';
@@ -43,9 +44,11 @@ export const post = (name, input) => call(name, { method: 'POST', body: JSON.str
 
 /** A live session, as its hooks would handle it. */
 export function liveSession(source, sessionId, cwd = box.folder('shop')) {
-  const bridge = { request: async (asked) => serve(folderAt(box.dataDir), asked) };
+  const bridge = { call: async ({ request }) => answerCall(folderAt(box.dataDir), { request }) };
+  const traits = HOST_PROFILES.find(({ id }) => id === source)?.traits;
   const lifecycle = createLifecycle({ shim: source, dataDir: box.dataDir, bridge });
-  const handle = async (event) => (await lifecycle.handle({ source, sessionId, cwd, ...event })).context;
+  const handle = async (event) =>
+    (await lifecycle.handle({ source, traits, sessionId, cwd, ...event })).context;
   let turns = 0;
   return {
     start: () => handle({ type: 'session-start' }),

@@ -1,11 +1,13 @@
-import { asRecord, asString, CLAUDE_CODE, inDialect, runStdinHook } from '@hive-mind/shim-core/internal';
+import { inDialect, runHook } from '@hive-mind/engine';
+import { asRecord, asString } from '@hive-mind/shim-core/internal';
+import { dialect } from '../payloads.js';
 
 /** In these, and in a scripted run, nobody expects a question, and an unanswered one would refuse the edit. */
 const UNATTENDED_MODES = ['bypassPermissions', 'dontAsk'];
 
 let isAttended = false;
 
-const guard = inDialect(CLAUDE_CODE, {
+const guard = inDialect(dialect, {
   inSubagents: true,
   translate(context, { tool_input, permission_mode }) {
     isAttended = !context.scripted && !UNATTENDED_MODES.includes(String(permission_mode));
@@ -14,7 +16,7 @@ const guard = inDialect(CLAUDE_CODE, {
   },
 });
 
-void runStdinHook({
+runHook({
   ...guard,
   respond({ context, warning }) {
     if (!context) return undefined;

@@ -1,3 +1,4 @@
-import { BEFORE_COMPACTION, CLAUDE_CODE, runClaudeHook } from '@hive-mind/shim-core/internal';
+import { BEFORE_COMPACTION, inDialect, runHook } from '@hive-mind/engine';
+import { dialect } from '../payloads.js';
 
-runClaudeHook(CLAUDE_CODE, BEFORE_COMPACTION);
+runHook(inDialect(dialect, BEFORE_COMPACTION));

@@ -1,4 +1,5 @@
-import { CLAUDE_CODE, claudeCodePrompt, runClaudeHook } from '@hive-mind/shim-core/internal';
+import { inDialect, runPromptHook } from '@hive-mind/engine';
+import { claudeCodePrompt, dialect } from '../payloads.js';
 
 // On the warm path. The MCP server recalls, and this keeps the prompt whatever becomes of the server.
-runClaudeHook(CLAUDE_CODE, claudeCodePrompt({ captureOnly: true }));
+runPromptHook(inDialect(dialect, claudeCodePrompt({ captureOnly: true })));

@@ -1,3 +1,4 @@
-import { CLAUDE_CODE, runClaudeHook, SESSION_START } from '@hive-mind/shim-core/internal';
+import { inDialect, runHook, SESSION_START } from '@hive-mind/engine';
+import { dialect } from '../payloads.js';
 
-runClaudeHook(CLAUDE_CODE, SESSION_START);
+runHook(inDialect(dialect, SESSION_START));

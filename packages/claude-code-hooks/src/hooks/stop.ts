@@ -1,12 +1,16 @@
-import { claudeTurnActivity } from '@hive-mind/harvest';
-import { asString, CLAUDE_CODE, runClaudeHook } from '@hive-mind/shim-core/internal';
+import { inDialect, runHook } from '@hive-mind/engine';
+import { asString } from '@hive-mind/shim-core/internal';
+import { claudeTurnActivity } from '../history.js';
+import { dialect } from '../payloads.js';
 
-runClaudeHook(CLAUDE_CODE, {
-  translate: (context, payload) => ({
-    ...context,
-    ...claudeTurnActivity(asString(payload.transcript_path), context.turnId),
-    type: 'reply',
-    text: asString(payload.last_assistant_message) ?? '',
-    continued: payload.stop_hook_active === true,
+runHook(
+  inDialect(dialect, {
+    translate: (context, payload) => ({
+      ...context,
+      ...claudeTurnActivity(asString(payload.transcript_path), context.turnId),
+      type: 'reply',
+      text: asString(payload.last_assistant_message) ?? '',
+      continued: payload.stop_hook_active === true,
+    }),
   }),
-});
+);

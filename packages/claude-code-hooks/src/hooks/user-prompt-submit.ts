@@ -1,3 +1,4 @@
-import { CLAUDE_CODE, claudeCodePrompt, runClaudeHook } from '@hive-mind/shim-core/internal';
+import { inDialect, runPromptHook } from '@hive-mind/engine';
+import { claudeCodePrompt, dialect } from '../payloads.js';
 
-runClaudeHook(CLAUDE_CODE, claudeCodePrompt());
+runPromptHook(inDialect(dialect, claudeCodePrompt()));

@@ -1,16 +1,9 @@
 import {
-  describeProjects,
   findProject,
-  type Isolated,
-  isolateProject,
   linkedKeys,
   linkProjects,
   type Memory,
-  type Merged,
-  mergeProjects,
-  type ProjectOverview,
   projectAt,
-  undoIsolation,
   unlinkProjects,
 } from '@hive-mind/core';
 import {
@@ -28,6 +21,9 @@ import {
 import { mergedKey, type Project } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { FEATURES } from '../features.js';
+import { type Isolated, isolateProject, undoIsolation } from '../projects/isolate.js';
+import { type Merged, mergeProjects } from '../projects/merge.js';
+import { describeProjects, type ProjectOverview } from '../projects/overview.js';
 
 type ProjectOptions = CommonOptions & { project?: string };
 

@@ -5,6 +5,7 @@ import { dataFolder } from '@hive-mind/kit';
 import type { ServerOptions } from '@hive-mind/mcp-server';
 import { serveStdio } from '@hive-mind/mcp-server/stdio';
 import { FEATURES } from '../features.js';
+import { HOST_PROFILES } from '../hosts.js';
 
-export const startServer = (options: Omit<ServerOptions, keyof DataFolder>): Promise<void> =>
-  serveStdio({ ...dataFolder(FEATURES), ...options });
+export const startServer = (options: Omit<ServerOptions, keyof DataFolder | 'hosts'>): Promise<void> =>
+  serveStdio({ ...dataFolder(FEATURES), hosts: HOST_PROFILES, ...options });

@@ -1,4 +1,5 @@
 import { serveConsole } from '@hive-mind/web/server';
 import { FEATURES } from '../features.js';
+import { HOST_PROFILES } from '../hosts.js';
 
-serveConsole(FEATURES);
+serveConsole(FEATURES, HOST_PROFILES);

@@ -1,4 +1,4 @@
-import { BEFORE_COMPACTION, runClaudeHook } from '@hive-mind/shim-core/internal';
+import { BEFORE_COMPACTION, inDialect, runHook } from '@hive-mind/engine';
 import { dialect } from '../dialect.js';
 
-runClaudeHook(dialect, BEFORE_COMPACTION);
+runHook(inDialect(dialect, BEFORE_COMPACTION));

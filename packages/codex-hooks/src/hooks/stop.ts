@@ -1,12 +1,15 @@
-import { codexTurnActivity } from '@hive-mind/harvest';
-import { asString, runClaudeHook } from '@hive-mind/shim-core/internal';
+import { inDialect, runHook } from '@hive-mind/engine';
+import { asString } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
+import { codexTurnActivity } from '../history.js';
 
-runClaudeHook(dialect, {
-  translate: (context, payload) => ({
-    ...context,
-    ...codexTurnActivity(asString(payload.transcript_path), context.turnId, context.cwd),
-    type: 'reply',
-    text: asString(payload.last_assistant_message) ?? '',
+runHook(
+  inDialect(dialect, {
+    translate: (context, payload) => ({
+      ...context,
+      ...codexTurnActivity(asString(payload.transcript_path), context.turnId, context.cwd),
+      type: 'reply',
+      text: asString(payload.last_assistant_message) ?? '',
+    }),
   }),
-});
+);

@@ -1,7 +1,10 @@
-import { asString, runClaudeHook } from '@hive-mind/shim-core/internal';
+import { inDialect, runPromptHook } from '@hive-mind/engine';
+import { asString } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
 
-runClaudeHook(dialect, {
-  injectsAs: 'UserPromptSubmit',
-  translate: (context, payload) => ({ ...context, type: 'prompt', text: asString(payload.prompt) ?? '' }),
-});
+runPromptHook(
+  inDialect(dialect, {
+    injectsAs: 'UserPromptSubmit',
+    translate: (context, payload) => ({ ...context, type: 'prompt', text: asString(payload.prompt) ?? '' }),
+  }),
+);

@@ -42,16 +42,22 @@ export class Intake {
   readonly store: Store;
   /** A project that took its own store has its earlier frames and tombstones in the global one. */
   readonly consulted: Store[];
+  /** Those of them that may be changed: none, in a dry run. */
+  readonly changeable: Store[];
   /** Present during `inBulk`. */
   private bulk?: Appender;
 
+  /** With `scratch`, it is a dry run: the rules are the same, and whatever is new goes there. */
   constructor(
     readonly memory: Memory,
     path: string,
+    scratch?: Store,
   ) {
-    this.store = memory.writable(path);
-    if (path !== memory.globalPath) memory.register(path);
-    this.consulted = memory.existing([path, memory.globalPath]);
+    this.store = scratch ?? memory.writable(path);
+    if (!scratch && path !== memory.globalPath) memory.register(path);
+    const stores = memory.existing([path, memory.globalPath]);
+    this.consulted = scratch ? [...stores, scratch] : stores;
+    this.changeable = scratch ? [] : stores;
   }
 
   /** One transaction for many frames, which then cost a fraction each. `work` must not roll back, and removes only by `remove`. */
@@ -144,7 +150,7 @@ export class Intake {
   remove(ids: string[], reason: TombstoneReason): void {
     if (ids.length === 0) return;
     this.bulk?.settle();
-    for (const store of this.consulted) removeFrames(this.memory, store, ids, reason);
+    for (const store of this.changeable) removeFrames(this.memory, store, ids, reason);
   }
 
   private importFrame(frame: SealedFrame, reading: Reading, fingerprint: string): Ingested {
@@ -201,7 +207,7 @@ export class Intake {
   private revisit(frame: SealedFrame, live: boolean): Ingested {
     const { id } = frame;
     if (this.tombstone(id)) return { id, outcome: 'removed' };
-    for (const store of this.consulted) {
+    for (const store of this.changeable) {
       const stored = storedRecord(store, id);
       if (!stored) continue;
       // An update replaces the frame's terms, so they must be there.

@@ -31,8 +31,8 @@ function namesOf(settings: Settings, { scope, metadata: { project, cwd } }: Seal
   return [...new Set([...keys.map((each) => each + scope.slice(key.length)), ...path])];
 }
 
-/** What becomes of each passage, and the ids of those that the document has lost. It only reads. */
-export function planPassages(
+/** What becomes of each passage, and the ids of those that the document has lost. */
+function planPassages(
   { settings }: Memory,
   stores: Store[],
   passages: SealedFrame[],
@@ -69,7 +69,7 @@ export function storePassages(intake: Intake, passages: SealedFrame[]): Ingested
   intake.remove(stale, 'replaced');
   for (const { id, outcome, frame } of planned) {
     if (outcome !== 'added') continue;
-    const removals = intake.consulted.flatMap((store) => liftTombstone(store, id) ?? []);
+    const removals = intake.changeable.flatMap((store) => liftTombstone(store, id) ?? []);
     recordParagraphs(intake.store, frame);
     intake.restored(frame);
     // A passage has its document's date, and its return must count as later than its removal.

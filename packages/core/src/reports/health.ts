@@ -108,7 +108,7 @@ function inspectHosts(
   const logged = listDir(dataPath(dataDir, 'logs')).map((name) => name.split('.')[0] ?? '');
   const names = new Set([...installedHosts(dataDir).map(({ name }) => name), ...captures.keys(), ...logged]);
   // Commands and features keep logs too.
-  for (const { name } of [{ name: 'cli' }, ...features]) names.delete(name);
+  for (const { log } of [{ log: 'cli' }, ...features]) if (log) names.delete(log);
   for (const host of [...names].sort()) {
     const activity = hookActivity(dataDir, host);
     health.hosts.push({ host, last_capture: captures.get(host), ...activity });

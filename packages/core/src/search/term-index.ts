@@ -1,8 +1,7 @@
 import { type Kind, roleOf, type TurnActivity } from '@hive-mind/shim-core/internal';
 import { parseList } from '../store/frames.js';
 import type { Store } from '../store/store.js';
-import { termLine } from './term-line.js';
-import { TOKENIZER_VERSION } from './tokenizer.js';
+import { TOKENIZER_VERSION, tokenize } from './tokenizer.js';
 import { markers } from './withdrawals.js';
 
 export function indexFrame(
@@ -13,7 +12,7 @@ export function indexFrame(
 ): void {
   // A document that says "we switched to" takes back nothing that the user decided.
   const marks = kind === 'passage' ? '' : markers(content, roleOf(kind));
-  const terms = termLine([content, ...files, ...commands].join('\n')) + marks;
+  const terms = tokenize([content, ...files, ...commands].join('\n')).join(' ') + marks;
   store.run('INSERT INTO frame_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', no, terms);
 }
 

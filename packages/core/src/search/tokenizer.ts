@@ -53,13 +53,6 @@ function wordsOf(text: string): string[] {
   return (isAscii ? text.match(ASCII_WORD) : fold(text).match(new RegExp(WORD, 'g'))) ?? [];
 }
 
-/** `tokenize`, for a caller that has a cache of its own. */
-export function tokenizeUncached(text: string): string[] {
-  const terms: string[] = [];
-  for (const word of wordsOf(text)) for (const term of analyse(word)) terms.push(term);
-  return terms;
-}
-
 const cache = new Map<string, string[]>();
 
 /** The terms of each word in turn. */

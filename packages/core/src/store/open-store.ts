@@ -52,16 +52,23 @@ export function openForWriting(path: string, options: OpenOptions): Store {
     if (version === 0) switchToWal(store, Date.now() + busyMs);
     else if (beforeMigrating) beforeMigrating(store);
     else throw new StoreError('outdated', path);
-    store.transaction(() => {
-      // Read again under the lock: several hooks can find the same empty file.
-      for (const migration of migrations.slice(schemaVersion(store, migrations))) {
-        if (typeof migration === 'string') store.exec(migration);
-        else migration(store);
-      }
-      store.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
-    });
-    return store;
+    return migrated(store, migrations);
   });
+}
+
+/** A store that no other process can see, and that is gone once it is closed. */
+export const openScratchStore = (): Store => withStore('', false, 0, (store) => migrated(store, MIGRATIONS));
+
+function migrated(store: Store, migrations: readonly Migration[]): Store {
+  store.transaction(() => {
+    // Read again under the lock: several hooks can find the same empty file.
+    for (const migration of migrations.slice(schemaVersion(store, migrations))) {
+      if (typeof migration === 'string') store.exec(migration);
+      else migration(store);
+    }
+    store.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
+  });
+  return store;
 }
 
 function withStore<Result>(

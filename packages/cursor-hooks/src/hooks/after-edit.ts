@@ -1,13 +1,9 @@
-import {
-  asRecord,
-  asString,
-  cursorContext,
-  fromCursorPath,
-  runStdinHook,
-} from '@hive-mind/shim-core/internal';
+import { runHook } from '@hive-mind/engine';
+import { asRecord, asString } from '@hive-mind/shim-core/internal';
+import { cursorContext, fromCursorPath } from '../payloads.js';
 
 // The edit guard. `preToolUse` is a permission gate, where any answer approves or blocks, so the model is told after.
-void runStdinHook({
+runHook({
   shim: 'cursor',
   translate(payload) {
     const { file_path, path } = asRecord(payload.tool_input);

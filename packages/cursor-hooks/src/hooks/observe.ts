@@ -1,4 +1,5 @@
-import { cursorEvent, runStdinHook } from '@hive-mind/shim-core/internal';
+import { runHook } from '@hive-mind/engine';
+import { cursorEvent } from '../payloads.js';
 
 // Serves every event that has nothing to say back.
-void runStdinHook({ shim: 'cursor', translate: cursorEvent });
+runHook({ shim: 'cursor', translate: cursorEvent });

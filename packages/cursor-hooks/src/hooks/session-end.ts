@@ -1,8 +1,10 @@
-import { cursorSessionMessages } from '@hive-mind/harvest';
-import { asString, cursorContext, runStdinHook } from '@hive-mind/shim-core/internal';
+import { runHook } from '@hive-mind/engine';
+import { asString } from '@hive-mind/shim-core/internal';
+import { cursorSessionMessages } from '../history.js';
+import { cursorContext } from '../payloads.js';
 
 // Print mode fires no prompt or reply event, so its turns come from the transcript.
-void runStdinHook({
+runHook({
   shim: 'cursor',
   translate(payload) {
     const context = cursorContext(payload);

@@ -1,6 +1,7 @@
-import { cursorEvent, runStdinHook } from '@hive-mind/shim-core/internal';
+import { runHook } from '@hive-mind/engine';
+import { cursorEvent } from '../payloads.js';
 
-void runStdinHook({
+runHook({
   shim: 'cursor',
   translate: cursorEvent,
   respond: ({ context }) => (context ? { additional_context: context } : undefined),

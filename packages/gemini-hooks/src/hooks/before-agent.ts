@@ -1,12 +1,15 @@
-import { geminiTypedText } from '@hive-mind/harvest';
-import { asString, runClaudeHook } from '@hive-mind/shim-core/internal';
+import { inDialect, runPromptHook } from '@hive-mind/engine';
+import { asString } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
+import { geminiTypedText } from '../history.js';
 
-runClaudeHook(dialect, {
-  injectsAs: 'BeforeAgent',
-  translate: (context, payload) => ({
-    ...context,
-    type: 'prompt',
-    text: geminiTypedText(asString(payload.prompt) ?? ''),
+runPromptHook(
+  inDialect(dialect, {
+    injectsAs: 'BeforeAgent',
+    translate: (context, payload) => ({
+      ...context,
+      type: 'prompt',
+      text: geminiTypedText(asString(payload.prompt) ?? ''),
+    }),
   }),
-});
+);

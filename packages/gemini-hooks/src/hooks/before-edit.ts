@@ -1,7 +1,7 @@
-import { runStdinHook } from '@hive-mind/shim-core/internal';
+import { runHook } from '@hive-mind/engine';
 import { EDIT_GUARD } from '../edit-guard.js';
 
-void runStdinHook({
+runHook({
   ...EDIT_GUARD,
   respond: ({ warning }) => (warning ? { systemMessage: warning } : undefined),
 });

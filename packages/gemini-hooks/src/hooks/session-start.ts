@@ -1,4 +1,4 @@
-import { runClaudeHook, SESSION_START } from '@hive-mind/shim-core/internal';
+import { inDialect, runHook, SESSION_START } from '@hive-mind/engine';
 import { dialect } from '../dialect.js';
 
-runClaudeHook(dialect, SESSION_START);
+runHook(inDialect(dialect, SESSION_START));

@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { dirname, isAbsolute } from 'node:path';
-import { documentId, UserError } from '@hive-mind/core';
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { documentId } from '@hive-mind/core';
 import { clip, oneLine, realPath, scrub } from '@hive-mind/shim-core/internal';
-import { bufferInput, type Input, wholeBuffer, wholeText } from '../input.js';
+import { type Input, wholeText } from '../input.js';
 import { isMeantAsJson } from '../json-records.js';
 import type { Notes, Problem } from '../reader.js';
 import { passagesOf, type Section } from './passages.js';
@@ -39,16 +39,12 @@ export function* unclosedPrivateTag({ name }: Input, text: string): Generator<Pr
     };
 }
 
-/** A wrong guess at an older encoding would be stored as the user's words, so only a declared one is used. */
-export async function documentText(input: Input, declared = charsetIn(input.mediaType)): Promise<string> {
-  const content = await wholeBuffer(input, MAX_TEXT_BYTES);
-  const hasMark = /^(?:fffe|feff|efbbbf)/.test(content.toString('hex', 0, 3));
-  if (hasMark || isUtf8(content)) return wholeText(bufferInput(input.name, content), MAX_TEXT_BYTES);
-  if (!declared) throw new UserError(`${input.name} is not in UTF-8 or UTF-16. Save it as UTF-8.`);
-  return new TextDecoder(declared).decode(content);
-}
+/** The encoding that the server gave a download, if it is one that exists. */
+export const servedCharset = ({ mediaType = '' }: Input): string | undefined =>
+  normalizeEncoding(/charset\s*=\s*"?([\w-]+)/i.exec(mediaType)?.[1] ?? '') ?? undefined;
 
-export const charsetIn = (text = ''): string | undefined => /charset\s*=\s*["']?([\w-]+)/i.exec(text)?.[1];
+export const documentText = (input: Input): Promise<string> =>
+  wholeText(input, MAX_TEXT_BYTES, servedCharset(input));
 
 export const isHtml = ({ head, mediaType }: Input): boolean =>
   /html/i.test(mediaType ?? '') ||

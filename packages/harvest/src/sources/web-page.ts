@@ -1,8 +1,17 @@
 import { UserError } from '@hive-mind/core';
+import { decode } from '@hive-mind/kit';
 import { scrub } from '@hive-mind/shim-core/internal';
-import { charsetIn, documentOf, documentText, isHtml, unclosedPrivateTag } from '../documents/document.js';
+import declaredEncoding from 'html-encoding-sniffer';
+import {
+  documentOf,
+  isHtml,
+  MAX_TEXT_BYTES,
+  servedCharset,
+  unclosedPrivateTag,
+} from '../documents/document.js';
 import { download } from '../documents/download.js';
 import { markdownSections } from '../documents/markdown-sections.js';
+import { wholeBuffer } from '../input.js';
 import type { Reader } from '../reader.js';
 
 export const webPageReader: Reader = {
@@ -13,9 +22,12 @@ export const webPageReader: Reader = {
   recognises: isHtml,
   async *read(input) {
     const { mainArticle } = await import('../documents/article.js');
-    // As in a browser, a page that is not UTF-8 and names no encoding is Windows-1252.
-    const charset = charsetIn(input.mediaType) ?? charsetIn(input.head) ?? 'windows-1252';
-    const article = mainArticle(input.name, await documentText(input, charset));
+    const bytes = await wholeBuffer(input, MAX_TEXT_BYTES);
+    const declared = declaredEncoding(bytes, {
+      transportLayerEncodingLabel: servedCharset(input),
+      defaultEncoding: 'UTF-8',
+    });
+    const article = mainArticle(input.name, decode(input.name, bytes, declared));
     if (!article) {
       throw new UserError(
         `${input.name} has no article. If it needs a login or JavaScript, save it from a browser and import the file.`,

@@ -1,5 +1,5 @@
-import type { HermesToolCall } from '@hive-mind/harvest';
 import { asArray, asRecord, asString, type JsonObject, parseObject } from '@hive-mind/shim-core/internal';
+import type { HermesToolCall } from '../messages.js';
 
 /** What `plugin/hooks.py` sends. */
 export interface Request {

@@ -1,11 +1,4 @@
-import {
-  hermesActivity,
-  hermesPrompt,
-  hermesText,
-  isBackgroundReview,
-  isLocalPlatform,
-  isOwnersTurn,
-} from '@hive-mind/harvest';
+import { engineBridge } from '@hive-mind/engine';
 import {
   createLifecycle,
   createLogger,
@@ -16,11 +9,14 @@ import {
   type Lifecycle,
   type Logger,
 } from '@hive-mind/shim-core/internal';
+import { isLocalPlatform, isOwnersTurn } from '../access.js';
 import { Ledger } from '../ledger.js';
+import { hermesActivity, hermesPrompt, hermesText, isBackgroundReview } from '../messages.js';
 import { Mirror } from '../mirror/mirror.js';
 import { noteWrite } from '../mirror/writes.js';
 import { recoverMissedTurns } from '../recovery.js';
 import { readStateDb } from '../state-db.js';
+import { HERMES } from '../traits.js';
 import { parseRequest, type Request } from './request.js';
 
 /** With `failed`, the plugin notes the session, to be read from `state.db` later. */
@@ -28,23 +24,20 @@ type Answer = HookResult & { failed?: boolean };
 
 function contextOf({ sessionId, cwd, scripted, platform }: Request): EventContext {
   const labels = isLocalPlatform(platform) ? undefined : { channel: platform };
-  return { source: 'hermes', sessionId, cwd, scripted, labels };
+  return { ...HERMES, sessionId, cwd, scripted, labels };
 }
 
 /** Turns the plugin's requests into events, for those turns that are the user's own. */
 export class HermesServer {
   private readonly lifecycle: Lifecycle;
-  /** For a prompt to which Hermes would not attach our context: nothing must count as shown. */
-  private readonly captureOnly: Lifecycle;
+
   private readonly log: Logger;
   /** The profile of each session that has had a turn of the user's and has not ended. */
   private readonly open = new Map<string, string>();
   private mayHaveMissed = true;
 
   constructor(private readonly dataDir: string) {
-    this.lifecycle = createLifecycle({ shim: 'hermes', dataDir });
-    const bridge = { request: async () => ({}) };
-    this.captureOnly = createLifecycle({ shim: 'hermes', dataDir, briefing: 'start', bridge });
+    this.lifecycle = createLifecycle({ shim: 'hermes', dataDir, bridge: engineBridge() });
     this.log = createLogger(dataDir, 'hermes');
   }
 
@@ -109,8 +102,15 @@ export class HermesServer {
       ledger.record({ summary: `${sessionId} ${summary}` });
       await this.lifecycle.handle({ ...context, type: 'compact' });
     }
-    const lifecycle = typeof message === 'string' ? this.lifecycle : this.captureOnly;
-    return lifecycle.handle({ ...context, type: 'prompt', turnId, text: hermesPrompt(message) });
+    // Hermes attaches our context only to a prompt that is plain text.
+    const captureOnly = typeof message !== 'string';
+    return this.lifecycle.handle({
+      ...context,
+      type: 'prompt',
+      turnId,
+      text: hermesPrompt(message),
+      captureOnly,
+    });
   }
 
   private edit(request: Request): Promise<Answer> {

@@ -1,9 +1,8 @@
-import type { Upkeep } from '@hive-mind/core';
-import { hermesHomes } from '@hive-mind/harvest';
-import { dataDirFor } from '@hive-mind/installer';
+import type { DataFolder, Upkeep } from '@hive-mind/core';
+import { dataDirFor, type Host } from '@hive-mind/installer';
 import { type CommonOptions, command, confirm, report, tell, UsageError, withMemory } from '@hive-mind/kit';
 import type { Command } from 'commander';
-import { host } from '../host.js';
+import { hermesHomes } from '../homes.js';
 import { Ledger } from '../ledger.js';
 import { digestOf } from '../mirror/item.js';
 import { memoryFile } from '../mirror/memory-files.js';
@@ -32,10 +31,9 @@ async function writeBack(dataDir: string, proposals: Proposal[], { yes }: Propos
   }
 }
 
-async function run(features: readonly Upkeep[], ids: string[], flags: ProposalFlags): Promise<void> {
+async function run({ dataDir, features }: DataFolder, ids: string[], flags: ProposalFlags): Promise<void> {
   if (flags.dismiss && flags.enableMdWriteback)
     throw new UsageError('Choose --dismiss or --enable-md-writeback.');
-  const dataDir = dataDirFor(host);
   process.env.HIVE_MIND_DATA_DIR = dataDir;
   const all = await withMemory(features, (memory) =>
     hermesHomes(process.env).flatMap((home) => proposalsFor(memory, home)),
@@ -61,7 +59,7 @@ async function run(features: readonly Upkeep[], ids: string[], flags: ProposalFl
   }
 }
 
-export function addProposals(program: Command, features: readonly Upkeep[]): void {
+export function addProposals(program: Command, host: Host, features: readonly Upkeep[]): void {
   command(
     program,
     'proposals [ids...]',
@@ -70,5 +68,7 @@ export function addProposals(program: Command, features: readonly Upkeep[]): voi
     .option('--enable-md-writeback', 'add them to MEMORY.md, after a preview and a yes')
     .option('-y, --yes', 'do not ask')
     .option('--dismiss', 'do not propose them again')
-    .action((ids: string[], flags: ProposalFlags) => run(features, ids, flags));
+    .action((ids: string[], flags: ProposalFlags) =>
+      run({ dataDir: dataDirFor(host), features }, ids, flags),
+    );
 }

@@ -1,8 +1,7 @@
-import { hermesHomes } from '@hive-mind/harvest';
-import { dataDirFor } from '@hive-mind/installer';
+import { dataDirFor, type Host } from '@hive-mind/installer';
 import { type CommonOptions, command, report } from '@hive-mind/kit';
 import type { Command } from 'commander';
-import { host } from '../host.js';
+import { hermesHomes } from '../homes.js';
 import { Mirror } from '../mirror/mirror.js';
 import { chosen, quoted } from './choosing.js';
 
@@ -10,8 +9,8 @@ type ReviewFlags = CommonOptions & { accept?: string[]; reject?: string[] };
 
 const ID_CHARS = 16;
 
-function review({ accept = [], reject = [], ...flags }: ReviewFlags): void {
-  const mirrors = hermesHomes(process.env).map((home) => new Mirror(dataDirFor(host), home));
+function review(dataDir: string, { accept = [], reject = [], ...flags }: ReviewFlags): void {
+  const mirrors = hermesHomes(process.env).map((home) => new Mirror(dataDir, home));
   const queue = () =>
     mirrors.flatMap((mirror) =>
       mirror.waiting().map((item) => ({ ...item, id: item.digest.slice(0, ID_CHARS), mirror })),
@@ -32,9 +31,9 @@ function review({ accept = [], reject = [], ...flags }: ReviewFlags): void {
   );
 }
 
-export function addReview(program: Command): void {
+export function addReview(program: Command, host: Host): void {
   command(program, 'review', 'show the memory entries and skills that someone else may have written')
     .option('--accept <ids...>', 'mirror these')
     .option('--reject <ids...>', 'never mirror these')
-    .action(review);
+    .action((flags: ReviewFlags) => review(dataDirFor(host), flags));
 }

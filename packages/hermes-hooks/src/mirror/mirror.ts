@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRemotePlatform } from '@hive-mind/harvest';
 import {
   EVERYWHERE,
   encodeNote,
@@ -9,8 +8,10 @@ import {
   shortHash,
   writeToSpool,
 } from '@hive-mind/shim-core/internal';
+import { isRemotePlatform } from '../access.js';
 import { Ledger, type LedgerState, type Mirrored } from '../ledger.js';
 import { readStateDb } from '../state-db.js';
+import { HERMES } from '../traits.js';
 import type { Item } from './item.js';
 import { memoryItems } from './memory-files.js';
 import { skillItems } from './skills.js';
@@ -84,7 +85,7 @@ export class Mirror {
       origin: 'hook',
       author: 'agent',
       text,
-      source: 'hermes',
+      ...HERMES,
       project: { key: PERSONAL },
       importance: 'critical',
       labels: { mirror_of: file, ...labels, ...history },

@@ -1,12 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@hive-mind/core';
-import {
-  asArray,
-  asRecord,
-  type JsonObject,
-  MCP_SERVER_NAME,
-  PROMPT_HOOK_TOOL,
-} from '@hive-mind/shim-core/internal';
+import { asArray, asRecord, type JsonObject, MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
 import { type JSONPath, type Node, parse } from 'jsonc-parser';
 import type { HookDescription, HostDescription, InstalledHook } from '../host-description.js';
 import { delayed, scriptOf } from '../runtime/hook-command.js';
@@ -18,8 +12,8 @@ type HookName = Pick<HookDescription, 'event' | 'script'>;
 export const isSameHook = (a: HookName) => (b: HookName) => a.event === b.event && a.script === b.script;
 
 /** A hook of the user's may call another of our server's tools. */
-const ourToolIn = ({ server, tool }: JsonObject) =>
-  server === MCP_SERVER_NAME && tool === PROMPT_HOOK_TOOL.name ? tool : undefined;
+const ourToolIn = ({ promptTool }: HostDescription, { server, tool }: JsonObject) =>
+  server === MCP_SERVER_NAME && tool === promptTool?.name ? promptTool?.name : undefined;
 
 /** The fields of an entry that say what it runs. */
 function actionOf(
@@ -42,7 +36,7 @@ export function allHooks(host: HostDescription, text: string): InstalledHook[] {
         const command = String(entry.command ?? '');
         return {
           event,
-          script: scriptOf(command, host.id) ?? ourToolIn(entry) ?? '',
+          script: scriptOf(command, host.id) ?? ourToolIn(host, entry) ?? '',
           command,
           entry,
           group,

@@ -3,9 +3,14 @@ import { cpSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from '
 import { dirname, join } from 'node:path';
 import { UserError } from '@hive-mind/core';
 import { VERSION } from '@hive-mind/kit';
-import { listDir, MCP_SERVER_NAME, parseObject, readIfExists } from '@hive-mind/shim-core/internal';
+import {
+  HOOK_LAUNCHER,
+  listDir,
+  MCP_SERVER_NAME,
+  parseObject,
+  readIfExists,
+} from '@hive-mind/shim-core/internal';
 import type { HostDescription } from '../host-description.js';
-import { HOOK_LAUNCHER } from '../runtime/hook-command.js';
 
 /** The fields that every host's manifest takes. */
 export const PLUGIN_MANIFEST = {

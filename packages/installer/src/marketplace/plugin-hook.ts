@@ -6,13 +6,14 @@ import {
   asArray,
   asRecord,
   dataPath,
+  HOOK_LAUNCHER,
   makePrivateDir,
   quoteForShell,
   readIfExists,
   readPayload,
   resolveDataDir,
 } from '@hive-mind/shim-core/internal';
-import { dataDirOf, HOOK_LAUNCHER, scriptOf } from '../runtime/hook-command.js';
+import { dataDirOf, scriptOf } from '../runtime/hook-command.js';
 
 /** The entry point is `bin/hive-mind-hook.cjs`, below the rest of the built code. */
 const built = (file: string) => join(__dirname, '..', file);

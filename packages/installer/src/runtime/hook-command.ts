@@ -1,8 +1,6 @@
 // The command lines in hosts' config. They must never change: a host may tie its trust to them.
 import { dirname, resolve } from 'node:path';
-import { dataPath, quoteForShell } from '@hive-mind/shim-core/internal';
-
-export const HOOK_LAUNCHER = 'hive-mind-hook';
+import { dataPath, HOOK_LAUNCHER, quoteForShell } from '@hive-mind/shim-core/internal';
 
 /**
  * It exits 0 even when the launcher is gone, since hosts read some failures as "block this prompt".

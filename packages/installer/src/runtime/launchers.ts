@@ -1,7 +1,6 @@
 // The scripts in `bin/`. Each finds the current build of a runtime, and a Node to run it with.
 import { NO_NODE_SUFFIX } from '@hive-mind/core';
-import { quoteForShell } from '@hive-mind/shim-core/internal';
-import { HOOK_LAUNCHER } from './hook-command.js';
+import { HOOK_LAUNCHER, quoteForShell } from '@hive-mind/shim-core/internal';
 
 /** Three lines: the build's folder, the Node used at install, and the `--cli-path` if there is one. */
 export const POINTER_FILE = 'current';

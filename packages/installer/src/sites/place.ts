@@ -1,4 +1,4 @@
-// Variables such as CODEX_HOME move a host's config. They are recorded, so that any shell can find an install again.
+// Environment variables can move a host's config. They are recorded, so that any shell can find an install again.
 import { resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConfigFolder } from '@hive-mind/core';

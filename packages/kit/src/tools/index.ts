@@ -1,7 +1,25 @@
-// An entry of its own, so that only a command which runs tools loads the schemas.
-
-export * from './guards.js';
-export { clearNotes, saveNamedNote } from './named-notes.js';
+export {
+  editableWorkspace,
+  ownViews,
+  reachableViews,
+  readableViews,
+  readableWorkspace,
+  requireReadable,
+  requireSetting,
+  workspaceForSaving,
+  writableWorkspace,
+} from './guards.js';
+export { agentSaving, clearNotes, saveNamedNote } from './named-notes.js';
 export { offsetArgument, partOf } from './paging.js';
-export * from './tool.js';
+export {
+  type Caller,
+  defineTool,
+  described,
+  integer,
+  shortText,
+  sourceOf,
+  type Tool,
+  type ToolContext,
+  workspaceArgument,
+} from './tool.js';
 export { createWorkspace, workspacesOf } from './workspaces.js';

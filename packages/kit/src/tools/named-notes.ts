@@ -4,12 +4,14 @@ import {
   encodeNote,
   type Note,
   noteFrameId,
+  type Project,
   redact,
   SAVED_BY_AGENT,
   type SealedFrame,
 } from '@hive-mind/shim-core/internal';
+import { sourceOf, type ToolContext } from './tool.js';
 
-export interface NamedNote extends Pick<Note, 'text' | 'project' | 'source' | 'labels'> {
+export interface NamedNote extends Pick<Note, 'text' | 'project' | 'cwd' | 'source' | 'labels'> {
   kind: 'identity' | 'awareness' | 'workspace';
   /** An identity's field, or a category of awareness. */
   name: string;
@@ -37,3 +39,11 @@ export function clearNotes(memory: Memory, ids: string[]): void {
     if (store) removeFrames(memory, store, [id], 'cleared');
   }
 }
+
+/** Who saves, and from where. The folder is kept, since it may be excluded later. */
+export const agentSaving = ({ caller, project: own }: ToolContext, project: Project) => ({
+  ...SAVED_BY_AGENT,
+  source: sourceOf(caller),
+  project,
+  cwd: project.key === own.key ? caller.cwd : undefined,
+});

@@ -1,19 +1,18 @@
 import {
+  agentSaving,
   defineTool,
   described,
   editableWorkspace,
   integer,
   readableViews,
   requireSetting,
-  sourceOf,
   type Tool,
   type ToolContext,
   workspaceArgument,
 } from '@hive-mind/kit/tools';
-import { SAVED_BY_AGENT } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { CLEANUP_MODES, cleanUpGraph } from './clean-up.js';
-import { createRelation, saveEntity } from './edit.js';
+import { createRelation, type Saver, saveEntity } from './edit.js';
 import { ENTITY_TYPES } from './findings.js';
 import { type EntitySummary, searchEntities } from './queries.js';
 
@@ -34,15 +33,8 @@ const properties = z.optional(
 );
 
 /** A save answers with what the graph holds, so it takes the right to read. */
-export function saverIn(context: ToolContext, name: string | undefined) {
-  const { caller } = context;
-  return {
-    ...SAVED_BY_AGENT,
-    source: sourceOf(caller),
-    project: editableWorkspace(context, name),
-    cwd: name ? undefined : caller.cwd,
-  };
-}
+export const saverIn = (context: ToolContext, name: string | undefined): Saver =>
+  agentSaving(context, editableWorkspace(context, name));
 
 function withinBounds(hits: EntitySummary[]): object[] {
   let chars = 0;

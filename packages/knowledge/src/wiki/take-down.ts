@@ -78,7 +78,7 @@ function takeDownWikis(store: Store, { projects, ids, reason }: Removal): void {
 }
 
 /** The part of this feature that a hook carries. */
-export const wikiTakeDown: Upkeep = { name: 'knowledge', onRemoval: takeDownWikis };
+export const wikiTakeDown: Upkeep = { onRemoval: takeDownWikis };
 
 /** What could not be taken down since this was last asked. */
 export function takeUnscrubbed(store: Store): string[] {

@@ -1,16 +1,17 @@
-import { defuse, fenceMesh, type MeshAnswer, type MeshVisit } from '@hive-mind/shim-core/internal';
+import { defuse, fenceMesh, type News } from '@hive-mind/shim-core/internal';
 import { listLocks } from '../locks.js';
 import type { Mesh } from '../mesh.js';
 import { covers, placeOf } from '../resources.js';
 import { sessionRow } from '../sessions.js';
 import { lockLine } from './facts.js';
+import type { MeshVisit } from './visit.js';
 
 const MAX_LOCKS = 5;
 const ADVICE =
   '- [edit] This edit touches what another peer has locked. Agree with it, or tell the user, before you change more.';
 
 /** Warns of other peers' locks on the files that are about to be edited. */
-export function guardEdit(mesh: Mesh, { host, sessionId, cwd, files = [] }: MeshVisit): MeshAnswer {
+export function guardEdit(mesh: Mesh, { host, sessionId, cwd, files = [] }: MeshVisit): News {
   const me = sessionRow(mesh, host, sessionId)?.name;
   const paths = files.map((file) => placeOf(file, cwd, mesh.project).path);
   const locks = listLocks(mesh)

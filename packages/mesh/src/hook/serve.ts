@@ -1,23 +1,19 @@
 import { StoreError } from '@hive-mind/core';
 import {
   describeError,
-  type Engine,
-  type EngineRequest,
-  MAX_INJECTION_BYTES,
-  type MeshVisit,
+  loadPolicy,
+  mergedKey,
+  type News,
+  type SessionEvent,
 } from '@hive-mind/shim-core/internal';
 import { readBulletin, type SignIn, signIn } from '../files.js';
 import { withMesh } from '../open-mesh.js';
+import { PEER_VARIABLE } from '../peers.js';
 import { processOfHost } from '../processes.js';
 import { shortNameOf } from '../sessions.js';
 import { guardEdit } from './guard.js';
-import { didWork, HOOK_BUSY_MS, type Visited, visitMesh } from './visit.js';
-
-/** The mesh's part of an injection's budget. Memory gets whatever it leaves. */
-const MAX_BYTES = 2500;
-const MAX_SHARE = 0.7;
-/** They fire no event on resume, so any prompt may come from a new process. */
-const SILENT_RESUMERS = ['opencode', 'hermes', 'openclaw'];
+import { progressLine, readProgress } from './progress.js';
+import { didWork, HOOK_BUSY_MS, type MeshVisit, type Visited, visitMesh } from './visit.js';
 
 /** Most hooks learn from the bulletin that nothing has changed, and leave the database closed. */
 function hasBusiness(dataDir: string, visit: MeshVisit): boolean {
@@ -30,27 +26,28 @@ function hasBusiness(dataDir: string, visit: MeshVisit): boolean {
   return cursor.version !== bulletin.version || Date.now() >= (cursor.until ?? Number.POSITIVE_INFINITY);
 }
 
-function signInOf({ moment, host, sessionId, project, runAs }: MeshVisit, withProcess: boolean): SignIn {
+function signInOf({ moment, host, traits, sessionId, project, isOpening }: MeshVisit): SignIn {
   return {
     host,
     session: sessionId,
     state: moment === 'end' ? 'exited' : moment === 'prompt' ? 'busy' : 'idle',
     at: Date.now(),
     checkout: project.checkout,
-    process: withProcess ? processOfHost(shortNameOf(host)) : undefined,
-    runAs,
+    process: isOpening || traits.resumesSilently ? processOfHost(shortNameOf(host)) : undefined,
+    runAs: process.env[PEER_VARIABLE],
+    hasOwnProcess: traits.oneSessionPerProcess,
+    variable: traits.sessionVariable,
   };
 }
 
 function answer(dataDir: string, visit: MeshVisit, maxBytes: number): Visited {
-  const { moment, project, host } = visit;
-  if (moment === 'compact') return {};
+  const { moment, project } = visit;
   const options = { busyMs: HOOK_BUSY_MS };
   const opens = hasBusiness(dataDir, visit);
   if (moment === 'before-edit')
     return opens ? withMesh(dataDir, project, (mesh) => guardEdit(mesh, visit), options) : {};
 
-  const line = signInOf(visit, visit.isOpening || SILENT_RESUMERS.includes(host));
+  const line = signInOf(visit);
   try {
     if (opens) return withMesh(dataDir, project, (mesh) => visitMesh(mesh, visit, line, maxBytes), options);
   } catch (error) {
@@ -61,34 +58,21 @@ function answer(dataDir: string, visit: MeshVisit, maxBytes: number): Visited {
   return opens && visit.isOpening ? { cursor: { offered: visit.cursor?.offered, version: -1 } } : {};
 }
 
-const budgetOf = (request: EngineRequest) =>
-  request.op === 'recall'
-    ? request.briefingBytes || request.maxBytes
-    : request.op === 'brief'
-      ? request.maxBytes
-      : MAX_INJECTION_BYTES;
+export type MeshNews = News & Pick<Visited, 'frames'>;
 
-/** The request, less the room that the mesh has used and the frames that it has quoted. */
-function remainderOf(request: EngineRequest, { text, frames = [] }: Visited): EngineRequest {
-  if (!text || (request.op !== 'brief' && request.op !== 'recall')) return request;
-  const used = Buffer.byteLength(text) + 1;
-  const audience = { ...request.audience, seen: [...request.audience.seen, ...frames] };
-  if (request.op === 'brief' || !request.briefingBytes)
-    return { ...request, audience, maxBytes: request.maxBytes - used };
-  const maxBytes = Math.min(request.maxBytes, MAX_INJECTION_BYTES - request.briefingBytes);
-  return { ...request, audience, maxBytes, briefingBytes: request.briefingBytes - used };
-}
-
-/** Adds the mesh to an engine. Whatever goes wrong in the mesh, the store still answers. */
-export function withMeshVisits(serve: Engine['serve']): Engine['serve'] {
-  return (dataDir, request) => {
-    if (!request.visit) return serve(dataDir, request);
-    let visited: Visited;
-    try {
-      visited = answer(dataDir, request.visit, Math.min(MAX_BYTES, MAX_SHARE * budgetOf(request)));
-    } catch (error) {
-      visited = { failure: `The mesh failed: ${describeError(error)}` };
-    }
-    return { ...serve(dataDir, remainderOf(request, visited)), mesh: visited };
-  };
+/** Tells the mesh of an event, and gives what the session should hear. It never throws, so memory still answers. */
+export function newsFor(dataDir: string, event: SessionEvent, maxBytes: number): MeshNews {
+  try {
+    const policy = loadPolicy(dataDir);
+    if (policy.whyNotJoinMesh({ project: event.project, folder: event.cwd }, event)) return {};
+    const project = { ...event.project, key: mergedKey(policy.settings, event.project.key) };
+    const { cursor, told, ...news } = answer(
+      dataDir,
+      { ...event, ...readProgress(dataDir, event), project },
+      maxBytes,
+    );
+    return { ...news, delivered: progressLine(event, { cursor, told }) };
+  } catch (error) {
+    return { failure: `The mesh failed: ${describeError(error)}` };
+  }
 }

@@ -1,8 +1,9 @@
 // What a session is told: everything at first, and from then on only what has changed.
-import { defuse, fenceMesh, installedCommand, type MeshTold, shortHash } from '@hive-mind/shim-core/internal';
+import { defuse, fenceMesh, installedCommand, shortHash } from '@hive-mind/shim-core/internal';
 import type { Mesh } from '../mesh.js';
 import type { Peer } from '../peers.js';
 import { endingOf, type Fact } from './facts.js';
+import type { MeshTold } from './progress.js';
 
 export interface Snapshot {
   text?: string;
@@ -27,7 +28,7 @@ const commandFor = (dataDir: string, peer: string): string =>
 function instructions(dataDir: string, { name }: Peer): string[] {
   return [
     `To take part, call hive-mind's MCP tool \`mesh\` with peer "${name}" or, outside a sandbox, run: ${commandFor(dataDir, name)}`,
-    // No angle brackets, which Gemini CLI would turn into entities.
+    // No angle brackets, which a host may turn into entities.
     'Add to it: msg send PEER|all TEXT, msg reply ID TEXT, msg inbox|ack, lock acquire|release PATH, task create TITLE, task claim|done ID, handoff accept ID, or --help',
   ];
 }

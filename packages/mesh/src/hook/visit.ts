@@ -1,6 +1,6 @@
 // What a hook does in the database, when it has reason to open it.
 import { openMemory, StoreError } from '@hive-mind/core';
-import type { MeshAnswer, MeshCursor, MeshVisit } from '@hive-mind/shim-core/internal';
+import type { News, SessionEvent } from '@hive-mind/shim-core/internal';
 import { recordEdits } from '../edits.js';
 import type { SignIn } from '../files.js';
 import { type Handoff, handoffRecords, listHandoffs, takeHandoff } from '../handoffs.js';
@@ -10,6 +10,7 @@ import { requirePeer, updatePeer } from '../peers.js';
 import { admit, forgetEndedProcess, retirePredecessors } from '../sessions.js';
 import { MINUTE_MS } from '../time.js';
 import { type Fact, factsFor } from './facts.js';
+import type { MeshCursor, Progress } from './progress.js';
 import { snapshotOf } from './snapshot.js';
 
 /** Someone who holds the lock for longer is not waited for. The next prompt brings what this one missed. */
@@ -17,7 +18,10 @@ export const HOOK_BUSY_MS = 100;
 /** A peer's death announces nothing, so a session that has company looks this often. */
 const LOOK_AGAIN_MS = MINUTE_MS;
 
-export interface Visited extends MeshAnswer {
+export type MeshVisit = SessionEvent & Progress;
+
+/** Its progress holds only what has changed. */
+export interface Visited extends News, Progress {
   /** The frames of the handoffs in `text`, which a briefing need not repeat. */
   frames?: string[];
 }
@@ -83,7 +87,8 @@ function endTurn(mesh: Mesh, name: string, visit: MeshVisit): Visited {
 
 export function visitMesh(mesh: Mesh, visit: MeshVisit, line: SignIn, maxBytes: number): Visited {
   return mesh.change(() => {
-    if (visit.replacesAnother) retirePredecessors(mesh, line);
+    // Its host has left another session for this one.
+    if (['clear', 'resume', 'fork'].includes(visit.reason ?? '')) retirePredecessors(mesh, line);
     if (!line.process) forgetEndedProcess(mesh, line);
     const name = admit(mesh, line);
     if (visit.moment === 'end') return {};

@@ -1,4 +1,5 @@
-import { allRecords, correct, isolateProject, readerOf, viewsFor } from '@hive-mind/core';
+import { isolateProject } from '@hive-mind/cli';
+import { allRecords, correct, readerOf, viewsFor } from '@hive-mind/core';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { folderAt } from '#testing/memory';

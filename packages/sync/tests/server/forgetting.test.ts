@@ -1,5 +1,6 @@
 import { copyFileSync } from 'node:fs';
-import { backupPath, isolateProject, mergeProjects } from '@hive-mind/core';
+import { isolateProject, mergeProjects } from '@hive-mind/cli';
+import { backupPath } from '@hive-mind/core';
 import { compileWiki, updateGraph } from '@hive-mind/knowledge';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';

@@ -1,5 +1,5 @@
 import { renameSync, rmSync } from 'node:fs';
-import { isolateProject, mergeProjects, undoIsolation } from '@hive-mind/core';
+import { isolateProject, mergeProjects, undoIsolation } from '@hive-mind/cli';
 import { resolveProject } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { folderAt } from '#testing/memory';

@@ -42,9 +42,9 @@ test('a turn reaches the same project at another path, whole, and says where it 
   expect(server.dump()).not.toContain(laptop.home);
 
   const audience = newcomer(resolveProject(desktop.shop));
-  expect(
-    serve(folderAt(desktop.dataDir), { op: 'brief', audience, maxBytes: 6000 }).injection.text,
-  ).toContain(`codex@laptop ${reply}]`);
+  expect(serve(folderAt(desktop.dataDir), { op: 'brief', audience, maxBytes: 6000 }).text).toContain(
+    `codex@laptop ${reply}]`,
+  );
   for (const machine of [laptop, desktop])
     expect(await machine.sync()).toMatchObject({ pushed: NOTHING, pulled: NOTHING, skipped: 0 });
 });

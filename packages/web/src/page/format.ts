@@ -1,13 +1,7 @@
 /** The hosts that have hooks. Any other goes by its id. */
-export const HOST_NAMES = new Map([
-  ['claude-code', 'Claude Code'],
-  ['codex', 'Codex'],
-  ['cursor', 'Cursor'],
-  ['gemini', 'Gemini CLI'],
-  ['opencode', 'OpenCode'],
-  ['openclaw', 'OpenClaw'],
-  ['hermes', 'Hermes'],
-]);
+export const HOST_NAMES = new Map<string, string>(
+  JSON.parse(document.getElementById('hosts')?.textContent ?? '[]'),
+);
 
 export const hostName = (host: string): string => HOST_NAMES.get(host) ?? host;
 export const projectName = (key: string): string => key.split(/[\\/:]/).findLast(Boolean) ?? key;

@@ -6,18 +6,10 @@ import { HTTPException } from 'hono/http-exception';
 import { ZodError } from 'zod';
 import { READS, WRITES } from './api.js';
 import { noStore, sameOrigin, strictHeaders, tokenHolders } from './guards.js';
+import { MEDIA_TYPES, type PageFiles } from './page.js';
 
 /** The longest correction, with every character escaped. */
 const MAX_BODY_BYTES = 256 * 1024;
-const MEDIA_TYPES = {
-  'index.html': 'text/html',
-  'page.js': 'text/javascript',
-  'page.css': 'text/css',
-  'icon.svg': 'image/svg+xml',
-};
-
-export type PageFiles = Record<keyof typeof MEDIA_TYPES, string>;
-
 export interface AppOptions {
   folder: DataFolder;
   token: string;

@@ -4,12 +4,14 @@ import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import type { AddressInfo, Server } from 'node:net';
 import type { Upkeep } from '@hive-mind/core';
+import type { HostProfile } from '@hive-mind/engine';
 import { createLogger, describeError, errorCode, writePrivateFile } from '@hive-mind/shim-core/internal';
 import { createAdaptorServer } from '@hono/node-server';
 import { LOOPBACK } from '../addresses.js';
 import type { Answer } from '../start.js';
 import { type ConsoleRequest, recordPath, takeLock } from '../state.js';
-import { createApp, type PageFiles } from './app.js';
+import { createApp } from './app.js';
+import { type PageFiles, withHosts } from './page.js';
 
 /** Set by the build. */
 declare const PAGE_FILES: PageFiles;
@@ -31,7 +33,7 @@ async function listen(server: Server, port: number): Promise<number> {
   }
 }
 
-async function start(features: readonly Upkeep[]): Promise<Answer> {
+async function start(features: readonly Upkeep[], page: PageFiles): Promise<Answer> {
   const release = takeLock(dataDir);
   if (!release) return {};
   const removeRecord = () => rmSync(recordPath(dataDir), { force: true });
@@ -39,9 +41,7 @@ async function start(features: readonly Upkeep[]): Promise<Answer> {
   process.on('exit', removeRecord).on('exit', release);
 
   const token = randomBytes(24).toString('base64url');
-  const server = createAdaptorServer(
-    createApp({ folder: { dataDir, features }, token, lan, log, page: PAGE_FILES }),
-  );
+  const server = createAdaptorServer(createApp({ folder: { dataDir, features }, token, lan, log, page }));
   const record = { pid: process.pid, port: await listen(server, wanted ?? USUAL_PORT), token, lan };
   writePrivateFile(recordPath(dataDir), JSON.stringify(record));
   log.info('started', { port: record.port, lan });
@@ -57,11 +57,11 @@ function refusalFor(error: unknown): Answer {
   return { refusal: `The console did not start. ${reason}` };
 }
 
-export function serveConsole(features: readonly Upkeep[]): void {
+export function serveConsole(features: readonly Upkeep[], hosts: readonly HostProfile[]): void {
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
   process.on('uncaughtExceptionMonitor', (error) => log.error(describeError(error)));
 
-  void start(features)
+  void start(features, withHosts(PAGE_FILES, hosts))
     .catch(refusalFor)
     // The callback takes the error of a parent that has gone.
     .then((answer) => process.send?.(answer, () => {}));

@@ -1,0 +1,44 @@
+import { cursorEvent, hasOurCursorHooks, isCursorPayload } from '@hive-mind/cursor-hooks/payloads';
+import { type Dialect, type DialectHook, inDialect, type PromptTool } from '@hive-mind/engine';
+import { asString } from '@hive-mind/shim-core/internal';
+import { CLAUDE_CODE } from './traits.js';
+
+export const isScriptedEntrypoint = (entrypoint: unknown): boolean =>
+  /^sdk-(?:cli|py|ts)/.test(String(entrypoint));
+
+/** The user's words in a prompt. A finished background agent reports through one too, and no field says so. */
+export function withoutTaskNotification(prompt: string): string {
+  return prompt.replace(
+    /^\s*<task-notification>[\s\S]*<\/task-notification>\s*(?:(?:Read the output file|Full transcript available).*)?/,
+    '',
+  );
+}
+
+export const dialect: Dialect = {
+  ...CLAUDE_CODE,
+  details: (payload) => ({
+    turnId: asString(payload.prompt_id),
+    scripted: isScriptedEntrypoint(process.env.CLAUDE_CODE_ENTRYPOINT),
+  }),
+  // Cursor runs the hooks in Claude Code's config too.
+  guest: {
+    isSender: isCursorPayload,
+    translate: (payload) => (hasOurCursorHooks() ? undefined : cursorEvent(payload)),
+  },
+};
+
+export const claudeCodePrompt = ({ captureOnly = false } = {}): DialectHook => ({
+  injectsAs: 'UserPromptSubmit',
+  translate(context, payload) {
+    const text = withoutTaskNotification(asString(payload.prompt) ?? '');
+    return text ? { ...context, type: 'prompt', text, captureOnly } : undefined;
+  },
+});
+
+/** That hook on the warm path. Claude Code lets a model call only the tools that are listed, and this is not. */
+export const PROMPT_TOOL: PromptTool = {
+  name: 'prompt_hook',
+  fields: ['session_id', 'prompt_id', 'agent_id', 'cwd', 'prompt'],
+  modelCallMark: 'claudecode/toolUseId',
+  hook: (options) => inDialect(dialect, claudeCodePrompt(options)),
+};

@@ -1,0 +1,13 @@
+import type { HostProfile } from '@hive-mind/engine';
+import { claudeCodeHistory } from './history.js';
+import { PROMPT_TOOL } from './payloads.js';
+import { CLAUDE_CODE } from './traits.js';
+
+export const profile: HostProfile = {
+  id: CLAUDE_CODE.source,
+  name: 'Claude Code',
+  colour: 'orange',
+  traits: CLAUDE_CODE.traits,
+  history: claudeCodeHistory,
+  promptTool: PROMPT_TOOL,
+};

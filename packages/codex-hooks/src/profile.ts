@@ -1,0 +1,11 @@
+import type { HostProfile } from '@hive-mind/engine';
+import { codexHistory } from './history.js';
+import { CODEX } from './traits.js';
+
+export const profile: HostProfile = {
+  id: CODEX.source,
+  name: 'Codex',
+  colour: 'teal',
+  traits: CODEX.traits,
+  history: codexHistory,
+};

@@ -1,6 +1,0 @@
-import { FEATURES } from '@hive-mind/cli';
-import { runHostCommand } from '@hive-mind/installer';
-import { host } from './host.js';
-import { addPublishCommand } from './publish.js';
-
-void runHostCommand(host, FEATURES, addPublishCommand);

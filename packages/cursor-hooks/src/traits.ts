@@ -1,0 +1,10 @@
+import type { HostIdentity } from '@hive-mind/shim-core/internal';
+
+export const CURSOR: HostIdentity = {
+  source: 'cursor',
+  traits: {
+    briefing: 'both',
+    historyLacksTurnIds: true,
+    rulesFile: { path: '.cursor/rules/hive-mind.mdc', header: '---\nalwaysApply: true\n---\n' },
+  },
+};

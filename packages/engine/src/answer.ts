@@ -1,0 +1,47 @@
+import { type DataFolder, serve, servePrompt } from '@hive-mind/core';
+import { type MeshNews, newsFor } from '@hive-mind/mesh';
+import {
+  type EngineCall,
+  type EngineReply,
+  type Injection,
+  MAX_INJECTION_BYTES,
+  type MemoryRequest,
+} from '@hive-mind/shim-core/internal';
+
+/** The mesh's part of an injection's budget. Memory gets whatever it leaves. */
+const MAX_NEWS_BYTES = 2500;
+const MAX_NEWS_SHARE = 0.7;
+
+function budgetOf(request?: MemoryRequest): number {
+  if (request?.op === 'recall') return request.briefingBytes || request.maxBytes;
+  return request?.op === 'brief' ? request.maxBytes : MAX_INJECTION_BYTES;
+}
+
+/** The request, less the room that the mesh has used and the frames that it has quoted. */
+function remainderOf(request: MemoryRequest, { text, frames = [] }: MeshNews): MemoryRequest {
+  if (!text || (request.op !== 'brief' && request.op !== 'recall')) return request;
+  const used = Buffer.byteLength(text) + 1;
+  const audience = { ...request.audience, seen: [...request.audience.seen, ...frames] };
+  if (request.op === 'brief' || !request.briefingBytes)
+    return { ...request, audience, maxBytes: request.maxBytes - used };
+  const maxBytes = Math.min(request.maxBytes, MAX_INJECTION_BYTES - request.briefingBytes);
+  return { ...request, audience, maxBytes, briefingBytes: request.briefingBytes - used };
+}
+
+function answer(
+  dataDir: string,
+  { request, event }: EngineCall,
+  askMemory: (request: MemoryRequest) => Injection | undefined,
+): EngineReply {
+  const news = event
+    ? newsFor(dataDir, event, Math.min(MAX_NEWS_BYTES, MAX_NEWS_SHARE * budgetOf(request)))
+    : {};
+  return { news, injection: request && askMemory(remainderOf(request, news)) };
+}
+
+export const answerCall = (folder: DataFolder, call: EngineCall): EngineReply =>
+  answer(folder.dataDir, call, (request) => serve(folder, request));
+
+/** A prompt only reads, so the hook that the user waits for is built without the code that writes. */
+export const answerPromptCall = (dataDir: string, call: EngineCall): EngineReply =>
+  answer(dataDir, call, (request) => (request.op === 'recall' ? servePrompt(dataDir, request) : undefined));

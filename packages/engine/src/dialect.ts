@@ -1,0 +1,72 @@
+// The payloads that several hosts share: `session_id` and `cwd` in, and `hookSpecificOutput` out.
+import {
+  asArray,
+  asString,
+  type EventContext,
+  type HookEvent,
+  type HookResult,
+  type HostIdentity,
+  type JsonObject,
+  PayloadError,
+  type SessionStartEvent,
+  type StdinHook,
+} from '@hive-mind/shim-core/internal';
+
+export type DialectContext = EventContext & { turnId?: string };
+
+export interface Dialect extends HostIdentity {
+  /** What this host says beyond the session and the folder. */
+  details?(payload: JsonObject): Partial<DialectContext>;
+  /** For payloads that another program sends to this host's hooks. */
+  guest?: { isSender(payload: JsonObject): boolean; translate(payload: JsonObject): HookEvent | undefined };
+}
+
+export interface DialectHook {
+  translate(context: DialectContext, payload: JsonObject): HookEvent | undefined;
+  /** The event's name, if it can inject. Any other must print nothing: at the end of a turn, output restarts the model. */
+  injectsAs?: string;
+  /** It serves a subagent's events too, as its parent session's. */
+  inSubagents?: boolean;
+}
+
+function contextOf({ source, traits, details }: Dialect, payload: JsonObject): DialectContext {
+  const sessionId = asString(payload.session_id);
+  if (!sessionId) throw new PayloadError('the payload has no session_id');
+  const cwd = asString(payload.cwd) ?? asString(asArray(payload.workspace_roots)[0]) ?? '';
+  return { source, traits, sessionId, cwd, ...details?.(payload) };
+}
+
+function responseOf(hookEventName: string, { context, warning }: HookResult): object | undefined {
+  if (!context && !warning) return undefined;
+  return {
+    systemMessage: warning,
+    hookSpecificOutput: context && { hookEventName, additionalContext: context },
+  };
+}
+
+/** The hook as a host of this dialect calls it. */
+export function inDialect(dialect: Dialect, { translate, injectsAs, inSubagents }: DialectHook): StdinHook {
+  return {
+    shim: dialect.source,
+    translate(payload) {
+      if (dialect.guest?.isSender(payload)) return dialect.guest.translate(payload);
+      // A subagent's task arrives as a prompt, under its parent's session.
+      return payload.agent_id && !inSubagents ? undefined : translate(contextOf(dialect, payload), payload);
+    },
+    respond: (result) => (injectsAs ? responseOf(injectsAs, result) : undefined),
+  };
+}
+
+const REASONS: SessionStartEvent['reason'][] = ['clear', 'resume', 'compact', 'fork'];
+
+export const SESSION_START: DialectHook = {
+  translate: (context, { source }) => ({
+    ...context,
+    type: 'session-start',
+    reason: REASONS.find((reason) => reason === source),
+  }),
+  injectsAs: 'SessionStart',
+};
+
+/** Output here would go to the summariser, so the briefing returns with the event after. */
+export const BEFORE_COMPACTION: DialectHook = { translate: (context) => ({ ...context, type: 'compact' }) };

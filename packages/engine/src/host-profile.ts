@@ -1,0 +1,28 @@
+import type { Upkeep } from '@hive-mind/core';
+import type { HistorySource } from '@hive-mind/harvest';
+import type { HostTraits, StdinHook } from '@hive-mind/shim-core/internal';
+
+/** A host can send its prompt hook to the MCP server, in place of starting a process and waiting for it. */
+export interface PromptTool {
+  name: string;
+  /** The fields of the payload that it is given. */
+  fields: string[];
+  /** The key of `_meta` with which the host marks each of a model's calls, and none of a hook's. */
+  modelCallMark: string;
+  hook(options: { captureOnly: boolean }): StdinHook;
+}
+
+/** What is known of a host at run time. The installer's description of it is larger, and only installers load that. */
+export interface HostProfile {
+  id: string;
+  name: string;
+  /** Its colour in the console. */
+  colour: 'orange' | 'teal' | 'violet' | 'blue' | 'olive' | 'pink' | 'gold';
+  traits: HostTraits;
+  history: HistorySource;
+  /** For settings and files of its own in the data folder. */
+  upkeep?: Upkeep;
+  promptTool?: PromptTool;
+  /** How its MCP client's name begins, if that client refuses a result that has no `structuredContent`. */
+  strictClient?: string;
+}

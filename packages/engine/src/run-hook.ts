@@ -1,0 +1,46 @@
+import type { Upkeep } from '@hive-mind/core';
+import { wikiTakeDown } from '@hive-mind/knowledge';
+import {
+  describeError,
+  type EngineBridge,
+  type EngineCall,
+  readPayload,
+  resolveDataDir,
+  runStdinHook,
+  type StdinHook,
+  writeStdout,
+} from '@hive-mind/shim-core/internal';
+import { backgroundSync } from '@hive-mind/sync';
+import { answerCall, answerPromptCall } from './answer.js';
+
+/** Of the features, only the parts that a hook can set off. It must start fast, so it carries no more. */
+export const HOOK_FEATURES: readonly Upkeep[] = [wikiTakeDown, backgroundSync];
+
+const answerHere = (dataDir: string, call: EngineCall) =>
+  answerCall({ dataDir, features: HOOK_FEATURES }, call);
+
+/** Nothing if the hooks were installed with `--cli-path`. The lifecycle then goes through that program. */
+function bridgeTo(answer: typeof answerHere): EngineBridge | undefined {
+  return process.env.HIVE_MIND_CLI ? undefined : { call: async (call) => answer(resolveDataDir(), call) };
+}
+
+export const engineBridge = (): EngineBridge | undefined => bridgeTo(answerHere);
+
+export function runHook(hook: StdinHook): void {
+  void runStdinHook({ ...hook, bridge: engineBridge() });
+}
+
+export function runPromptHook(hook: StdinHook): void {
+  void runStdinHook({ ...hook, bridge: bridgeTo(answerPromptCall) });
+}
+
+/** The other end of a plugin's bridge: one call on stdin, and its reply on stdout. */
+export function runEngine(): void {
+  void readPayload()
+    .then((call = {}) => answerHere(resolveDataDir(), call))
+    .catch((error: unknown) => ({ failure: describeError(error) }))
+    .then((reply) => {
+      writeStdout(JSON.stringify(reply));
+      process.exit(0);
+    });
+}

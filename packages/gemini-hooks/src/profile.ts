@@ -1,0 +1,13 @@
+import type { HostProfile } from '@hive-mind/engine';
+import { geminiHistory } from './history.js';
+import { GEMINI } from './traits.js';
+
+export const profile: HostProfile = {
+  id: GEMINI.source,
+  name: 'Gemini CLI',
+  colour: 'blue',
+  traits: GEMINI.traits,
+  history: geminiHistory,
+  // It fills in a missing `structuredContent` from the text, and then refuses it for being an array.
+  strictClient: 'gemini-cli',
+};

@@ -1,0 +1,19 @@
+import { rmSync } from 'node:fs';
+import type { HostProfile } from '@hive-mind/engine';
+import { dataPath } from '@hive-mind/shim-core/internal';
+import { SENDERS } from './access.js';
+import { hermesHistory } from './history/history.js';
+import { HERMES } from './traits.js';
+
+export const profile: HostProfile = {
+  id: HERMES.source,
+  name: 'Hermes Agent',
+  colour: 'gold',
+  traits: HERMES.traits,
+  history: hermesHistory,
+  upkeep: {
+    settings: { hermes_senders: SENDERS },
+    purge: (dataDir) =>
+      rmSync(dataPath(dataDir, 'sessions', HERMES.source), { recursive: true, force: true }),
+  },
+};

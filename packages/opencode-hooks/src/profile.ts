@@ -1,0 +1,11 @@
+import type { HostProfile } from '@hive-mind/engine';
+import { opencodeHistory } from './history.js';
+import { OPENCODE } from './traits.js';
+
+export const profile: HostProfile = {
+  id: OPENCODE.source,
+  name: 'OpenCode',
+  colour: 'olive',
+  traits: OPENCODE.traits,
+  history: opencodeHistory,
+};
