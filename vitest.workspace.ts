@@ -46,7 +46,10 @@ export default [
     ],
   }),
   // `npm test` runs the conformance suite on one host.
-  project('one-host', 'tests/conformance/*.test.ts', 60_000, { exclude: ['**/plugin-install.test.ts'], provide: { onlyHost: 'claude-code' } }),
+  project('one-host', 'tests/conformance/*.test.ts', 60_000, {
+    exclude: ['**/plugin-install.test.ts'],
+    provide: { onlyHost: 'claude-code' },
+  }),
   project('conformance', 'tests/conformance/*.test.ts', 60_000),
   project('web', 'packages/web/tests/browser/*.test.ts', 120_000),
   project('sync', 'packages/sync/tests/server/*.test.ts', 300_000),

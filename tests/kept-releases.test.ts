@@ -69,8 +69,8 @@ describe.skipIf(IS_WINDOWS).each(releases)('the home that $version left', (kept)
       reply: 'reply hook agent',
       scriptedPrompt: 'prompt hook script',
       chatPrompt: 'prompt harvest user',
-// Format 1 stored a harvested turn just as it did a repaired one.
-unseenPrompt: 'prompt unknown user',
+      // Format 1 stored a harvested turn just as it did a repaired one.
+      unseenPrompt: 'prompt unknown user',
       passage: 'passage harvest unknown',
       routine: 'observation harvest unknown',
       usersRule: 'note save user',
@@ -111,11 +111,13 @@ unseenPrompt: 'prompt unknown user',
   it('is repaired without being migrated first', () => {
     const { ask } = restoreHome(box, kept);
     const path = join(box.dataDir, 'global.mind');
-const db = openDatabase(path, { readOnly: false, timeout: 0 });
-    const { rootpage } = db.prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'frame_terms_data'").get();
-db.close();
-box.write(path, readFileSync(path).fill(0xff, (rootpage - 1) * 4096, rootpage * 4096));
-expect(ask(['maintenance', '--repair'])).toMatchObject([{ ok: true, repaired: [{}] }]);
+    const db = openDatabase(path, { readOnly: false, timeout: 0 });
+    const { rootpage } = db
+      .prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'frame_terms_data'")
+      .get();
+    db.close();
+    box.write(path, readFileSync(path).fill(0xff, (rootpage - 1) * 4096, rootpage * 4096));
+    expect(ask(['maintenance', '--repair'])).toMatchObject([{ ok: true, repaired: [{}] }]);
     expect(box.frames()).toContainEqual(
       expect.objectContaining({ content: REMEMBERED.decision, origin: 'hook' }),
     );

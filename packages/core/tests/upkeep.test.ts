@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { encodeFrame, resolveProject, writeToSpool } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { BulkWriter } from '../src/ingest/bulk-writer';
 import { drain } from '../src/ingest/drain';
 import { Intake } from '../src/ingest/intake';
 import { openDatabase } from '../src/store/sqlite';
@@ -199,4 +200,26 @@ describe('maintenance', () => {
       [],
     ]);
   });
+});
+
+it('leaves no copy of a forgotten row, though SQLite had moved it between pages', () => {
+  const memory = open();
+  const folders = ['a', 'b', 'c'].map((name) => box.folder(name));
+  new BulkWriter(memory).write(memory.globalPath, (intake) => {
+    for (let n = 0; n < 1500; n++) {
+      const text = `${n % 7 < 2 ? 'walrus' : 'seal'} ${n} ${'lorem ipsum '.repeat(1 + ((n * 37) % 60))}`;
+      intake.live(
+        encodeFrame({
+          type: 'prompt',
+          source: 'codex',
+          sessionId: 's',
+          turnId: `${n}`,
+          cwd: folders[n % 3],
+          text,
+        }),
+      );
+    }
+  });
+  expect(forget(memory, selectFrames(memory, { match: 'walrus' }))).toEqual([]);
+  expect(box.filesHolding('walrus')).toEqual([]);
 });

@@ -8,16 +8,16 @@ import { EXCLUDED } from './find.js';
 import { fileInput, type Input, whyUnreadable } from './input.js';
 import { isJson } from './json-records.js';
 import { isWithin } from './paths.js';
-import type { Reader } from './reader.js';
+import type { FormatReader } from './reader.js';
 import { READERS, readerFor } from './readers.js';
 import { describe, sniff, type Transcript } from './transcripts.js';
 import { filesAt } from './walk.js';
 
 /** What one file turned out to be. */
-export interface Verdict {
+export interface Detected {
   name: string;
   input?: Input;
-  reader?: Reader;
+  reader?: FormatReader;
   transcript?: Transcript;
   cause?: Cause;
   /** Why it is passed over. */
@@ -32,28 +32,24 @@ const BESIDE_HISTORY = "beside an agent's history; name them to import them";
 const EXPORT_FURNITURE =
   /^(?:users?\.json|chat\.html|export_manifest\.json|archive_browser\.html|user-data-.*\.xlsx|My ?Activity\.(?:html|json))$/;
 
-const isOfExport = ({ reader, cause }: Verdict) => reader?.isExport || cause?.marksExport;
+const isOfExport = ({ reader, cause }: Detected) => reader?.isExport || cause?.marksExport;
 /** Takeout translates its files' names, but not its own. */
-const isFurniture = ({ name, reader }: Verdict) =>
+const isFurniture = ({ name, reader }: Detected) =>
   EXPORT_FURNITURE.test(basename(name)) || (reader?.isExport && /[\\/]Takeout[\\/]/.test(name));
-const passOver = ({ name }: Verdict, ignored: string): Verdict => ({ name, ignored });
+const passOver = ({ name }: Detected, ignored: string): Detected => ({ name, ignored });
 
 /** Nearly anything passes for text, so among many files only those named like documents are tried as such. */
-function fallbacksFor(name: string, isNamed: boolean): Reader[] {
+function fallbacksFor(name: string, isNamed: boolean): FormatReader[] {
   const fallbacks = READERS.filter(({ isFallback }) => isFallback);
   const mayBeDocument = isNamed || fallbacks.some((reader) => reader.isCandidate?.(name));
   return fallbacks.filter((reader) => mayBeDocument || !reader.isCandidate);
 }
 
-function withoutAttachments(verdicts: Verdict[], isInExport: (name: string) => boolean): Verdict[] {
-  return verdicts.map((verdict) =>
-    !verdict.transcript &&
-    !verdict.ignored &&
-    !verdict.problem &&
-    !verdict.reader?.isExport &&
-    isInExport(verdict.name)
-      ? { ...verdict, reader: undefined, ignored: BESIDE_EXPORT }
-      : verdict,
+function withoutAttachments(files: Detected[], isInExport: (name: string) => boolean): Detected[] {
+  return files.map((file) =>
+    !file.transcript && !file.ignored && !file.problem && !file.reader?.isExport && isInExport(file.name)
+      ? { ...file, reader: undefined, ignored: BESIDE_EXPORT }
+      : file,
   );
 }
 
@@ -68,29 +64,29 @@ export class Detector {
     this.policy = new Policy(job.settings);
   }
 
-  async folder(folder: string): Promise<Verdict[]> {
-    const found: Verdict[] = [];
+  async folder(folder: string): Promise<Detected[]> {
+    const found: Detected[] = [];
     const onError = (name: string, error: unknown) => found.push(failed(name, error));
     for (const path of filesAt(folder, onError))
-      for (const verdict of await this.file(path, false)) found.push(verdict);
+      for (const file of await this.file(path, false)) found.push(file);
 
     const exports = found
       .filter(isFurniture)
       .map(({ name }) => dirname(name))
-      .filter((top) => found.some((verdict) => isOfExport(verdict) && isWithin(top, verdict.name)));
+      .filter((top) => found.some((file) => isOfExport(file) && isWithin(top, file.name)));
     const hasHistory = found.some(({ transcript }) => transcript);
-    return withoutAttachments(found, (name) => exports.some((top) => isWithin(top, name))).map((verdict) => {
-      if (!verdict.reader?.isFallback) return verdict;
+    return withoutAttachments(found, (name) => exports.some((top) => isWithin(top, name))).map((file) => {
+      if (!file.reader?.isFallback) return file;
       // An agent keeps its tools' output and its settings there, as text.
-      if (hasHistory) return passOver(verdict, BESIDE_HISTORY);
-      const isHidden = relative(folder, verdict.name)
+      if (hasHistory) return passOver(file, BESIDE_HISTORY);
+      const isHidden = relative(folder, file.name)
         .split(sep)
         .some((part) => part.startsWith('.'));
-      return isHidden ? passOver(verdict, 'hidden') : verdict;
+      return isHidden ? passOver(file, 'hidden') : file;
     });
   }
 
-  async file(path: string, isNamed: boolean): Promise<Verdict[]> {
+  async file(path: string, isNamed: boolean): Promise<Detected[]> {
     const { confinedTo } = this.job.request;
     try {
       const real = realPath(path);
@@ -98,16 +94,16 @@ export class Detector {
       // Reading a pipe or a device might never end.
       if (!statSync(path, { throwIfNoEntry: false })?.isFile())
         return [{ name: path, ignored: 'not a regular file' }];
-      const verdicts = await this.input(fileInput(path), 1, isNamed);
-      if (![path, real].some((file) => this.policy.whyNotImportFile(dirname(file)))) return verdicts;
+      const files = await this.input(fileInput(path), 1, isNamed);
+      if (![path, real].some((file) => this.policy.whyNotImportFile(dirname(file)))) return files;
       // An agent's history is judged by the folders that it worked in, wherever it is kept.
-      return verdicts.map((verdict) => (verdict.transcript ? verdict : passOver(verdict, EXCLUDED)));
+      return files.map((file) => (file.transcript ? file : passOver(file, EXCLUDED)));
     } catch (error) {
       return [failed(path, error)];
     }
   }
 
-  async input(input: Input, depth = 1, isNamed = true): Promise<Verdict[]> {
+  async input(input: Input, depth = 1, isNamed = true): Promise<Detected[]> {
     if (isZip(input)) return this.zip(input, depth).catch((error) => [failed(input.name, error)]);
     const { name, path } = input;
     const { histories } = this.job;
@@ -131,14 +127,14 @@ export class Detector {
     return [{ name, input: isKept ? input : undefined, reader: fallback, cause }];
   }
 
-  private async zip(input: Input, depth: number): Promise<Verdict[]> {
-    const found: Verdict[] = [];
+  private async zip(input: Input, depth: number): Promise<Detected[]> {
+    const found: Detected[] = [];
     const packed: ZipEntry[] = [];
     const look = async (entry: ZipEntry, isLast: boolean) => {
       try {
         const inner = await entry.open();
         if (!isLast && isPacked(inner) && !isFurniture(entry)) packed.push(entry);
-        else for (const verdict of await this.input(inner, depth + 1, false)) found.push(verdict);
+        else for (const file of await this.input(inner, depth + 1, false)) found.push(file);
       } catch (error) {
         found.push(failed(entry.name, error));
       }
@@ -154,7 +150,7 @@ export class Detector {
   }
 }
 
-export const failed = (name: string, error: unknown): Verdict => ({
+export const failed = (name: string, error: unknown): Detected => ({
   name,
   problem: whyUnreadable(name, error),
 });

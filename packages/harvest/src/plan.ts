@@ -3,17 +3,17 @@ import { UserError } from '@hive-mind/core';
 import type { Archives } from './archives.js';
 import type { RequestJob } from './batches.js';
 import { CAUSES, explainUnknown, isListOfChats } from './causes.js';
-import { Detector, failed, type Verdict } from './detector.js';
+import { type Detected, Detector, failed } from './detector.js';
 import type { Outline } from './find.js';
 import { bufferInput, fileInput, type Input } from './input.js';
-import type { Reader } from './reader.js';
+import type { FormatReader } from './reader.js';
 import { READERS } from './readers.js';
 import { type HarvestRequest, isUrl, UnknownSourceError } from './request.js';
 import { findTranscripts, inOrder, refOf, type Transcript } from './transcripts.js';
 import { filesAt } from './walk.js';
 
 export interface Recognised {
-  reader: Reader;
+  reader: FormatReader;
   input: Input;
 }
 
@@ -32,7 +32,7 @@ const UNKNOWN_FORMAT = 'in no format that harvest reads';
 const sourceNames = ({ histories }: RequestJob) => [
   ...new Set([...histories, ...READERS].map(({ name }) => name)),
 ];
-const sourceOf = ({ reader, transcript }: Verdict) => reader?.name ?? transcript?.source.name;
+const sourceOf = ({ reader, transcript }: Detected) => reader?.name ?? transcript?.source.name;
 const isWanted = ({ sources }: HarvestRequest, name: string) => sources?.includes(name) ?? true;
 
 /** Looks at everything before anything is imported, so that a mistyped path or source costs nothing. */
@@ -49,19 +49,19 @@ export async function planRequest(job: RequestJob, archives: Archives): Promise<
   const targets: Target[] = [];
   for (const given of request.targets) {
     const name = typeof given === 'string' ? given : given.name;
-    const verdicts = await (typeof given === 'string'
+    const files = await (typeof given === 'string'
       ? inspect(given, detector)
       : detector.input(bufferInput(name, Buffer.from(given.text))));
-    const target = { ...targetOf(verdicts, request), name };
+    const target = { ...targetOf(files, request), name };
     const isEmpty = target.inputs.length + target.transcripts.length === 0;
     targets.push(
-      isEmpty ? { ...target, ignored: [], problems: [await whyNothing(name, verdicts, request)] } : target,
+      isEmpty ? { ...target, ignored: [], problems: [await whyNothing(name, files, request)] } : target,
     );
   }
   return targets;
 }
 
-async function inspect(name: string, detector: Detector): Promise<Verdict[]> {
+async function inspect(name: string, detector: Detector): Promise<Detected[]> {
   if (isUrl(name)) {
     const fetcher = READERS.find((reader) => reader.fetch);
     if (!fetcher?.fetch || !URL.canParse(name))
@@ -76,31 +76,31 @@ async function inspect(name: string, detector: Detector): Promise<Verdict[]> {
   return stats.isDirectory() ? detector.folder(name) : detector.file(name, true);
 }
 
-async function searchMachine({ request, histories }: RequestJob): Promise<Verdict[]> {
+async function searchMachine({ request, histories }: RequestJob): Promise<Detected[]> {
   const hosts = histories.filter(({ name }) => isWanted(request, name));
-  const verdicts: Verdict[] = [];
-  const onUnreadable = (folder: string, error: unknown) => verdicts.push(failed(folder, error));
+  const files: Detected[] = [];
+  const onUnreadable = (folder: string, error: unknown) => files.push(failed(folder, error));
   for (const transcript of findTranscripts(hosts, process.env, onUnreadable))
-    verdicts.push({ name: transcript.path, transcript });
+    files.push({ name: transcript.path, transcript });
   for (const reader of READERS.filter(({ name }) => isWanted(request, name))) {
     for (const name of reader.roots?.(process.env).flatMap((root) => filesAt(root, onUnreadable)) ?? []) {
       if (reader.isCandidate?.(name) === false) continue;
       try {
         const input = statSync(name, { throwIfNoEntry: false })?.isFile() && fileInput(name);
-        if (input && (await reader.recognises(input))) verdicts.push({ name, input, reader });
+        if (input && (await reader.recognises(input))) files.push({ name, input, reader });
       } catch (error) {
-        verdicts.push(failed(name, error));
+        files.push(failed(name, error));
       }
     }
   }
-  return verdicts;
+  return files;
 }
 
-function targetOf(verdicts: Verdict[], request: HarvestRequest): Target {
+function targetOf(files: Detected[], request: HarvestRequest): Target {
   const target: Target = { transcripts: [], inputs: [], ignored: [], problems: [] };
-  for (const verdict of verdicts) {
-    const { reader, input, transcript, problem, ignored } = verdict;
-    const source = sourceOf(verdict);
+  for (const file of files) {
+    const { reader, input, transcript, problem, ignored } = file;
+    const source = sourceOf(file);
     if (problem) target.problems.push(problem);
     else if (source && !isWanted(request, source)) target.ignored.push('from another source');
     else if (transcript) target.transcripts.push(transcript);
@@ -111,23 +111,23 @@ function targetOf(verdicts: Verdict[], request: HarvestRequest): Target {
 }
 
 /** The most telling thing that is known about it. */
-async function whyNothing(name: string, verdicts: Verdict[], { sources }: HarvestRequest): Promise<string> {
-  const other = verdicts.map(sourceOf).find(Boolean);
+async function whyNothing(name: string, files: Detected[], { sources }: HarvestRequest): Promise<string> {
+  const other = files.map(sourceOf).find(Boolean);
   if (other) return `${name} holds no history from ${sources?.join(' or ')}. It reads as ${other}.`;
-  const problem = verdicts.find((verdict) => verdict.problem)?.problem;
+  const problem = files.find((file) => file.problem)?.problem;
   if (problem) return problem;
 
   // An export's own list of chats says more than the files around it.
-  const list = verdicts.find((verdict) => isListOfChats(verdict.name));
-  const only = list ?? (verdicts.length === 1 ? verdicts[0] : undefined);
+  const list = files.find((file) => isListOfChats(file.name));
+  const only = list ?? (files.length === 1 ? files[0] : undefined);
   if (only?.cause) return `${only.name} ${only.cause.says}`;
   if (only?.input) return explainUnknown(only.input);
   for (const cause of CAUSES.filter(({ marksExport }) => marksExport)) {
-    const telling = verdicts.find((verdict) => verdict.cause === cause);
+    const telling = files.find((file) => file.cause === cause);
     if (telling) return `${telling.name} ${cause.says}`;
   }
-  if (verdicts.length === 0) return `${name} holds no history: it has no files.`;
-  const reasons = new Set(verdicts.map(({ ignored }) => ignored ?? UNKNOWN_FORMAT));
+  if (files.length === 0) return `${name} holds no history: it has no files.`;
+  const reasons = new Set(files.map(({ ignored }) => ignored ?? UNKNOWN_FORMAT));
   return only
     ? `${only.name} was not read: it is ${[...reasons].join('')}.`
     : `${name} holds no history or document to import. Its files are ${[...reasons].join(', or ')}.`;

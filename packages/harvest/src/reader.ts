@@ -3,7 +3,7 @@
 import type { Env, Importance, Labels, Project } from '@hive-mind/shim-core/internal';
 import type { Input } from './input.js';
 
-export interface Reader {
+export interface FormatReader {
   /** For `--source`. Its frames give it as their host, and those with no other place go to `source:<name>`. */
   name: string;
   /** Most files would pass for this format, so it is asked after every other, the hosts' included. */

@@ -1,5 +1,5 @@
 import type { Input } from './input.js';
-import type { Reader } from './reader.js';
+import type { FormatReader } from './reader.js';
 import { antigravityReader } from './sources/antigravity.js';
 import { chatGptExport } from './sources/chatgpt.js';
 import { claudeAiExport } from './sources/claude-ai.js';
@@ -16,7 +16,7 @@ import { webPageReader } from './sources/web-page.js';
 import { windsurfReader } from './sources/windsurf.js';
 
 /** Asked in this order. Only the reading thread may import this file: see `reader.ts`. */
-export const READERS: readonly Reader[] = [
+export const READERS: readonly FormatReader[] = [
   chatGptExport,
   claudeAiExport,
   geminiTakeout,
@@ -33,7 +33,10 @@ export const READERS: readonly Reader[] = [
   plainTextReader,
 ];
 
-export async function readerFor(input: Input, readers: readonly Reader[]): Promise<Reader | undefined> {
+export async function readerFor(
+  input: Input,
+  readers: readonly FormatReader[],
+): Promise<FormatReader | undefined> {
   for (const reader of readers) if (await reader.recognises(input)) return reader;
   return undefined;
 }

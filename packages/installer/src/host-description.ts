@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import type { Finding } from './findings.js';
 import type { HostExtras } from './mcp-description.js';
 
-export type Role = 'start' | 'prompt' | 'reply';
+export type HookRole = 'start' | 'prompt' | 'reply';
 
 export interface HookDescription {
   /** The host's name for the event. */
@@ -15,7 +15,7 @@ export interface HookDescription {
   /** Narrows the event, in the host's own terms. */
   matcher?: string;
   /** The part that it plays when `verify` rehearses a conversation. */
-  role?: Role;
+  role?: HookRole;
   /** Fields of its entry that differ from the format's. */
   entry?: JsonObject;
   /** It starts a moment late, to leave the processor to a hook that the user is waiting for. */

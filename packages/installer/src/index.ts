@@ -41,7 +41,7 @@ export { proveServer } from './prove-server.js';
 export { purge, requirePurgeIsSafe } from './purge.js';
 export { firstTurn, inScratchFolder, prove, SCENE } from './rehearsal.js';
 export { built, ensureCommands, isNewer, refreshCommands } from './runtime/deploy.js';
-export { envAt } from './sites/place.js';
+export { envAt } from './sites/config-folder.js';
 export { readSite } from './sites/read-site.js';
 export { isInstalled } from './sites/site.js';
 export { serverSnippet } from './snippet.js';

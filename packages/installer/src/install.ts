@@ -19,7 +19,7 @@ import type { Host } from './host.js';
 import { proveServer } from './prove-server.js';
 import { prove } from './rehearsal.js';
 import { deployRuntime, deployServer } from './runtime/deploy.js';
-import { withPlace } from './sites/place.js';
+import { withConfigFolder } from './sites/config-folder.js';
 import { type HostOptions, readSite, runtimeName } from './sites/read-site.js';
 import type { Edit, Site } from './sites/site.js';
 import { settleVariants, type VariantChoices, variantLine } from './variants.js';
@@ -74,7 +74,7 @@ export async function installHost(
         : deployRuntime(changes, dataDir, host.id, cliPath);
     record.mcp = site.server.isWanted;
     record.variants = site.variants;
-    record.places = withPlace(record.places, host, site);
+    record.places = withConfigFolder(record.places, host, site);
     steps.add(
       record.version === VERSION
         ? ok(`Copied the runtime to ${runtime}.`)

@@ -1,6 +1,6 @@
 import type { Env } from '@hive-mind/shim-core/internal';
 import type { Finding } from './findings.js';
-import type { HostBasics, RehearsedTurn, Role } from './host-description.js';
+import type { HookRole, HostBasics, RehearsedTurn } from './host-description.js';
 
 /** A config file in which our plugin must be switched on. All three work on text, so that comments survive. */
 export interface PluginConfig {
@@ -13,7 +13,7 @@ export interface PluginConfig {
 }
 
 export interface PluginRehearsal extends RehearsedTurn {
-  roles: Role[];
+  roles: HookRole[];
 }
 
 /** A host that loads our code into its own process. */

@@ -14,7 +14,7 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { type Finding, ok, problem } from './findings.js';
 import type { RehearsedTurn } from './host-description.js';
-import type { Site, Stage } from './sites/site.js';
+import type { Scratch, Site } from './sites/site.js';
 
 const RUN_TIMEOUT_MS = 10_000;
 
@@ -49,16 +49,16 @@ interface Run {
 /** Runs installed code of ours, and gives its answer. It succeeds whatever happens, so only its log tells whether it worked. */
 export async function runLogged(
   { subject, shim, command, args, input, answerIn = (stdout) => stdout }: Run,
-  stage: Stage,
+  scratch: Scratch,
 ): Promise<JsonObject> {
   const fail = (why: string) => new RehearsalError(`${subject} ${why}.`);
   const logLines = () =>
-    readIfExists(dataPath(stage.env.HIVE_MIND_DATA_DIR, 'logs', `${shim}.log`))
+    readIfExists(dataPath(scratch.env.HIVE_MIND_DATA_DIR, 'logs', `${shim}.log`))
       ?.trim()
       .split('\n') ?? [];
 
   const logged = logLines().length;
-  const options = { env: stage.env, cwd: stage.cwd, input, shell: !args, timeoutMs: RUN_TIMEOUT_MS };
+  const options = { env: scratch.env, cwd: scratch.cwd, input, shell: !args, timeoutMs: RUN_TIMEOUT_MS };
   const { code, stdout, timedOut } = await runProcess(command, args ?? [], options).catch(
     (error: unknown) => {
       throw fail(`could not be tried, since ${command} did not start (${errorCode(error)})`);

@@ -62,7 +62,7 @@ export function forgetInMesh(
       const erased = eraseWritings(store, keys, selection);
       for (const key of wholeProjects) eraseProject(store, key);
       store.exec(dryRun ? 'ROLLBACK' : 'COMMIT');
-      return { erased, unscrubbed: dryRun ? [] : store.emptyWal() };
+      return { erased, unscrubbed: dryRun ? [] : store.rewrite() };
     });
   } catch (error) {
     // A broken mesh must not keep the user from forgetting a memory.

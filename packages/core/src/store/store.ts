@@ -1,6 +1,6 @@
 import type { StatementSyncInstance } from '@photostructure/sqlite';
 import type { Database } from './sqlite.js';
-import { asStoreError } from './store-error.js';
+import { asStoreError, StoreError } from './store-error.js';
 
 export type SqlValue = string | number | null | Uint8Array;
 
@@ -66,6 +66,20 @@ export class Store {
       if (this.db.isTransaction) this.exec(nested ? 'ROLLBACK TO nested; RELEASE nested' : 'ROLLBACK');
       throw error;
     }
+  }
+
+  /**
+   * For after text has been erased. SQLite overwrites a deleted row, but not the copies that it left behind when it
+   * moved that row between pages, so the file is written afresh. Gives the files that may still hold the text.
+   */
+  rewrite(): string[] {
+    try {
+      this.exec('VACUUM');
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      return [...new Set([this.path, ...this.emptyWal()])];
+    }
+    return this.emptyWal();
   }
 
   /** Gives the files that still hold erased text: while another process reads, the old pages stay where it can find them. */

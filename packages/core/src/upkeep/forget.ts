@@ -91,17 +91,19 @@ export function forget(memory: Memory, records: MemoryRecord[], selection: Selec
 }
 
 function erase(memory: Memory, store: Store, ids: string[]): string[] {
-  removeMany(memory, store, ids, 'forgotten');
+  const removed = removeMany(memory, store, ids, 'forgotten');
   if (hasOrphanedSignpost(store)) rebuildIndex(store);
-  return store.emptyWal();
+  return removed > 0 ? store.rewrite() : store.emptyWal();
 }
 
 /** A backup stays in the format that it was made in, so its index is left for whoever restores it to rebuild. */
 function eraseFromBackup(backup: Store, ids: string[]): string[] {
-  backup.transaction(() => {
-    if (removeFrames({ features: [] }, backup, ids, 'forgotten', { unindex: false }) > 0) emptyIndex(backup);
+  const held = backup.transaction(() => {
+    const removed = removeFrames({ features: [] }, backup, ids, 'forgotten', { unindex: false });
+    if (removed > 0) emptyIndex(backup);
+    return removed > 0;
   });
-  return backup.emptyWal();
+  return held ? backup.rewrite() : backup.emptyWal();
 }
 
 function scrubBackups(memory: Memory, ids: string[]): string[] {

@@ -11,7 +11,7 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { AgentTurns } from '../chats/agent-turns.js';
 import { recordsOf } from '../input-lines.js';
-import type { Reader } from '../reader.js';
+import type { FormatReader } from '../reader.js';
 import { parseTime } from '../time.js';
 
 /** Ciphertext, or protobuf with no public schema. Neither has anything to know it by but its place. */
@@ -34,7 +34,7 @@ const isBestLog = (path: string) =>
   basename(path) === FULL_LOG ||
   (basename(path) === 'transcript.jsonl' && !existsSync(join(dirname(path), FULL_LOG)));
 
-export const antigravityReader: Reader = {
+export const antigravityReader: FormatReader = {
   name: 'antigravity',
   roots(env) {
     const home = join(homeDir(env), '.gemini');

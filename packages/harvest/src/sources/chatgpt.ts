@@ -8,7 +8,7 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { ABANDONED, branchTo, NO_TEXT, readRecords, skip, TOOL_NOISE } from '../chats/read-records.js';
 import { holdsRecord } from '../json-records.js';
-import type { Item, Message, Reader } from '../reader.js';
+import type { FormatReader, Item, Message } from '../reader.js';
 import { parseTime } from '../time.js';
 
 const HIDDEN = 'hidden context, such as custom instructions';
@@ -78,7 +78,7 @@ function* itemsOf(record: JsonObject): Generator<Item> {
   yield* skip(ABANDONED, messagesIn([...nodes.values()]).length - visible.length);
 }
 
-export const chatGptExport: Reader = {
+export const chatGptExport: FormatReader = {
   name: 'chatgpt',
   isExport: true,
   recognises: (input) =>

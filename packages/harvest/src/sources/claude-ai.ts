@@ -1,7 +1,7 @@
 import { asArray, asRecord, asString, type JsonObject, shortHash } from '@hive-mind/shim-core/internal';
 import { ABANDONED, branchTo, NO_TEXT, readRecords, skip, TOOL_NOISE } from '../chats/read-records.js';
 import { holdsRecord } from '../json-records.js';
-import type { Item, Message, Reader } from '../reader.js';
+import type { FormatReader, Item, Message } from '../reader.js';
 import { parseTime } from '../time.js';
 
 /** What the user saw of a block. An artifact counts, since it is often the whole answer and exists nowhere else. */
@@ -70,7 +70,7 @@ function* itemsOf(record: JsonObject): Generator<Item> {
   yield* skip(ABANDONED, all.length - visible.length);
 }
 
-export const claudeAiExport: Reader = {
+export const claudeAiExport: FormatReader = {
   name: 'claude-ai',
   isExport: true,
   recognises: (input) =>

@@ -8,7 +8,7 @@ import {
   parseObject,
 } from '@hive-mind/shim-core/internal';
 import { hasTable, type Rows, readDatabase } from '../foreign-database.js';
-import type { Conversation, Item, Notes, Reader } from '../reader.js';
+import type { Conversation, FormatReader, Item, Notes } from '../reader.js';
 import { parseTime } from '../time.js';
 
 const SUMMARY_PARTS = {
@@ -85,7 +85,7 @@ function* itemsOf(rows: Rows): Generator<Item> {
   }
 }
 
-export const claudeMemReader: Reader = {
+export const claudeMemReader: FormatReader = {
   name: 'claude-mem',
   roots: (env) => [join(env.CLAUDE_MEM_DATA_DIR || join(homeDir(env), '.claude-mem'), 'claude-mem.db')],
   isCandidate: (path) => path.endsWith('.db'),

@@ -12,7 +12,7 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { AgentTurns } from '../chats/agent-turns.js';
 import { type Input, wholeText } from '../input.js';
-import type { Reader } from '../reader.js';
+import type { FormatReader } from '../reader.js';
 import { parseTime } from '../time.js';
 
 const MAX_SESSION_BYTES = 256 * 2 ** 20;
@@ -47,7 +47,7 @@ function activityOf(call: JsonObject): { file?: string; command?: string } {
   };
 }
 
-export const continueReader: Reader = {
+export const continueReader: FormatReader = {
   name: 'continue',
   roots: (env) => [join(env.CONTINUE_GLOBAL_DIR || join(homeDir(env), '.continue'), 'sessions')],
   isCandidate: (path) => path.endsWith('.json') && basename(path) !== INDEX,

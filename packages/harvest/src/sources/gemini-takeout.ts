@@ -4,7 +4,7 @@ import { skip } from '../chats/read-records.js';
 import { type Activity, activities } from '../chats/takeout-activity.js';
 import { htmlToMarkdown } from '../html-to-markdown.js';
 import type { Input } from '../input.js';
-import type { Conversation, Item, Message, Reader } from '../reader.js';
+import type { Conversation, FormatReader, Item, Message } from '../reader.js';
 
 /** Takeout seldom says which chat a prompt was in, so a longer silence starts another. */
 const THREAD_GAP_MS = 30 * 60_000;
@@ -89,7 +89,7 @@ async function* read(input: Input): AsyncGenerator<Item> {
   }
 }
 
-export const geminiTakeout: Reader = {
+export const geminiTakeout: FormatReader = {
   name: 'gemini-takeout',
   isExport: true,
   async recognises(input) {

@@ -10,7 +10,7 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { paragraphsOf, passagesOf } from '../documents/passages.js';
 import { hasTable, type Rows, readDatabase } from '../foreign-database.js';
-import type { Conversation, Item, Reader } from '../reader.js';
+import type { Conversation, FormatReader, Item } from '../reader.js';
 import { parseTime } from '../time.js';
 
 const NAME = 'hive-mind-0.4';
@@ -86,7 +86,7 @@ function* identityIn(row: JsonObject): Generator<Item> {
   if (text) yield { kind: 'notes', id: '', project: { key: PERSONAL }, notes };
 }
 
-export const oldHiveMindReader: Reader = {
+export const oldHiveMindReader: FormatReader = {
   name: NAME,
   roots: (env) => ['personal.mind', 'workspaces'].map((name) => join(resolveDataDir(env), name)),
   isCandidate: (path) => path.endsWith('.mind'),

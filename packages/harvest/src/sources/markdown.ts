@@ -1,10 +1,10 @@
 import { documentOf, documentText, isProse, unclosedPrivateTag } from '../documents/document.js';
 import { markdownSections } from '../documents/markdown-sections.js';
-import type { Reader } from '../reader.js';
+import type { FormatReader } from '../reader.js';
 
 const HEADING = /^(?:#{1,6}[ \t]+\S|(?:={3,}|-{3,})\s*$|```)/m;
 
-export const markdownReader: Reader = {
+export const markdownReader: FormatReader = {
   name: 'markdown',
   isFallback: true,
   isCandidate: (path) => /\.(?:md|mdx|markdown)$/i.test(path),

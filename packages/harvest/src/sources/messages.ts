@@ -2,7 +2,7 @@
 import { isAbsolute } from 'node:path';
 import { asString, expandHome, type JsonObject, shortHash } from '@hive-mind/shim-core/internal';
 import { headRecords, recordsOf } from '../input-lines.js';
-import type { Conversation, Message, Reader } from '../reader.js';
+import type { Conversation, FormatReader, Message } from '../reader.js';
 import { parseTime } from '../time.js';
 
 const HIDDEN_ROLES = ['system', 'developer', 'tool'];
@@ -20,7 +20,7 @@ function messageIn(record: JsonObject): Message | string {
   return { role, text: record.text, time };
 }
 
-export const messagesReader: Reader = {
+export const messagesReader: FormatReader = {
   name: 'jsonl',
   isFallback: true,
   isCandidate: (path) => /\.(?:jsonl|ndjson)$/i.test(path),

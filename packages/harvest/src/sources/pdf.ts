@@ -3,7 +3,7 @@ import { asRecord, asString, scrub } from '@hive-mind/shim-core/internal';
 import { documentOf, unclosedPrivateTag } from '../documents/document.js';
 import { paragraphsOf, type Section } from '../documents/passages.js';
 import { type Input, wholeBuffer } from '../input.js';
-import type { Reader } from '../reader.js';
+import type { FormatReader } from '../reader.js';
 
 const MAX_PDF_BYTES = 256 * 2 ** 20;
 /** A noncharacter, so no page holds it. */
@@ -49,7 +49,7 @@ function sectionsOf(pages: string[], title: string | undefined): Section[] {
     });
 }
 
-export const pdfReader: Reader = {
+export const pdfReader: FormatReader = {
   name: 'pdf',
   isFallback: true,
   isCandidate: (path) => /\.pdf$/i.test(path),

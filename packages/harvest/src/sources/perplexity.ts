@@ -11,7 +11,7 @@ import { isOfficeFile } from '../archives.js';
 import { readRecords, skip } from '../chats/read-records.js';
 import { type Input, wholeBuffer } from '../input.js';
 import { holdsRecord } from '../json-records.js';
-import type { Item, Message, Reader } from '../reader.js';
+import type { FormatReader, Item, Message } from '../reader.js';
 import { parseTime } from '../time.js';
 
 export const MAX_WORKBOOK_BYTES = 64 * 2 ** 20;
@@ -122,7 +122,7 @@ async function* readRows(input: Input): AsyncGenerator<Item> {
   };
 }
 
-export const perplexityExport: Reader = {
+export const perplexityExport: FormatReader = {
   name: 'perplexity',
   isExport: true,
   async recognises(input) {

@@ -1,9 +1,9 @@
 import { scrub } from '@hive-mind/shim-core/internal';
 import { documentOf, documentText, isProse, unclosedPrivateTag } from '../documents/document.js';
 import { paragraphsOf } from '../documents/passages.js';
-import type { Reader } from '../reader.js';
+import type { FormatReader } from '../reader.js';
 
-export const plainTextReader: Reader = {
+export const plainTextReader: FormatReader = {
   name: 'text',
   isFallback: true,
   isCandidate: (path) => /\.(?:txt|text|rst|adoc|org)$/i.test(path),

@@ -12,9 +12,9 @@ import {
 import { download } from '../documents/download.js';
 import { markdownSections } from '../documents/markdown-sections.js';
 import { wholeBuffer } from '../input.js';
-import type { Reader } from '../reader.js';
+import type { FormatReader } from '../reader.js';
 
-export const webPageReader: Reader = {
+export const webPageReader: FormatReader = {
   name: 'url',
   isFallback: true,
   isCandidate: (path) => /\.html?$/i.test(path),

@@ -3,13 +3,13 @@ import { basename, join } from 'node:path';
 import { asRecord, asString, homeDir } from '@hive-mind/shim-core/internal';
 import { AgentTurns } from '../chats/agent-turns.js';
 import { recordsOf } from '../input-lines.js';
-import type { Reader } from '../reader.js';
+import type { FormatReader } from '../reader.js';
 import { parseTime } from '../time.js';
 
 /** Ciphertext has nothing to know it by but its place. */
 const OWN_STORE = /[\\/]cascade[\\/][^\\/]+\.pb$/;
 
-export const windsurfReader: Reader = {
+export const windsurfReader: FormatReader = {
   name: 'windsurf',
   roots: (env) => [
     join(homeDir(env), '.windsurf/transcripts'),

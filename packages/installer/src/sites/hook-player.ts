@@ -2,7 +2,7 @@ import { asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-co
 import type { HostDescription, InstalledHook } from '../host-description.js';
 import { RehearsalError, runLogged } from '../rehearsal.js';
 import { requestLines, resultIn } from '../server-session.js';
-import type { Player, Stage } from './site.js';
+import type { Player, Scratch } from './site.js';
 
 /** The host fills each `${field}` of an entry's input from the payload. */
 function filledIn({ input }: JsonObject, payload: JsonObject): JsonObject {
@@ -11,19 +11,22 @@ function filledIn({ input }: JsonObject, payload: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(asRecord(input)).map(([name, value]) => [name, fill(value)]));
 }
 
-function fire(shim: string, hook: InstalledHook, payload: JsonObject, stage: Stage): Promise<JsonObject> {
+function fire(shim: string, hook: InstalledHook, payload: JsonObject, scratch: Scratch): Promise<JsonObject> {
   const { event, command, script, entry } = hook;
   if (command)
-    return runLogged({ subject: `The ${event} hook`, shim, command, input: JSON.stringify(payload) }, stage);
+    return runLogged(
+      { subject: `The ${event} hook`, shim, command, input: JSON.stringify(payload) },
+      scratch,
+    );
   const subject = `The ${event} hook, which the MCP server answers,`;
-  if (!stage.server) throw new RehearsalError(`${subject} has no server to call.`);
+  if (!scratch.server) throw new RehearsalError(`${subject} has no server to call.`);
   const input = requestLines('tools/call', { name: script, arguments: filledIn(entry, payload) });
   const answerIn = (stdout: string) => asString(asRecord(asArray(resultIn(stdout).content)[0]).text);
-  return runLogged({ subject, shim, ...stage.server, input, answerIn }, stage);
+  return runLogged({ subject, shim, ...scratch.server, input, answerIn }, scratch);
 }
 
 /** Plays a host that has hooks in its config, through the entries that are really there. */
-export function hookPlayer(host: HostDescription, installed: InstalledHook[], stage: Stage): Player {
+export function hookPlayer(host: HostDescription, installed: InstalledHook[], scratch: Scratch): Player {
   return async (turn, ...roles) => {
     const injected: (string | undefined)[] = [];
     for (const { event, script } of roles.flatMap((role) =>
@@ -31,7 +34,7 @@ export function hookPlayer(host: HostDescription, installed: InstalledHook[], st
     )) {
       const hook = installed.find((entry) => entry.event === event && entry.script === script);
       if (!hook) throw new RehearsalError(`The ${event} hook is not in the config.`);
-      const answer = await fire(host.id, hook, host.payload(event, turn), stage);
+      const answer = await fire(host.id, hook, host.payload(event, turn), scratch);
       injected.push(
         asString(asRecord(answer.hookSpecificOutput).additionalContext ?? answer.additional_context),
       );

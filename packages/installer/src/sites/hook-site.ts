@@ -57,6 +57,6 @@ export function hookSite(described: HostDescription, env: Env, choices: VariantC
       movedHooks(host, file.text, new ConfigFile(file.path).text).flatMap(
         (hook) => host.onMoved?.(hook) ?? [],
       ),
-    player: (stage) => hookPlayer(host, hooks, stage),
+    player: (scratch) => hookPlayer(host, hooks, scratch),
   };
 }

@@ -72,13 +72,14 @@ export function pluginSite(host: PluginHost, env: Env, choices: VariantChoices):
     ],
     inspect: () => host.inspect?.(env) ?? [],
     player:
-      (stage) =>
+      (scratch) =>
       async (turn, ...roles) => {
         const [command, ...args] = host.rehearsal(env, built('plugins', host.id));
         const input = JSON.stringify({ ...turn, roles: roles.filter(Boolean) });
         return (
           asString(
-            (await runLogged({ subject: 'The plugin', shim: host.id, command, args, input }, stage)).context,
+            (await runLogged({ subject: 'The plugin', shim: host.id, command, args, input }, scratch))
+              .context,
           ) ?? ''
         );
       },

@@ -22,7 +22,7 @@ function bareSite(host: Host, env: Env, choices: VariantChoices): BareSite {
 /** Throws a `UserError` if a file of the host's does not parse. */
 export function readSite(host: Host, env: Env = process.env, choices: Choices & VariantChoices = {}): Site {
   const site = withExtras(host, bareSite(host, env, choices), choices);
-  return { ...site, player: (stage) => site.player({ server: site.server.command, ...stage }) };
+  return { ...site, player: (scratch) => site.player({ server: site.server.command, ...scratch }) };
 }
 
 /** The folder under `runtime/` whose code the host runs. */

@@ -1,7 +1,7 @@
 import { type Env, resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { TextFile } from '../config/text-file.js';
 import type { Finding } from '../findings.js';
-import type { RehearsedTurn, Role, Variant } from '../host-description.js';
+import type { HookRole, RehearsedTurn, Variant } from '../host-description.js';
 import type { ServerCommand } from '../mcp-description.js';
 
 /** One of a host's files, and our part in it. */
@@ -22,9 +22,9 @@ export interface Edit {
 }
 
 /** Plays the host: fires the events that have these roles, in order, and gives all that was injected. */
-export type Player = (turn: RehearsedTurn, ...roles: (Role | undefined)[]) => Promise<string>;
+export type Player = (turn: RehearsedTurn, ...roles: (HookRole | undefined)[]) => Promise<string>;
 
-export interface Stage {
+export interface Scratch {
   env: Env & { HIVE_MIND_DATA_DIR: string };
   cwd: string;
   /** For a hook that calls it. */
@@ -46,7 +46,7 @@ export interface BareSite {
   inspect(): Finding[];
   /** What our edits since then have done to others. */
   afterEdits?(): Finding[];
-  player(stage: Stage): Player;
+  player(scratch: Scratch): Player;
 }
 
 /** With the MCP server and the instructions among its edits. */

@@ -8,7 +8,7 @@ import { highlighted } from './highlight.js';
 /** Gives the address within the console that a link or a piece of code stands for, if any. */
 export type Linker = (token: Tokens.Link | Tokens.Codespan) => string | undefined;
 
-interface Place {
+interface Surroundings {
   linker?: Linker;
   depth: number;
 }
@@ -16,11 +16,11 @@ interface Place {
 const MAX_DEPTH = 40;
 const HEADINGS = ['h2', 'h3', 'h4'] as const;
 
-function renderAll(tokens: Token[] | undefined, place: Place): ComponentChildren {
+function renderAll(tokens: Token[] | undefined, place: Surroundings): ComponentChildren {
   return tokens?.map((token) => render(token as MarkedToken, place));
 }
 
-function table({ header, rows }: Tokens.Table, place: Place): ComponentChildren {
+function table({ header, rows }: Tokens.Table, place: Surroundings): ComponentChildren {
   const row = (Cell: 'th' | 'td', cells: Tokens.TableCell[]) => (
     <tr>
       {cells.map(({ tokens, align }) => (
@@ -38,7 +38,7 @@ function table({ header, rows }: Tokens.Table, place: Place): ComponentChildren 
   );
 }
 
-function render(token: MarkedToken, outer: Place): ComponentChildren {
+function render(token: MarkedToken, outer: Surroundings): ComponentChildren {
   const { linker, depth } = outer;
   if (depth > MAX_DEPTH) return token.raw;
   const place = { linker, depth: depth + 1 };

@@ -26,13 +26,13 @@ function variablesOf(host: Host, { env, edits }: Site): ConfigFolder['variables'
   return variables;
 }
 
-/** The earlier places, and then this one. */
-export function withPlace(earlier: ConfigFolder[] = [], host: Host, site: Site): ConfigFolder[] {
-  const place = { variables: variablesOf(host, site), mcp: site.server.isWanted };
-  return [...earlier.filter(({ variables }) => !isDeepStrictEqual(variables, place.variables)), place];
+/** The earlier folders, and then this one. */
+export function withConfigFolder(earlier: ConfigFolder[] = [], host: Host, site: Site): ConfigFolder[] {
+  const folder = { variables: variablesOf(host, site), mcp: site.server.isWanted };
+  return [...earlier.filter(({ variables }) => !isDeepStrictEqual(variables, folder.variables)), folder];
 }
 
-/** `env`, changed to lead to a place. */
+/** `env`, changed to lead to a folder. */
 export function envAt({ variables }: ConfigFolder, env: Env): Env {
   const recorded = Object.entries(variables).map(([name, value]) => [name, value ?? undefined]);
   return { ...env, ...Object.fromEntries(recorded) };
