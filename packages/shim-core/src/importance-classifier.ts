@@ -1,4 +1,3 @@
-import { anyOf } from './any-of.js';
 import type { Importance } from './hook-frame.js';
 import type { Role } from './provenance.js';
 import { type Span, sentences } from './text.js';
@@ -44,6 +43,7 @@ const UNDECIDED = phrases(
 const UNSPACED_RULES = ['永远不要', '总是要', '以后都', '必ず', '항상'];
 const UNSPACED_DECISIONS = ['决定', '決定', '결정'];
 
+const anyOf = (literals: string[]) => (text: string) => literals.some((literal) => text.includes(literal));
 const statesRule = anyOf([...RULES, ...UNSPACED_RULES]);
 const saysAlwaysOrNever = anyOf(phrases('always|never'));
 const corrects = anyOf(CORRECTIONS);

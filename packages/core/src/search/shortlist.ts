@@ -3,7 +3,14 @@ import { LIST } from '../store/store.js';
 import { framesAround } from './dates.js';
 import { type Condition, holders, postingsOf, quoted, type Range } from './postings.js';
 import type { Query, QueryTerm } from './query.js';
-import { sumLists, type WeightedList, type Weights } from './sum-lists.js';
+
+/** By frame number. */
+type Weights = Map<number, number>;
+
+interface WeightedList {
+  offsets: number[];
+  weight: number;
+}
 
 export interface Shortlist {
   size: number;
@@ -116,4 +123,20 @@ export function pickCandidates(query: Query, rangeIndex: number, shortlist: Shor
     .sort((a, b) => b.weight - a.weight || b.no - a.no)
     .slice(0, size)
     .map(({ no }) => no);
+}
+
+/** The `count` frames with the most weight over all lists, and as many of those that tie with the last. Newest first. */
+function sumLists(lists: WeightedList[], first: number, count: number): Weights {
+  // In whole thousandths, so that equal sums tie.
+  const sums = new Map<number, number>();
+  for (const { offsets, weight } of lists)
+    for (const offset of offsets) sums.set(offset, (sums.get(offset) ?? 0) + Math.round(weight * 1000));
+  const cutoff = Math.max(1, Int32Array.from(sums.values()).sort().at(-count) ?? 0);
+  const heaviest: Weights = new Map();
+  let tied = 0;
+  for (const offset of Uint32Array.from(sums.keys()).sort().reverse()) {
+    const sum = sums.get(offset) ?? 0;
+    if (sum > cutoff || (sum === cutoff && tied++ < count)) heaviest.set(first + offset, sum / 1000);
+  }
+  return heaviest;
 }
