@@ -1,5 +1,4 @@
 import { type EventType, MAX_EVENTS, type Mesh } from './mesh.js';
-import { iso } from './time.js';
 
 export interface MeshEvent {
   id: number;
@@ -12,11 +11,7 @@ export interface MeshEvent {
 
 /** The latest `limit` of those after the id `after`, oldest first. */
 export function listEvents(mesh: Mesh, { after = 0, limit = MAX_EVENTS } = {}): MeshEvent[] {
-  const rows = mesh.store.all<Omit<MeshEvent, 'at'> & { at: number }>(
-    'SELECT id, at, peer, type, subject FROM events WHERE project = ? AND id > ? ORDER BY id DESC LIMIT ?',
-    mesh.no,
-    after,
-    limit,
-  );
-  return rows.reverse().map((row) => ({ ...row, at: iso(row.at), subject: row.subject ?? undefined }));
+  const query =
+    'SELECT id, at, peer, type, subject FROM events WHERE project = ? AND id > ? ORDER BY id DESC LIMIT ?';
+  return mesh.select<MeshEvent>(query, after, limit).reverse();
 }

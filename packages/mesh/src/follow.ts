@@ -1,7 +1,7 @@
 // Waiting on the mesh. The bulletin says when to look, so the database stays closed meanwhile.
 import { readBulletin } from './files.js';
 import type { Mesh } from './mesh.js';
-import { type Message, takeAnswer } from './messages.js';
+import { takeAnswer } from './messages.js';
 import { withMesh } from './open-mesh.js';
 import type { Peer } from './peers.js';
 
@@ -9,7 +9,7 @@ const POLL_MS = 200;
 
 /** Runs `look` in a moment and after each change, until it gives something or the time is up. */
 export async function follow<Found>(
-  { dataDir, project }: Pick<Mesh, 'dataDir' | 'project'>,
+  { dataDir, project }: Mesh,
   look: (mesh: Mesh) => Found | undefined,
   timeoutMs = Number.POSITIVE_INFINITY,
 ): Promise<Found | undefined> {
@@ -26,9 +26,5 @@ export async function follow<Found>(
   }
 }
 
-export const awaitAnswer = (
-  where: Pick<Mesh, 'dataDir' | 'project'>,
-  peer: Peer,
-  questionId: number,
-  timeoutMs: number,
-): Promise<Message | undefined> => follow(where, (mesh) => takeAnswer(mesh, peer, questionId), timeoutMs);
+export const awaitAnswer = (mesh: Mesh, peer: Peer, questionId: number, timeoutMs: number) =>
+  follow(mesh, (open) => takeAnswer(open, peer, questionId), timeoutMs);

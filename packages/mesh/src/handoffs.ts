@@ -6,7 +6,6 @@ import type { Mesh } from './mesh.js';
 import type { Peer } from './peers.js';
 import { Refusal } from './refusal.js';
 import { placeOf } from './resources.js';
-import { iso } from './time.js';
 
 export interface HandoffRecord {
   id: number;
@@ -24,13 +23,6 @@ export interface HandoffNotes {
 }
 
 export type Handoff = HandoffRecord & HandoffNotes;
-
-interface HandoffRow extends Pick<HandoffRecord, 'id' | 'frame_id'> {
-  author: string;
-  created_at: number;
-  taken_by: string | null;
-  taken_at: number | null;
-}
 
 const MAX_FILES = 50;
 
@@ -53,23 +45,15 @@ function read(content: string): HandoffNotes {
 }
 
 export function handoffRecords(mesh: Mesh, { all = false } = {}): HandoffRecord[] {
-  const rows = mesh.store.all<HandoffRow>(
-    'SELECT * FROM handoffs WHERE project = ? AND (? OR taken_by IS NULL) ORDER BY id',
-    mesh.no,
+  return mesh.select(
+    `SELECT id, frame_id, author AS "from", created_at, taken_by, taken_at FROM handoffs
+     WHERE project = ? AND (? OR taken_by IS NULL) ORDER BY id`,
     Number(all),
   );
-  return rows.map((row) => ({
-    id: row.id,
-    frame_id: row.frame_id,
-    from: row.author,
-    created_at: iso(row.created_at),
-    taken_by: row.taken_by ?? undefined,
-    taken_at: row.taken_at === null ? undefined : iso(row.taken_at),
-  }));
 }
 
 /** Nothing if its frame has been forgotten, still waits in the spool, or is closed to the reader. */
-export function withNotes(memory: Memory, record: HandoffRecord): Handoff | undefined {
+function withNotes(memory: Memory, record: HandoffRecord): Handoff | undefined {
   const frame = memory.find(record.frame_id)?.record;
   return frame && { ...record, ...read(frame.content) };
 }
@@ -107,13 +91,7 @@ export function createHandoff(
   return mesh.change(() => {
     const waiting = () => handoffRecords(mesh).find(({ frame_id }) => frame_id === saved.id);
     if (!waiting()) {
-      const id = mesh.store.value<number>(
-        'INSERT INTO handoffs (project, frame_id, author, created_at) VALUES (?, ?, ?, ?) RETURNING id',
-        mesh.no,
-        saved.id,
-        peer.name,
-        Date.now(),
-      );
+      const id = mesh.insert('handoffs', { frame_id: saved.id, author: peer.name, created_at: Date.now() });
       mesh.record(peer.name, 'handoff.created', id);
     }
     return { ...(waiting() as HandoffRecord), ...notes };

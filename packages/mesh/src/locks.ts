@@ -15,13 +15,6 @@ export interface Lock extends Resource {
   released_by?: string;
 }
 
-interface LockRow extends Resource, Pick<Lock, 'id' | 'holder'> {
-  reason: string | null;
-  acquired_at: number;
-  expires_at: number;
-  released_by: string | null;
-}
-
 export interface LockOptions {
   /** The folder that a relative path starts from. Defaults to the top of the worktree. */
   cwd?: string;
@@ -35,19 +28,11 @@ const DEFAULT_TTL_MS = 15 * MINUTE_MS;
 const MAX_TTL_MS = 24 * HOUR_MS;
 
 function selectLocks(mesh: Mesh, condition: string, param: number): Lock[] {
-  const rows = mesh.store.all<LockRow>(
+  return mesh.select(
     `SELECT id, resource, kind, holder, reason, acquired_at, expires_at, released_by FROM locks
      WHERE project = ? AND ${condition} ORDER BY id`,
-    mesh.no,
     param,
   );
-  return rows.map((row) => ({
-    ...row,
-    reason: row.reason ?? undefined,
-    acquired_at: iso(row.acquired_at),
-    expires_at: iso(row.expires_at),
-    released_by: row.released_by ?? undefined,
-  }));
 }
 
 /** Those that are held now. */
@@ -62,11 +47,8 @@ function checkTtl(ttlMs: number | undefined): number | undefined {
 }
 
 function resolveResource({ project }: Mesh, written: string, { cwd }: LockOptions): Resource {
-  return resourceOf(
-    cleanPath(written, "The lock's name"),
-    cwd ?? project.checkout ?? project.root ?? '',
-    project,
-  );
+  const from = cwd ?? project.checkout ?? project.root ?? '';
+  return resourceOf(cleanPath(written, "The lock's name"), from, project);
 }
 
 function refuse(mesh: Mesh, wanted: Resource, lock: Lock): never {
@@ -74,12 +56,8 @@ function refuse(mesh: Mesh, wanted: Resource, lock: Lock): never {
   const peer = findPeer(mesh, holder);
   const who = peer && !isLive(peer) ? `${holder} (${peer.status})` : holder;
   const subject = isSame(wanted, lock) ? resource : `${wanted.resource} overlaps ${resource}, which`;
-  throw new Refusal(`${subject} is locked by ${who} ${expiry(expires_at)}${reason ? `: ${reason}` : '.'}`, {
-    id,
-    resource,
-    holder,
-    expires_at,
-  });
+  const message = `${subject} is locked by ${who} ${expiry(expires_at)}${reason ? `: ${reason}` : '.'}`;
+  throw new Refusal(message, { id, resource, holder, expires_at });
 }
 
 function extend(mesh: Mesh, lock: Lock, ttlMs: number | undefined, reason = lock.reason): Lock {
@@ -106,19 +84,11 @@ export function acquireLock(mesh: Mesh, peer: Peer, written: string, options: Lo
     const own = overlapping.find((lock) => isSame(lock, wanted));
     if (own) return extend(mesh, own, ttlMs, reason);
 
-    const id = mesh.store.value<number>(
-      `INSERT INTO locks (project, resource, kind, holder, reason, ttl, acquired_at, expires_at)
-       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?6 + ?7) RETURNING id`,
-      mesh.no,
-      wanted.resource,
-      wanted.kind,
-      peer.name,
-      reason ?? null,
-      ttlMs ?? DEFAULT_TTL_MS,
-      Date.now(),
-    );
+    const [now, ttl] = [Date.now(), ttlMs ?? DEFAULT_TTL_MS];
+    const times = { ttl, acquired_at: now, expires_at: now + ttl };
+    const id = mesh.insert('locks', { ...wanted, holder: peer.name, reason, ...times });
     mesh.record(peer.name, 'lock.acquired', wanted.resource);
-    return findLock(mesh, Number(id)) as Lock;
+    return findLock(mesh, id) as Lock;
   });
 }
 

@@ -1,7 +1,7 @@
-import type { Store } from '@hive-mind/core';
+import type { SqlValue, Store } from '@hive-mind/core';
 import type { Project } from '@hive-mind/shim-core/internal';
 import { postBulletin } from './files.js';
-import { HOUR_MS } from './time.js';
+import { HOUR_MS, iso } from './time.js';
 
 /** How many of a project's events are kept. */
 export const MAX_EVENTS = 1000;
@@ -12,6 +12,15 @@ export type EventType =
   | `message.${'sent' | 'read'}`
   | `lock.${'acquired' | 'renewed' | 'released' | 'broken'}`
   | `handoff.${'created' | 'taken'}`;
+
+/** A row as callers see it: a NULL is left out, and a time, whose column's name ends in `at`, is in ISO form. */
+function recordOf(row: Record<string, unknown>): unknown {
+  for (const [column, value] of Object.entries(row)) {
+    if (value === null) row[column] = undefined;
+    else if (column === 'at' || column.endsWith('_at')) row[column] = iso(value as number);
+  }
+  return row;
+}
 
 /** One project's part of the open database. */
 export class Mesh {
@@ -31,6 +40,21 @@ export class Mesh {
       this.post();
       return result;
     });
+  }
+
+  /** The query's first parameter is the project. */
+  select<Found>(sql: string, ...params: SqlValue[]): Found[] {
+    return this.store.all<Record<string, unknown>>(sql, this.no, ...params).map(recordOf) as Found[];
+  }
+
+  /** Adds a row to one of the project's tables, and gives its id. */
+  insert(table: string, row: Record<string, SqlValue | undefined>): number {
+    const columns = Object.keys(row);
+    return this.store.value(
+      `INSERT INTO ${table} (project, ${columns}) VALUES (?, ${columns.map(() => '?')}) RETURNING rowid`,
+      this.no,
+      ...Object.values(row).map((value) => value ?? null),
+    ) as number;
   }
 
   /** Adds to the audit trail. `subject` is an id or a name, never a peer's prose. */

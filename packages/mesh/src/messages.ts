@@ -3,7 +3,7 @@ import { checkName, cleanText } from './input.js';
 import type { Mesh } from './mesh.js';
 import { EVERYONE, isLive, livePeers, type Peer, requirePeer, updatePeer } from './peers.js';
 import { requireTask } from './tasks.js';
-import { ago, HOUR_MS, iso } from './time.js';
+import { ago, HOUR_MS } from './time.js';
 
 export interface Message {
   id: number;
@@ -25,35 +25,21 @@ export interface SentMessage extends Message {
   warning?: string;
 }
 
-interface MessageRow extends Pick<Message, 'id' | 'text'> {
-  sender: string;
-  address: string;
-  is_question: number;
-  reply_to: number | null;
-  sent_at: number;
-  read_by: string;
-}
+type MessageRow = Omit<Message, 'question' | 'read_by'> & { question: number; read_by: string };
 
 /** A peer gets what was sent to a group this long before it joined. Anything older was not meant for it. */
 const LATECOMER_MS = HOUR_MS;
 
 /** The latest `limit`, oldest first. The project is `?1`. */
 function selectMessages(mesh: Mesh, condition: string, params: (string | number)[], limit = -1): Message[] {
-  const rows = mesh.store.all<MessageRow>(
-    `SELECT * FROM messages WHERE project = ?1 AND ${condition} ORDER BY id DESC LIMIT ${Math.trunc(limit)}`,
-    mesh.no,
+  const rows = mesh.select<MessageRow>(
+    `SELECT id, sender AS "from", address AS "to", text, is_question AS question, reply_to, sent_at, read_by
+     FROM messages WHERE project = ?1 AND ${condition} ORDER BY id DESC LIMIT ${Math.trunc(limit)}`,
     ...params,
   );
-  return rows.reverse().map((row) => ({
-    id: row.id,
-    from: row.sender,
-    to: row.address,
-    text: row.text,
-    question: row.is_question === 1 || undefined,
-    reply_to: row.reply_to ?? undefined,
-    sent_at: iso(row.sent_at),
-    read_by: JSON.parse(row.read_by),
-  }));
+  return rows
+    .reverse()
+    .map((row) => ({ ...row, question: row.question === 1 || undefined, read_by: JSON.parse(row.read_by) }));
 }
 
 /** Everyone's, for a person who watches. */
@@ -133,22 +119,19 @@ export function sendMessage(
   return mesh.change(() => {
     const { to, includes, ifVacant } = addressOf(mesh, draft.to.trim());
     if (to === peer.name) throw new UserError(`${to} cannot send a message to itself.`);
-    const id = mesh.store.value<number>(
-      `INSERT INTO messages (project, sender, address, text, is_question, reply_to, sent_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-      mesh.no,
-      peer.name,
-      to,
+    const id = mesh.insert('messages', {
+      sender: peer.name,
+      address: to,
       text,
-      Number(draft.question ?? false),
-      draft.replyTo ?? null,
-      Date.now(),
-    );
+      is_question: Number(draft.question ?? false),
+      reply_to: draft.replyTo,
+      sent_at: Date.now(),
+    });
     mesh.record(peer.name, 'message.sent', `${id} to ${to}`);
     const recipients = livePeers(mesh)
       .filter((other) => other.name !== peer.name && includes(other))
       .map(({ name }) => name);
-    const [message] = selectMessages(mesh, 'id = ?2', [Number(id)]) as [Message];
+    const [message] = selectMessages(mesh, 'id = ?2', [id]) as [Message];
     return { ...message, recipients, warning: recipients.length === 0 ? ifVacant : undefined };
   });
 }

@@ -116,12 +116,7 @@ export function updatePeer(mesh: Mesh, name: string, columns: Record<string, str
 }
 
 export function addPeer(mesh: Mesh, name: string, at = Date.now()): void {
-  mesh.store.run(
-    "INSERT INTO peers (project, name, state, joined_at, seen_at) VALUES (?1, ?2, 'idle', ?3, ?3)",
-    mesh.no,
-    name,
-    at,
-  );
+  mesh.insert('peers', { name, state: 'idle', joined_at: at, seen_at: at });
   mesh.record(name, 'peer.joined');
 }
 

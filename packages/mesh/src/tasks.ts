@@ -3,7 +3,6 @@ import { cleanLine, cleanText } from './input.js';
 import type { Mesh } from './mesh.js';
 import { livePeers, type Peer } from './peers.js';
 import { Refusal } from './refusal.js';
-import { iso } from './time.js';
 
 export const TASK_STATUSES = [
   'pending',
@@ -35,14 +34,6 @@ export interface Task {
   updated_at: string;
 }
 
-interface TaskRow extends Pick<Task, 'id' | 'title' | 'status' | 'priority' | 'created_by' | 'updated_by'> {
-  details: string | null;
-  note: string | null;
-  owner: string | null;
-  created_at: number;
-  updated_at: number;
-}
-
 const IS_OPEN = "status NOT IN ('done', 'abandoned')";
 
 export const isFinished = ({ status }: Pick<Task, 'status'>): boolean =>
@@ -50,23 +41,15 @@ export const isFinished = ({ status }: Pick<Task, 'status'>): boolean =>
 
 /** The most pressing first, then the oldest. */
 function selectTasks(mesh: Mesh, condition: string, params: number[] = [], limit = -1): Task[] {
-  const rows = mesh.store.all<TaskRow>(
+  const tasks = mesh.select<Task>(
     `SELECT id, title, details, note, status, priority, owner, created_by, updated_by, created_at, updated_at
      FROM tasks WHERE project = ? AND ${condition} ORDER BY priority DESC, id LIMIT ${limit}`,
-    mesh.no,
     ...params,
   );
-  const isOwned = (row: TaskRow) => row.owner !== null && !isFinished(row);
-  const live = new Set(rows.some(isOwned) ? livePeers(mesh).map(({ name }) => name) : []);
-  return rows.map((row) => ({
-    ...row,
-    details: row.details ?? undefined,
-    note: row.note ?? undefined,
-    owner: row.owner ?? undefined,
-    owner_gone: (isOwned(row) && !live.has(row.owner ?? '')) || undefined,
-    created_at: iso(row.created_at),
-    updated_at: iso(row.updated_at),
-  }));
+  const owned = tasks.filter((task) => task.owner && !isFinished(task));
+  const live = new Set(owned.length > 0 ? livePeers(mesh).map(({ name }) => name) : []);
+  for (const task of owned) if (!live.has(task.owner ?? '')) task.owner_gone = true;
+  return tasks;
 }
 
 export const listTasks = (mesh: Mesh, { all = false } = {}): Task[] => selectTasks(mesh, all ? '1' : IS_OPEN);
@@ -89,22 +72,17 @@ export function createTask(
   peer: Peer,
   { title, details, priority = 0 }: { title: string; details?: string; priority?: number },
 ): Task {
-  const fields = [
-    cleanLine(title, 'The title'),
-    details ? cleanText(details, 'The description') : null,
-    checkPriority(priority),
-  ];
+  const fields = {
+    title: cleanLine(title, 'The title'),
+    details: details ? cleanText(details, 'The description') : null,
+    priority: checkPriority(priority),
+  };
   return mesh.change(() => {
-    const id = mesh.store.value<number>(
-      `INSERT INTO tasks (project, created_by, updated_by, created_at, updated_at, status, title, details, priority)
-       VALUES (?1, ?2, ?2, ?3, ?3, 'pending', ?4, ?5, ?6) RETURNING id`,
-      mesh.no,
-      peer.name,
-      Date.now(),
-      ...fields,
-    );
+    const now = Date.now();
+    const made = { created_by: peer.name, updated_by: peer.name, created_at: now, updated_at: now };
+    const id = mesh.insert('tasks', { ...fields, ...made, status: 'pending' });
     mesh.record(peer.name, 'task.created', id);
-    return requireTask(mesh, Number(id));
+    return requireTask(mesh, id);
   });
 }
 

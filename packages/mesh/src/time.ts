@@ -1,23 +1,11 @@
-import { UserError } from '@hive-mind/core';
-
 export const SECOND_MS = 1000;
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 3_600_000;
 
-const UNIT_MS: Record<string, number> = { '': SECOND_MS, s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS };
-
 export const iso = (time: number): string => new Date(time).toISOString();
 
-/** `90s`, `15m` or `2h`, in milliseconds. A bare number is seconds. */
-export function parseDuration(written: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)([smh]?)$/.exec(written.trim().toLowerCase()) ?? [];
-  const ms = Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
-  if (ms > 0) return ms;
-  throw new UserError('Write a length of time as 90s, 15m or 2h.');
-}
-
 /** Such as `40 s`, `15 min` or `3 h`. */
-export function roughly(ms: number): string {
+function roughly(ms: number): string {
   if (ms < 90 * SECOND_MS) return `${Math.max(1, Math.round(ms / SECOND_MS))} s`;
   if (ms < 90 * MINUTE_MS) return `${Math.round(ms / MINUTE_MS)} min`;
   return ms < 48 * HOUR_MS ? `${Math.round(ms / HOUR_MS)} h` : `${Math.round(ms / (24 * HOUR_MS))} days`;

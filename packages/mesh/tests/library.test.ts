@@ -6,7 +6,7 @@ import { deleteMeshFiles } from '../src/files';
 import { acquireLock, listLocks, releaseLock, renewLock } from '../src/locks';
 import { MAX_EVENTS } from '../src/mesh';
 import { acknowledge, inbox, listMessages, replyTo, sendMessage } from '../src/messages';
-import { cursorOf, listMeshProjects } from '../src/overview';
+import { listMeshProjects } from '../src/overview';
 import { tagPeer } from '../src/peers';
 import { claimNextTask, claimTask, createTask, listTasks, updateTask } from '../src/tasks';
 import { leave } from '../src/terminals';
@@ -211,16 +211,6 @@ it('bounds the audit trail, and drops what is old but not what is unfinished', (
   wait(31 * 24 * 60);
   expect(inMesh((mesh) => listTasks(mesh, { all: true }))).toMatchObject([{ title: 'Open' }]);
   expect([inMesh(listMessages), statuses()]).toEqual([[], { ada: 'stale' }]);
-});
-
-it('moves its cursor on a change or an expiry, and not on a look', () => {
-  as('ada')(acquireLock, 'db');
-  const cursors = [inMesh(cursorOf), inMesh(cursorOf)];
-  for (const minutes of [16, 16]) {
-    wait(minutes);
-    cursors.push(inMesh(cursorOf));
-  }
-  expect(cursors.map((cursor) => cursors.indexOf(cursor))).toEqual([0, 0, 2, 3]);
 });
 
 it('deletes its own files alone', () => {

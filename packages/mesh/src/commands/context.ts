@@ -9,11 +9,13 @@ import type { Mesh } from '../mesh.js';
 import { withMesh } from '../open-mesh.js';
 import { joinAs, type Peer } from '../peers.js';
 import { Refusal } from '../refusal.js';
-import { parseDuration } from '../time.js';
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../time.js';
 
 export interface PeerOptions extends CommonOptions {
   peer?: string;
 }
+
+export type ListOptions = PeerOptions & { all?: boolean };
 
 const IN_SANDBOX =
   "If this is an agent's sandbox, which cannot write there, call hive-mind's MCP tool `mesh`: it does the same.";
@@ -24,15 +26,16 @@ export const meshCommand = (parent: Command, usage: string, description: string)
     "act as this peer; by default, the agent's own session",
   );
 
-/** A command's action. It gets the options given to `mesh` as well as its own, and reports a refusal in JSON too. */
-export function meshAction<Args extends unknown[], Options = object>(
-  action: (args: Args, options: Options & PeerOptions) => unknown,
-): (this: Command) => Promise<void> {
-  return async function () {
-    const options = this.optsWithGlobals<Options & PeerOptions & { dataDir?: string }>();
+/**
+ * A command's action. It gets its arguments, then the options given to `mesh` as well as its own, and reports a refusal
+ * in JSON too.
+ */
+export function meshAction<Args extends unknown[]>(action: (...args: Args) => unknown) {
+  return async function (this: Command): Promise<void> {
+    const options = this.optsWithGlobals<PeerOptions & { dataDir?: string }>();
     if (options.dataDir) process.env.HIVE_MIND_DATA_DIR = options.dataDir;
     try {
-      await action(this.processedArgs as Args, options);
+      await action(...([...this.processedArgs, options] as Args));
     } catch (error) {
       if (error instanceof Refusal && options.json)
         report(options, { ...error.details, error: error.message }, String);
@@ -71,14 +74,41 @@ export function acting<Result>(options: PeerOptions, work: (mesh: Mesh, peer: Pe
   });
 }
 
+/** An action that does `work` as the peer, with the command's arguments and options, and reports the result. */
+export function asPeer<Args extends unknown[], Result>(
+  work: (mesh: Mesh, peer: Peer, ...args: Args) => Result,
+  forPeople: (result: Result) => string | string[],
+) {
+  return meshAction((...args: Args) => {
+    const options = args.at(-1) as PeerOptions;
+    const result = acting(options, (mesh, peer) => work(mesh, peer, ...args));
+    report(options, result, forPeople);
+  });
+}
+
+/** An action that reports what `list` finds: in JSON, under `name`. */
+export function listing<Item>(
+  name: string,
+  list: (mesh: Mesh, options: ListOptions) => Item[],
+  linesOf: (items: Item[]) => string[],
+  ifNone: string,
+) {
+  return meshAction((options: ListOptions) => {
+    const items = observing(options, (mesh) => list(mesh, options));
+    report(options, { [name]: items }, () => orElse(linesOf(items), ifNone));
+  });
+}
+
 export const anId = (value: string): number => wholeNumber(2 ** 31)(value.replace(/^#/, ''));
 
-export function aDuration(value: string): number {
-  try {
-    return parseDuration(value);
-  } catch (error) {
-    throw new InvalidArgumentError((error as Error).message);
-  }
+const UNIT_MS: Record<string, number> = { '': SECOND_MS, s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS };
+
+/** `90s`, `15m` or `2h`, in milliseconds. A bare number is seconds. */
+export function aDuration(written: string): number {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)([smh]?)$/.exec(written.trim().toLowerCase()) ?? [];
+  const ms = Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
+  if (ms > 0) return ms;
+  throw new InvalidArgumentError('Write a length of time as 90s, 15m or 2h.');
 }
 
 export const indented = (text: string): string[] => text.split('\n').map((line) => `  ${line}`);

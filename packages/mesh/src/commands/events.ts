@@ -8,7 +8,7 @@ import { meshAction, meshCommand, observing, orElse, type PeerOptions } from './
 const eventLine = ({ at, peer, type, subject = '' }: MeshEvent) =>
   `${new Date(at).toLocaleString('sv-SE')}  ${peer}  ${type}  ${subject}`.trimEnd();
 
-const tail = meshAction(async (_: [], options: PeerOptions & { limit: number; follow?: boolean }) => {
+const tail = meshAction(async (options: PeerOptions & { limit: number; follow?: boolean }) => {
   const { mesh, events } = observing(options, (mesh) => ({ mesh, events: listEvents(mesh, options) }));
   if (!options.follow)
     return report(options, { events }, () => orElse(events.map(eventLine), 'Nothing has happened.'));

@@ -7,6 +7,7 @@ import {
   acting,
   anId,
   indented,
+  type ListOptions,
   meshAction,
   meshCommand,
   observing,
@@ -23,16 +24,13 @@ export function handoffLines({ id, from, created_at, taken_by, done, left, files
 }
 
 const create = (features: readonly Upkeep[]) =>
-  meshAction(async (_: [], options: PeerOptions & Partial<Pick<Handoff, 'done' | 'left' | 'files'>>) => {
+  meshAction(async (options: PeerOptions & Partial<Pick<Handoff, 'done' | 'left' | 'files'>>) => {
     if (!options.done && !options.left) throw new UsageError('Give --done, --left or both.');
     const handoff = await withMemory(features, (memory) =>
       acting(options, (mesh, peer) => createHandoff(mesh, memory, peer, { ...options, cwd: process.cwd() })),
     );
-    report(
-      options,
-      handoff,
-      ({ id, frame_id }) => `Left handoff ${id} for the next session, and saved it as ${frame_id}.`,
-    );
+    const { id, frame_id } = handoff;
+    report(options, handoff, () => `Left handoff ${id} for the next session, and saved it as ${frame_id}.`);
   });
 
 export function addHandoffCommands(parent: Command, features: readonly Upkeep[]): void {
@@ -46,7 +44,7 @@ export function addHandoffCommands(parent: Command, features: readonly Upkeep[])
   meshCommand(handoff, 'list', 'list the handoffs that wait for a taker')
     .option('--all', 'the taken ones too')
     .action(
-      meshAction(async (_: [], options: PeerOptions & { all?: boolean }) => {
+      meshAction(async (options: ListOptions) => {
         const handoffs = await withMemory(features, (memory) =>
           observing(options, (mesh) => listHandoffs(mesh, memory, options)),
         );
@@ -57,7 +55,7 @@ export function addHandoffCommands(parent: Command, features: readonly Upkeep[])
   meshCommand(handoff, 'accept', 'take a handoff and read it in full; exits 1 if another peer has')
     .argument('<id>', "the handoff's number", anId)
     .action(
-      meshAction(async ([id]: [number], options) => {
+      meshAction(async (id: number, options: PeerOptions) => {
         const taken = await withMemory(features, (memory) =>
           acting(options, (mesh, peer) => acceptHandoff(mesh, memory, peer, id)),
         );

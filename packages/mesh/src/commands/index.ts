@@ -2,7 +2,7 @@ import type { Upkeep } from '@hive-mind/core';
 import { report, withMemory } from '@hive-mind/kit';
 import type { Command } from 'commander';
 import { overviewFor } from '../overview.js';
-import { meshAction, meshCommand, observing } from './context.js';
+import { meshAction, meshCommand, observing, type PeerOptions } from './context.js';
 import { addEventCommands } from './events.js';
 import { addHandoffCommands, handoffLines } from './handoffs.js';
 import { addLockCommands, lockTable } from './locks.js';
@@ -14,7 +14,7 @@ const section = (heading: string, lines: string[]) =>
   lines.length > 0 ? [`${heading}:`, ...lines.map((line) => `  ${line}`)] : [];
 
 const showOverview = (features: readonly Upkeep[]) =>
-  meshAction(async (_: [], options) => {
+  meshAction(async (options: PeerOptions) => {
     const overview = await withMemory(features, (memory) =>
       observing(options, (mesh, peer) => overviewFor(mesh, memory, peer)),
     );

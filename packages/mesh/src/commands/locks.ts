@@ -1,40 +1,22 @@
-import { report, table } from '@hive-mind/kit';
+import { table } from '@hive-mind/kit';
 import type { Command } from 'commander';
 import { acquireLock, type Lock, listLocks, releaseLock, renewLock } from '../locks.js';
 import { expiry } from '../time.js';
-import {
-  acting,
-  aDuration,
-  meshAction,
-  meshCommand,
-  observing,
-  orElse,
-  type PeerOptions,
-} from './context.js';
+import { aDuration, asPeer, listing, meshCommand } from './context.js';
 
-type LockOptions = PeerOptions & { ttl?: number; reason?: string; force?: boolean };
+type LockFlags = { ttl?: number; reason?: string; force?: boolean };
 
 export const lockTable = (locks: Lock[]): string[] =>
-  table(
-    locks.map(({ resource, holder, expires_at, reason = '' }) => [
-      resource,
-      holder,
-      expiry(expires_at),
-      reason,
-    ]),
-  );
+  table(locks.map((lock) => [lock.resource, lock.holder, expiry(lock.expires_at), lock.reason ?? '']));
 
 const held = ({ resource, holder, expires_at }: Lock) => `${holder} holds ${resource} ${expiry(expires_at)}.`;
 
 const changing = (change: typeof acquireLock, describe: (lock: Lock) => string) =>
-  meshAction(([resource]: [string], options: LockOptions) => {
-    const settings = { ...options, ttlMs: options.ttl, cwd: process.cwd() };
-    report(
-      options,
-      acting(options, (mesh, peer) => change(mesh, peer, resource, settings)),
-      describe,
-    );
-  });
+  asPeer(
+    (mesh, peer, resource: string, flags: LockFlags) =>
+      change(mesh, peer, resource, { ...flags, ttlMs: flags.ttl, cwd: process.cwd() }),
+    describe,
+  );
 
 export function addLockCommands(parent: Command): void {
   const lock = parent.command('lock').description('ask other peers to keep off a file, a folder or a name');
@@ -52,9 +34,6 @@ export function addLockCommands(parent: Command): void {
     .action(changing(releaseLock, ({ resource, holder }) => `Released ${holder}'s lock on ${resource}.`));
 
   meshCommand(lock, 'list', 'list the locks that are held').action(
-    meshAction((_: [], options) => {
-      const locks = observing(options, listLocks);
-      report(options, { locks }, () => orElse(lockTable(locks), 'No lock is held.'));
-    }),
+    listing('locks', listLocks, lockTable, 'No lock is held.'),
   );
 }

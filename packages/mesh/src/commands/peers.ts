@@ -2,14 +2,23 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { UserError } from '@hive-mind/core';
-import { count, report, table, UsageError } from '@hive-mind/kit';
+import { count, table, UsageError } from '@hive-mind/kit';
 import { errorCode } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
+import type { Mesh } from '../mesh.js';
 import { withMesh } from '../open-mesh.js';
-import { listPeers, livePeers, PEER_VARIABLE, type Peer, tagPeer } from '../peers.js';
+import { isLive, listPeers, PEER_VARIABLE, type Peer, tagPeer } from '../peers.js';
 import { leave, startRun } from '../terminals.js';
 import { ago } from '../time.js';
-import { acting, here, meshAction, meshCommand, observing, orElse, type PeerOptions } from './context.js';
+import {
+  asPeer,
+  here,
+  type ListOptions,
+  listing,
+  meshAction,
+  meshCommand,
+  type PeerOptions,
+} from './context.js';
 
 /** A peer that has gone is listed for this long. */
 const RECENT_MS = 2 * 3_600_000;
@@ -25,14 +34,10 @@ export const peerTable = (peers: Peer[]): string[] =>
     ]),
   );
 
-const list = meshAction((_: [], options: PeerOptions & { all?: boolean }) => {
-  const peers = observing(options, (mesh) => {
-    const live = new Set(livePeers(mesh).map(({ name }) => name));
-    const isRecent = ({ seen_at }: Peer) => Date.now() - Date.parse(seen_at) < RECENT_MS;
-    return listPeers(mesh).filter((peer) => options.all || live.has(peer.name) || isRecent(peer));
-  });
-  report(options, { peers }, () => orElse(peerTable(peers), 'No peer is live in this project.'));
-});
+function recentPeers(mesh: Mesh, { all }: ListOptions): Peer[] {
+  const isRecent = ({ seen_at }: Peer) => Date.now() - Date.parse(seen_at) < RECENT_MS;
+  return listPeers(mesh).filter((peer) => all || isLive(peer) || isRecent(peer));
+}
 
 /** Gives the exit code, as a shell would. */
 async function runToEnd([program = '', ...args]: string[], peer: Peer): Promise<number> {
@@ -49,7 +54,7 @@ async function runToEnd([program = '', ...args]: string[], peer: Peer): Promise<
   return code ?? 128 + constants.signals[signal as NodeJS.Signals];
 }
 
-const run = meshAction(async ([words]: [string[]], { peer: name, tag }: PeerOptions & { tag?: string[] }) => {
+const run = meshAction(async (words: string[], { peer: name, tag }: PeerOptions & { tag?: string[] }) => {
   if (name === undefined) throw new UsageError('Give the name to run under with --peer NAME.');
   const { dataDir, project, peer } = here((mesh) => ({
     ...mesh,
@@ -65,26 +70,17 @@ const run = meshAction(async ([words]: [string[]], { peer: name, tag }: PeerOpti
 export function addPeerCommands(parent: Command): void {
   meshCommand(parent, 'peers', 'list the sessions in this project')
     .option('--all', 'those that went hours ago too')
-    .action(list);
+    .action(listing('peers', recentPeers, peerTable, 'No peer is live in this project.'));
 
   const peer = parent.command('peer').description('tag yourself, or leave the mesh');
   meshCommand(peer, 'tag <tag...>', 'add tags, by which messages can reach you')
     .option('--remove', 'remove them')
-    .action(
-      meshAction(([tags]: [string[]], options: PeerOptions & { remove?: boolean }) => {
-        const tagged = acting(options, (mesh, me) => tagPeer(mesh, me, tags, options));
-        report(options, tagged, () => peerTable([tagged]));
-      }),
-    );
+    .action(asPeer(tagPeer, (tagged) => peerTable([tagged])));
   meshCommand(peer, 'leave', 'release your locks, and let others take over your tasks').action(
-    meshAction((_: [], options) => {
-      const left = acting(options, (mesh, me) => ({ name: me.name, released: leave(mesh, me) }));
-      report(
-        options,
-        left,
-        ({ name, released }) => `${name} has left, and released ${count(released.length, 'lock')}.`,
-      );
-    }),
+    asPeer(
+      (mesh, me) => ({ name: me.name, released: leave(mesh, me) }),
+      ({ name, released }) => `${name} has left, and released ${count(released.length, 'lock')}.`,
+    ),
   );
 
   meshCommand(parent, 'run <command...>', 'run a command as a named peer, which leaves when it ends')

@@ -17,11 +17,11 @@ import {
 import {
   acting,
   anId,
+  asPeer,
   indented,
+  listing,
   meshAction,
   meshCommand,
-  observing,
-  orElse,
   type PeerOptions,
 } from './context.js';
 
@@ -43,41 +43,41 @@ export const taskTable = (tasks: Task[]): string[] =>
     ]),
   );
 
-function change(options: PeerOptions, work: (mesh: Mesh, peer: Peer) => Task): void {
-  report(options, acting(options, work), ({ id, title, status, owner, details, note }) => [
-    `Task ${id} is ${status}${owner ? `, with ${owner}` : ''}: ${title}`,
-    ...[details, note && `Note: ${note}`].flatMap((text) => (text ? indented(text) : [])),
-  ]);
-}
+const taskLines = ({ id, title, status, owner, details, note }: Task) => [
+  `Task ${id} is ${status}${owner ? `, with ${owner}` : ''}: ${title}`,
+  ...[details, note && `Note: ${note}`].flatMap((text) => (text ? indented(text) : [])),
+];
+
+const create = (mesh: Mesh, peer: Peer, title: string[], options: Pick<Task, 'details' | 'priority'>) =>
+  createTask(mesh, peer, { ...options, title: title.join(' ') });
+
+const finish: typeof updateTask = (mesh, peer, id, options) =>
+  updateTask(mesh, peer, id, { ...options, status: 'done' });
+
+const update = meshAction((id: number, options: PeerOptions & TaskChange) => {
+  if ((options.status ?? options.note ?? options.priority) === undefined)
+    throw new UsageError('Give --status, --note or --priority.');
+  const task = acting(options, (mesh, peer) => updateTask(mesh, peer, id, options));
+  report(options, task, taskLines);
+});
 
 export function addTaskCommands(parent: Command): void {
   const task = parent.command('task').description('share out work, so that no two peers do the same');
   meshCommand(task, 'create <title...>', 'add a task that any peer can claim')
     .option('--details <text>', 'what its taker needs to know')
     .option(...PRIORITY)
-    .action(
-      meshAction(([title]: [string[]], options: PeerOptions & Pick<Task, 'details' | 'priority'>) =>
-        change(options, (mesh, peer) => createTask(mesh, peer, { ...options, title: title.join(' ') })),
-      ),
-    );
+    .action(asPeer(create, taskLines));
 
   meshCommand(task, 'list', 'list the unfinished tasks, the most pressing first')
     .option('--all', 'the finished ones too')
-    .action(
-      meshAction((_: [], options: PeerOptions & { all?: boolean }) => {
-        const tasks = observing(options, (mesh) => listTasks(mesh, options));
-        report(options, { tasks }, () => orElse(taskTable(tasks), 'No task is open.'));
-      }),
-    );
+    .action(listing('tasks', listTasks, taskTable, 'No task is open.'));
 
   meshCommand(task, 'claim', 'take a task; exits 1 if a live peer has it')
     .argument('<id>', "the task's number", anId)
-    .action(
-      meshAction(([id]: [number], options) => change(options, (mesh, peer) => claimTask(mesh, peer, id))),
-    );
+    .action(asPeer(claimTask, taskLines));
 
   meshCommand(task, 'next', 'claim the most pressing task that is free; exits 1 if none is').action(
-    meshAction((_: [], options) => change(options, claimNextTask)),
+    asPeer(claimNextTask, taskLines),
   );
 
   meshCommand(task, 'update', 'say how a task stands')
@@ -86,21 +86,11 @@ export function addTaskCommands(parent: Command): void {
     .option(...NOTE)
     .option(...PRIORITY)
     .option(...FORCE)
-    .action(
-      meshAction(([id]: [number], options: PeerOptions & TaskChange) => {
-        if ((options.status ?? options.note ?? options.priority) === undefined)
-          throw new UsageError('Give --status, --note or --priority.');
-        change(options, (mesh, peer) => updateTask(mesh, peer, id, options));
-      }),
-    );
+    .action(update);
 
   meshCommand(task, 'done', 'finish a task')
     .argument('<id>', "the task's number", anId)
     .option(...NOTE)
     .option(...FORCE)
-    .action(
-      meshAction(([id]: [number], options: PeerOptions & TaskChange) =>
-        change(options, (mesh, peer) => updateTask(mesh, peer, id, { ...options, status: 'done' })),
-      ),
-    );
+    .action(asPeer(finish, taskLines));
 }

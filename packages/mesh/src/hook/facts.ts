@@ -34,10 +34,8 @@ export function quote(text: string, maxBytes = 200): string {
 
 function fileList(files: string[]): string {
   const more = files.length > LISTED_FILES ? ` and ${files.length - LISTED_FILES} more` : '';
-  return `${files
-    .slice(0, LISTED_FILES)
-    .map((file) => quote(file, 80))
-    .join(', ')}${more}`;
+  const listed = files.slice(0, LISTED_FILES).map((file) => quote(file, 80));
+  return listed.join(', ') + more;
 }
 
 function messageFact({ id, from, to, text, question, reply_to, sent_at }: Message, me: Peer): Fact {
@@ -117,6 +115,8 @@ function collisionFacts({ name }: Peer, me: Peer, edits: Edit[]): Fact[] {
   return [{ key: `collision ${name}`, state: [latest.at, shared.length], line }];
 }
 
+const newestFirst = <Item>(items: Item[]) => items.slice(-FOLLOWED).reverse();
+
 /** The most pressing first. */
 export function factsFor(mesh: Mesh, me: Peer, handoffs: Handoff[]): Fact[] {
   const others = livePeers(mesh).filter(({ name }) => name !== me.name);
@@ -129,14 +129,8 @@ export function factsFor(mesh: Mesh, me: Peer, handoffs: Handoff[]): Fact[] {
     ...listLocks(mesh)
       .slice(-FOLLOWED)
       .map((lock) => lockFact(lock, me)),
-    ...handoffs
-      .slice(-FOLLOWED)
-      .reverse()
-      .map((handoff) => handoffFact(handoff, me)),
-    ...others
-      .slice(-FOLLOWED)
-      .reverse()
-      .map((peer) => peerFact(peer, me, edits)),
+    ...newestFirst(handoffs).map((handoff) => handoffFact(handoff, me)),
+    ...newestFirst(others).map((peer) => peerFact(peer, me, edits)),
     ...tasks.slice(0, FOLLOWED).map((task) => taskFact(task, me)),
   ];
 }

@@ -22,12 +22,9 @@ const OWN_NAME = 'you';
 const hashOf = ({ state }: Fact) => shortHash(JSON.stringify(state ?? '')).slice(0, 5);
 const kindOf = ({ key }: Fact) => key.split(' ')[0];
 
-const commandFor = (dataDir: string, peer: string): string =>
-  `${installedCommand(dataDir)} mesh --peer ${peer}`;
-
 function instructions(dataDir: string, { name }: Peer): string[] {
   return [
-    `To take part, call hive-mind's MCP tool \`mesh\` with peer "${name}" or, outside a sandbox, run: ${commandFor(dataDir, name)}`,
+    `To take part, call hive-mind's MCP tool \`mesh\` with peer "${name}" or, outside a sandbox, run: ${installedCommand(dataDir)} mesh --peer ${name}`,
     // No angle brackets, which a host may turn into entities.
     'Add to it: msg send PEER|all TEXT, msg reply ID TEXT, msg inbox|ack, lock acquire|release PATH, task create TITLE, task claim|done ID, handoff accept ID, or --help',
   ];
