@@ -8,10 +8,10 @@ export class UsageError extends Error {
   override name = 'UsageError';
 }
 
-export function wholeNumber(max: number): (value: string) => number {
+export function wholeNumber(max: number, min = 1): (value: string) => number {
   return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= max) return Number(value);
-    throw new InvalidArgumentError(`It must be a whole number from 1 to ${max}.`);
+    if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
   };
 }
 

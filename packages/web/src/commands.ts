@@ -1,6 +1,6 @@
-import { type CommonOptions, command, report, table, tell } from '@hive-mind/kit';
+import { type CommonOptions, command, report, table, tell, wholeNumber } from '@hive-mind/kit';
 import { quoteForShell, resolveDataDir } from '@hive-mind/shim-core/internal';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { type Started, startConsole } from './start.js';
 import { stopConsole } from './stop.js';
 
@@ -11,11 +11,6 @@ interface WebOptions extends CommonOptions {
 }
 
 const MAX_PORT = 65_535;
-
-function aPort(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) <= MAX_PORT) return Number(value);
-  throw new InvalidArgumentError(`It must be a whole number from 0 to ${MAX_PORT}.`);
-}
 
 function startedLines({ url, lan_urls, pid, log, reused }: Started, down: string): string[] {
   return [
@@ -33,7 +28,7 @@ function startedLines({ url, lan_urls, pid, log, reused }: Started, down: string
 export function addWebCommands(program: Command): void {
   program.commandsGroup('Other ways in:');
   command(program, 'web', 'start the web console in the background, and print its address')
-    .option('--port <n>', 'listen on this port; 0 picks a free one', aPort)
+    .option('--port <n>', 'listen on this port; 0 picks a free one', wholeNumber(MAX_PORT, 0))
     .option('--lan', 'let other machines on your network reach it, unencrypted')
     .action(async (options: WebOptions) => {
       const { port, lan = false } = options;

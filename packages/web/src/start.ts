@@ -10,16 +10,7 @@ import { type ConsoleRecord, type ConsoleRequest, isRunning, readRecord } from '
 const START_MS = 20_000;
 const RETRY_MS = 100;
 
-export interface Started {
-  /** It carries the token. */
-  url: string;
-  pid: number;
-  port: number;
-  log: string;
-  reused: boolean;
-  lan: boolean;
-  lan_urls: string[];
-}
+export type Started = ReturnType<typeof started>;
 
 /** A process answers with its record or with why it cannot serve. With neither, another has the lock. */
 export interface Answer {
@@ -49,7 +40,8 @@ async function spawnServer(request: ConsoleRequest): Promise<Answer> {
   return answer;
 }
 
-function started(dataDir: string, { pid, port, token, lan }: ConsoleRecord, reused: boolean): Started {
+/** Each address carries the token. */
+function started(dataDir: string, { pid, port, token, lan }: ConsoleRecord, reused: boolean) {
   const urlAt = (address: string) => `http://${address}:${port}/?token=${token}`;
   const lan_urls = lan ? lanAddresses().map(urlAt) : [];
   return { url: urlAt(LOOPBACK), pid, port, log: logPath(dataDir), reused, lan, lan_urls };

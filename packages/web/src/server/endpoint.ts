@@ -13,14 +13,12 @@ import { z } from 'zod';
 const READER_BUSY_MS = 100;
 
 /** Checks its input, and answers with what becomes JSON. */
-export type Endpoint<Input, Output> = (folder: DataFolder, input: Input) => Output;
-
 export function endpoint<Shape extends z.ZodRawShape, Output extends object>(
   shape: Shape,
   answer: (folder: DataFolder, input: z.output<z.ZodObject<Shape>>) => Output,
-): Endpoint<z.input<z.ZodObject<Shape>>, Output> {
+) {
   const schema = z.strictObject(shape);
-  return (folder, input) => answer(folder, schema.parse(input));
+  return (folder: DataFolder, input: z.input<z.ZodObject<Shape>>) => answer(folder, schema.parse(input));
 }
 
 /** Memory is open for one request, so between requests the console holds no lock and no snapshot. */

@@ -36,16 +36,11 @@ function turnsOf(entries: TranscriptEntry[]): [TranscriptEntry, ...TranscriptEnt
   return turns;
 }
 
-function Entry({
-  entry: { kind, at, frame, corrections },
-  sought,
-}: {
-  entry: TranscriptEntry;
-  sought?: string;
-}) {
+function Entry({ entry, sought }: { entry: TranscriptEntry; sought?: string }) {
+  const { kind, at, frame, corrections } = entry;
   if (frame) return <Message frame={frame} corrections={corrections} isSought={frame.id === sought} />;
   return (
-    <p class="event">
+    <p class="event minor">
       {kind === 'briefing' ? 'A briefing' : 'A prompt that is not stored'} at{' '}
       <Time at={at} format={clockTime} />
     </p>

@@ -8,12 +8,7 @@ import { Actions } from './actions.js';
 
 type Described = Omit<MemoryRecord, 'content'>;
 
-export function speaker({
-  role,
-  kind,
-  author,
-  host,
-}: Pick<Described, 'role' | 'kind' | 'author' | 'host'>): string {
+export function speaker({ role, kind, author, host }: Described): string {
   if (role === 'assistant') return hostName(host);
   if (role === 'user' && author !== 'agent') return 'You';
   return kind === 'correction' ? 'Correction' : 'Note';
@@ -35,7 +30,7 @@ function Activity({ files = [], commands = [] }: MemoryRecord) {
   ].filter(Boolean);
   if (deeds.length === 0) return null;
   return (
-    <details class="activity">
+    <details class="activity minor">
       <summary>{deeds.join(' · ')}</summary>
       <pre>{[...files, ...commands.map((line) => `$ ${line}`)].join('\n')}</pre>
     </details>

@@ -12,11 +12,11 @@ const SAID_BY_THE_COLUMN: TaskStatus[] = ['pending', 'review', 'done'];
 
 function TaskCard({ id, title, details, note, status, priority, owner, owner_gone, updated_at }: Task) {
   return (
-    <li class={`task ${status}`}>
+    <li class={`card task ${status}`}>
       <p>
         <span class="muted">#{id}</span> {title}
       </p>
-      {(note ?? details) && <p class="muted">{note ?? details}</p>}
+      {(note ?? details) && <p class="minor prose">{note ?? details}</p>}
       <span class="meta">
         {owner && <PeerName name={owner} />}
         {!SAID_BY_THE_COLUMN.includes(status) && (

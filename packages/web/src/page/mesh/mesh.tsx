@@ -1,12 +1,11 @@
 import type { Handoff, Lock, MeshEvent, Message } from '@hive-mind/mesh';
-import type { ComponentChildren } from 'preact';
+import type { ComponentChildren, RenderableProps } from 'preact';
 import { useContext } from 'preact/hooks';
 import { type Reply, useRead } from '../api.js';
-import { Overview } from '../overview.js';
 import { Overlay } from '../parts/dialog.js';
 import { Icon } from '../parts/icon.js';
 import { Advice, Badge, Time } from '../parts/labels.js';
-import { Empty, When } from '../parts/states.js';
+import { Empty, ofProject, When } from '../parts/states.js';
 import { useTick } from '../pulse.js';
 import { Board } from './board.js';
 import { NewMessage, NewTask, Release } from './dialogs.js';
@@ -28,7 +27,7 @@ const Part = ({
   title,
   action,
   children,
-}: Record<'title', string> & Partial<Record<'action' | 'children', ComponentChildren>>) => (
+}: RenderableProps<{ title: string; action?: ComponentChildren }>) => (
   <section aria-label={title}>
     <header class="part">
       <h2>{title}</h2>
@@ -38,25 +37,29 @@ const Part = ({
   </section>
 );
 
-/** Newest first. */
+/** A part that lists `items`, newest first. */
 function Feed<Item extends { id: number }>(props: {
+  title: string;
+  action?: ComponentChildren;
   items: Item[];
+  lines(item: Item): ComponentChildren;
   ifNone: string;
-  children(item: Item): ComponentChildren;
 }) {
   return (
-    <ul class="card feed">
-      {props.items.toReversed().map((item) => (
-        <li key={item.id}>{props.children(item)}</li>
-      ))}
-      {props.items.length === 0 && (
-        <li class="muted">
-          <p>
-            <Advice text={props.ifNone} />
-          </p>
-        </li>
-      )}
-    </ul>
+    <Part title={props.title} action={props.action}>
+      <ul class="card ruled feed">
+        {props.items.toReversed().map((item) => (
+          <li key={item.id}>{props.lines(item)}</li>
+        ))}
+        {props.items.length === 0 && (
+          <li class="muted">
+            <p>
+              <Advice text={props.ifNone} />
+            </p>
+          </li>
+        )}
+      </ul>
+    </Part>
   );
 }
 
@@ -151,38 +154,26 @@ function Parts({ project, mesh }: { project: string; mesh: Reply<'mesh'> }) {
         )}
       </Part>
       <div class="halves">
-        <Part
+        <Feed
           title="Messages"
           action={adder('New message', <NewMessage project={project} addresses={addressesIn(mesh)} />)}
-        >
-          <Feed
-            items={mesh.messages}
-            ifNone="No messages. One that you send reaches an agent with its next prompt."
-          >
-            {messageLines}
-          </Feed>
-        </Part>
-        <Part title="Locks">
-          <Feed
-            items={mesh.locks}
-            ifNone="Nothing is locked. A peer takes a file with `hive-mind lock acquire`"
-          >
-            {(lock) => lockLines(project, lock)}
-          </Feed>
-        </Part>
-        <Part title="Handoffs">
-          <Feed
-            items={mesh.handoffs}
-            ifNone="No handoffs. A peer leaves its work to the next with `hive-mind handoff create`"
-          >
-            {handoffLines}
-          </Feed>
-        </Part>
-        <Part title="Events">
-          <Feed items={mesh.events} ifNone="What peers do is listed here.">
-            {eventLine}
-          </Feed>
-        </Part>
+          items={mesh.messages}
+          lines={messageLines}
+          ifNone="No messages. One that you send reaches an agent with its next prompt."
+        />
+        <Feed
+          title="Locks"
+          items={mesh.locks}
+          lines={(lock) => lockLines(project, lock)}
+          ifNone="Nothing is locked. A peer takes a file with `hive-mind lock acquire`"
+        />
+        <Feed
+          title="Handoffs"
+          items={mesh.handoffs}
+          lines={handoffLines}
+          ifNone="No handoffs. A peer leaves its work to the next with `hive-mind handoff create`"
+        />
+        <Feed title="Events" items={mesh.events} lines={eventLine} ifNone="What peers do is listed here." />
       </div>
     </Peers.Provider>
   );
@@ -204,11 +195,4 @@ const NoProject = () => (
   </Empty>
 );
 
-export function MeshView({ project }: { project?: string }) {
-  const overview = useContext(Overview);
-  return project ? (
-    <ProjectMesh key={project} project={project} />
-  ) : (
-    <When loaded={overview}>{NoProject}</When>
-  );
-}
+export const MeshView = ofProject(ProjectMesh, NoProject);

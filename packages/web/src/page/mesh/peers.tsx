@@ -4,18 +4,15 @@ import { useContext } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import { useAddress } from '../address.js';
 import { count, hostName } from '../format.js';
-import { Badge, Time, type Tone } from '../parts/labels.js';
+import { Badge, Host, Time, type Tone } from '../parts/labels.js';
 
 const TONES: Partial<Record<PeerStatus, Tone>> = { busy: 'good', blocked: 'bad' };
 
 export const Peers = createContext<Peer[]>([]);
 export const isPresent = ({ status }: Peer): boolean => status !== 'stale' && status !== 'exited';
 
-/** In its host's colour. */
 export const PeerName = ({ name }: { name: string }) => (
-  <span class="host" data-host={useContext(Peers).find((peer) => peer.name === name)?.host ?? ''}>
-    {name}
-  </span>
+  <Host id={useContext(Peers).find((peer) => peer.name === name)?.host ?? ''} name={name} />
 );
 
 function PeerCard({ name, status, host, session_id, tags, seen_at }: Peer) {
@@ -57,7 +54,7 @@ export function PeerList() {
       )}
       {gone.length > 0 && (
         <details class="gone">
-          <summary>{count(gone.length, 'peer has', 'peers have')} gone</summary>
+          <summary class="minor">{count(gone.length, 'peer has', 'peers have')} gone</summary>
           {cards(gone.toReversed())}
         </details>
       )}

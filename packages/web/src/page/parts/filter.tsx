@@ -1,7 +1,9 @@
+import type { InputHTMLAttributes } from 'preact';
 import { useContext } from 'preact/hooks';
 import { useAddress } from '../address.js';
 import { hostName } from '../format.js';
 import { Overview } from '../overview.js';
+import { Icon } from './icon.js';
 
 interface Props {
   label: string;
@@ -37,3 +39,11 @@ export function HostFilter({ clears }: Pick<Props, 'clears'>) {
   const options = [['', 'All hosts'], ...hosts.map((host) => [host, hostName(host)])];
   return <Filter label="Host" name="host" options={options} clears={clears} />;
 }
+
+export const SearchField = (input: InputHTMLAttributes) => (
+  <label class="search">
+    <Icon name="memory" />
+    <input type="search" {...input} />
+    <kbd>/</kbd>
+  </label>
+);

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import { fullTime, hostName, relativeTime } from '../format.js';
 
-export const Host = ({ id }: { id: string }) => (
+/** A name in a host's colour: by default, the host's own. */
+export const Host = ({ id, name = hostName(id) }: { id: string; name?: string }) => (
   <span class="host" data-host={id}>
-    {hostName(id)}
+    {name}
   </span>
 );
 

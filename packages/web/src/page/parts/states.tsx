@@ -1,5 +1,7 @@
-import type { ComponentChildren } from 'preact';
+import type { ComponentChildren, FunctionComponent } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { Loaded } from '../api.js';
+import { Overview } from '../overview.js';
 import { Advice } from './labels.js';
 
 export const Empty = ({ title, children }: { title: string; children: ComponentChildren }) => (
@@ -30,4 +32,12 @@ export function When<Data>({
 }) {
   if (loaded.error) return <Failure message={loaded.error} />;
   return <>{loaded.data ? children(loaded.data) : <p class="loading">Loading…</p>}</>;
+}
+
+/** A view of one project, which starts afresh with each. `ifNone` is for when there are no projects. */
+export function ofProject(Content: FunctionComponent<{ project: string }>, ifNone: () => ComponentChildren) {
+  return ({ project }: { project?: string }) => {
+    const overview = useContext(Overview);
+    return project ? <Content key={project} project={project} /> : <When loaded={overview}>{ifNone}</When>;
+  };
 }

@@ -112,7 +112,7 @@ function Hosts({ hosts }: Reply<'health'>) {
         ))}
       </ul>
       {absent.length > 0 && (
-        <ul class="absent card" aria-label="Not installed">
+        <ul class="absent card ruled" aria-label="Not installed">
           {absent.map((host) => (
             <li key={host}>
               <Host id={host} /> <Badge>Not installed</Badge> <Command>hive-mind install {host}</Command>

@@ -7,7 +7,7 @@ import { Conversation, WINDOW } from '../conversation/conversation.js';
 import { Standing, speaker } from '../conversation/message.js';
 import { midnight, projectName } from '../format.js';
 import { Overview } from '../overview.js';
-import { Filter, HostFilter } from '../parts/filter.js';
+import { Filter, HostFilter, SearchField } from '../parts/filter.js';
 import { Icon } from '../parts/icon.js';
 import { Badge, Host, Time } from '../parts/labels.js';
 import { Passage } from '../parts/passage.js';
@@ -38,20 +38,15 @@ function SearchBox() {
     return () => clearTimeout(timer);
   }, [typed]);
   return (
-    <label class="search">
-      <Icon name="memory" />
-      <input
-        type="search"
-        aria-label="Search memory"
-        placeholder="Search what was said and done"
-        maxLength={500}
-        autocomplete="off"
-        spellcheck={false}
-        value={typed ?? q}
-        onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-      />
-      <kbd>/</kbd>
-    </label>
+    <SearchField
+      aria-label="Search memory"
+      placeholder="Search what was said and done"
+      maxLength={500}
+      autocomplete="off"
+      spellcheck={false}
+      value={typed ?? q}
+      onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+    />
   );
 }
 

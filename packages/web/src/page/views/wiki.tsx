@@ -1,14 +1,13 @@
 import type { Neighbourhood, PageSummary } from '@hive-mind/knowledge';
-import { useContext, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import { useAddress } from '../address.js';
 import { useRead } from '../api.js';
 import { entityName, grouped } from '../format.js';
 import { type Linker, Markdown } from '../markdown/markdown.js';
-import { Overview } from '../overview.js';
-import { Icon } from '../parts/icon.js';
+import { SearchField } from '../parts/filter.js';
 import { Row, Split } from '../parts/split.js';
-import { Empty, NothingStored, When } from '../parts/states.js';
+import { Empty, NothingStored, ofProject, When } from '../parts/states.js';
 import { Neighbours } from './neighbours.js';
 
 /** Making a page reads a project's whole graph and may add to it, so that is done when asked, not at every turn. */
@@ -25,17 +24,12 @@ function Contents({ pages, project, open }: { pages: PageSummary[]; project: str
   return (
     <>
       <search class="controls">
-        <label class="search">
-          <Icon name="memory" />
-          <input
-            type="search"
-            aria-label="Find a page"
-            placeholder="Find a page"
-            value={sought}
-            onInput={({ currentTarget }) => setSought(currentTarget.value)}
-          />
-          <kbd>/</kbd>
-        </label>
+        <SearchField
+          aria-label="Find a page"
+          placeholder="Find a page"
+          value={sought}
+          onInput={({ currentTarget }) => setSought(currentTarget.value)}
+        />
       </search>
       <div class="rows contents">
         {shown.length === 0 && (
@@ -124,11 +118,4 @@ function LoadedWiki({ project }: { project: string }) {
   );
 }
 
-export function WikiView({ project }: { project?: string }) {
-  const overview = useContext(Overview);
-  return project ? (
-    <LoadedWiki key={project} project={project} />
-  ) : (
-    <When loaded={overview}>{NothingStored}</When>
-  );
-}
+export const WikiView = ofProject(LoadedWiki, NothingStored);

@@ -21,12 +21,6 @@ export interface ListedHit extends Omit<Hit, 'content'> {
   words: string[];
 }
 
-export interface Browsed {
-  /** What was searched for, with its last word finished. */
-  query: string;
-  hits: ListedHit[];
-}
-
 /** Each kind of frame has an index by time of its own. */
 function newestFrames(views: View[], kinds: string[], filter: Filter, limit: number): MemoryRecord[] {
   const { sql = '1', params = [] } = conditionOf(filter) ?? {};
@@ -53,8 +47,11 @@ function listed(hit: Hit, query: string): ListedHit {
   return { ...fields, passage, words: sharedWords(passage, query) };
 }
 
-/** Search for someone who is still typing. With no text, the newest frames that pass the filter. */
-export function browse(views: View[], typed: string, options: SearchOptions & { pinned?: boolean }): Browsed {
+/**
+ * Search for someone who is still typing, so `query` has its last word finished. With no text, the newest frames that
+ * pass the filter.
+ */
+export function browse(views: View[], typed: string, options: SearchOptions & { pinned?: boolean }) {
   const { pinned, limit } = options;
   const query = completeQuery(views, typed);
   const hits =

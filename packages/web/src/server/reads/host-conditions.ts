@@ -40,11 +40,8 @@ function sourcesWaiting(dataDir: string): unknown[] {
 const hasHooks = (dataDir: string, { name }: InstallRecord) =>
   existsSync(dataPath(dataDir, 'runtime', name, 'current'));
 
-function faultsOf(
-  dataDir: string,
-  { host, errors, no_node_since }: HostHealth,
-  record: InstallRecord,
-): Fault[] {
+function faultsOf(dataDir: string, health: HostHealth, record: InstallRecord): Fault[] {
+  const { host, errors, no_node_since } = health;
   const configs = Object.keys(record.configs);
   const isHooked = hasHooks(dataDir, record);
   const mendedByInstall = [
@@ -56,14 +53,12 @@ function faultsOf(
     isHooked && record.schema < SCHEMA_VERSION && 'Its hooks are older than the store, and only spool.',
     no_node_since && 'Its hooks can find no Node.',
   ];
-  return [
-    ...mendedByInstall.flatMap((message) =>
-      message ? { message, command: `hive-mind install ${host}` } : [],
-    ),
-    ...(errors.length > 0
-      ? [{ message: 'Its hooks have failed in the last day.', command: `hive-mind verify ${host}` }]
-      : []),
-  ];
+  const faults = mendedByInstall.flatMap((message) =>
+    message ? { message, command: `hive-mind install ${host}` } : [],
+  );
+  if (errors.length > 0)
+    faults.push({ message: 'Its hooks have failed in the last day.', command: `hive-mind verify ${host}` });
+  return faults;
 }
 
 export function hostConditions({ data_dir: dataDir, hosts }: Health): HostCondition[] {
