@@ -37,11 +37,8 @@ export function sourceHistory(memory: Memory, source: string): SourceHistory {
 export function recordImport(memory: Memory, source: string, { added, found }: SourceHistory): void {
   const store = memory.writable(memory.globalPath);
   store.transaction(() => {
-    const history = {
-      lastAt: new Date().toISOString(),
-      added: sourceHistory(memory, source).added + added,
-      found,
-    };
+    const before = sourceHistory(memory, source);
+    const history = { lastAt: new Date().toISOString(), added: before.added + added, found };
     store.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', `imported:${source}`, JSON.stringify(history));
   });
 }

@@ -50,15 +50,12 @@ const withAsciiDigits = (text: string) =>
     return String(value ?? digit);
   });
 
+const twoDigits = (part: string) => part.padStart(2, '0');
+
 /** Newer versions of Intl have dropped the Korean words for AM and PM, which Takeout writes. */
 const withPlainClock = (text: string) =>
   text
-    .replace(SPELT_CLOCK, (_, ...parts) =>
-      parts
-        .slice(0, 3)
-        .map((part) => part.padStart(2, '0'))
-        .join(':'),
-    )
+    .replace(SPELT_CLOCK, (_, ...parts) => parts.slice(0, 3).map(twoDigits).join(':'))
     .replace('오전', 'AM')
     .replace('오후', 'PM');
 
@@ -157,13 +154,7 @@ export function parseLocalDate(written: string): number | undefined {
     return undefined;
 
   const hour = hourOfDay(Number(clock[1]), squeezed(before), squeezed(after).replace(/[^\p{L}\p{M}]/gu, ''));
-  const parts = [
-    year > 2500 ? year - BUDDHIST_ERA : year,
-    month,
-    day,
-    hour,
-    Number(clock[2]),
-    Number(clock[3]),
-  ] as const;
+  const commonYear = year > 2500 ? year - BUDDHIST_ERA : year;
+  const parts = [commonYear, month, day, hour, Number(clock[2]), Number(clock[3])] as const;
   return offset === undefined ? new Date(...parts).getTime() : Date.UTC(...parts) - offset * 60_000;
 }

@@ -10,6 +10,7 @@ import {
   shortHash,
 } from '@hive-mind/shim-core/internal';
 import { AgentTurns } from '../chats/agent-turns.js';
+import { skip } from '../chats/read-records.js';
 import { recordsOf } from '../input-lines.js';
 import type { FormatReader } from '../reader.js';
 import { parseTime } from '../time.js';
@@ -46,13 +47,8 @@ export const antigravityReader: FormatReader = {
   recognises: ({ name, head }) =>
     OWN_STORE.test(name) || (/^\s*\{/.test(head) && /"source"\s*:\s*"(?:USER_EXPLICIT|MODEL)"/.test(head)),
   async *read(input) {
-    if (OWN_STORE.test(input.name)) {
-      yield {
-        kind: 'skipped',
-        reason: "conversations in Antigravity's encrypted store, which is not supported",
-      };
-      return;
-    }
+    if (OWN_STORE.test(input.name))
+      return yield* skip("conversations in Antigravity's encrypted store, which is not supported");
     const turns = new AgentTurns();
     let id = LOG.exec(input.name)?.[1];
     let cwd: string | undefined;

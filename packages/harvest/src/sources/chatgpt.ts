@@ -6,7 +6,7 @@ import {
   type JsonObject,
   shortHash,
 } from '@hive-mind/shim-core/internal';
-import { ABANDONED, branchTo, NO_TEXT, readRecords, skip, TOOL_NOISE } from '../chats/read-records.js';
+import { branchItems, branchTo, NO_TEXT, readRecords, skip, TOOL_NOISE } from '../chats/read-records.js';
 import { holdsRecord } from '../json-records.js';
 import type { FormatReader, Item, Message } from '../reader.js';
 import { parseTime } from '../time.js';
@@ -65,17 +65,13 @@ function* itemsOf(record: JsonObject): Generator<Item> {
   );
   const messagesIn = (list: JsonObject[]) => list.map(({ message }) => message).filter(isRecord);
 
-  const visible = messagesIn(branch).map(messageOf);
-  const messages = visible.filter((message) => typeof message !== 'string');
-  if (messages[0]) messages[0].time ??= parseTime(record.create_time);
   const title = asString(record.title);
   const id =
     asString(record.conversation_id) ??
     asString(record.id) ??
     shortHash(String(record.create_time), title ?? '');
-  yield { kind: 'conversation', id, title, messages };
-  for (const reason of visible) if (typeof reason === 'string') yield* skip(reason);
-  yield* skip(ABANDONED, messagesIn([...nodes.values()]).length - visible.length);
+  const about = { id, title, time: parseTime(record.create_time) };
+  yield* branchItems(about, messagesIn(branch).map(messageOf), messagesIn([...nodes.values()]).length);
 }
 
 export const chatGptExport: FormatReader = {

@@ -1,5 +1,5 @@
 import { asArray, asRecord, asString, type JsonObject, shortHash } from '@hive-mind/shim-core/internal';
-import { ABANDONED, branchTo, NO_TEXT, readRecords, skip, TOOL_NOISE } from '../chats/read-records.js';
+import { branchItems, branchTo, NO_TEXT, readRecords, skip, TOOL_NOISE } from '../chats/read-records.js';
 import { holdsRecord } from '../json-records.js';
 import type { FormatReader, Item, Message } from '../reader.js';
 import { parseTime } from '../time.js';
@@ -57,17 +57,9 @@ function* itemsOf(record: JsonObject): Generator<Item> {
   const all = asArray(record.chat_messages).map(asRecord);
   if (all.length === 0) return yield* skip('conversations with no messages');
   const visible = visibleBranch(all, record.current_leaf_message_uuid).map(messageOf);
-  const messages = visible.filter((message) => typeof message !== 'string');
-  if (messages[0]) messages[0].time ??= parseTime(record.created_at);
   const title = asString(record.name);
-  yield {
-    kind: 'conversation',
-    id: asString(record.uuid) ?? shortHash(String(record.created_at), title ?? ''),
-    title,
-    messages,
-  };
-  for (const reason of visible) if (typeof reason === 'string') yield* skip(reason);
-  yield* skip(ABANDONED, all.length - visible.length);
+  const id = asString(record.uuid) ?? shortHash(String(record.created_at), title ?? '');
+  yield* branchItems({ id, title, time: parseTime(record.created_at) }, visible, all.length);
 }
 
 export const claudeAiExport: FormatReader = {

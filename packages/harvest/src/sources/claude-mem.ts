@@ -7,6 +7,7 @@ import {
   PERSONAL,
   parseObject,
 } from '@hive-mind/shim-core/internal';
+import { conversationIn } from '../chats/read-records.js';
 import { hasTable, type Rows, readDatabase } from '../foreign-database.js';
 import type { Conversation, FormatReader, Item, Notes } from '../reader.js';
 import { parseTime } from '../time.js';
@@ -40,6 +41,8 @@ function summaryIn(row: JsonObject): Notes['notes'][number] {
   return { text: lines(...parts), importance: 'normal', kind: 'observation' };
 }
 
+const NOTE_TABLES = { observations: observationIn, session_summaries: summaryIn };
+
 // Older versions say `claude_session_id` and `sdk_session_id`.
 const hostSession = (row: JsonObject) => String(row.content_session_id ?? row.claude_session_id);
 const ownSession = (row: JsonObject) => String(row.memory_session_id ?? row.sdk_session_id);
@@ -52,22 +55,12 @@ function* itemsOf(rows: Rows): Generator<Item> {
   const conversations = new Map<string, Conversation>();
   for (const row of rows('user_prompts')) {
     const id = hostSession(row);
-    const project = projectNamed(projects.get(id));
-    const conversation: Conversation = conversations.get(id) ?? {
-      kind: 'conversation',
-      id,
-      project,
-      messages: [],
-    };
-    conversation.messages.push({ role: 'user', text: String(row.prompt_text), time: timeOf(row) });
-    conversations.set(id, conversation);
+    const { messages } = conversationIn(conversations, { id, project: projectNamed(projects.get(id)) });
+    messages.push({ role: 'user', text: String(row.prompt_text), time: timeOf(row) });
   }
   yield* conversations.values();
 
-  for (const [table, noteIn] of Object.entries({
-    observations: observationIn,
-    session_summaries: summaryIn,
-  })) {
+  for (const [table, noteIn] of Object.entries(NOTE_TABLES)) {
     for (const row of rows(table)) {
       yield {
         kind: 'notes',

@@ -38,20 +38,18 @@ function messagesOf({ prompt, answer, time }: Turn): Message[] {
   return [{ role: 'user', text: prompt, id, time: second }, ...reply];
 }
 
-function conversationOf(turns: Turn[]): Conversation[] {
+function* conversationOf(turns: Turn[]): Generator<Conversation> {
   const [first] = turns.reverse().sort((a, b) => a.time - b.time);
-  if (!first) return [];
-  return [
-    {
-      kind: 'conversation',
-      id: first.thread ?? `${new Date(first.time).toISOString().slice(0, 19)}Z`,
-      // Cut after redaction, so that no half of a secret is left.
-      title: clip(oneLine(redact(first.prompt)), TITLE_CHARS),
-      // A later export may have lost a chat's first turns, and so group the rest under another id.
-      idsStandAlone: true,
-      messages: turns.flatMap(messagesOf),
-    },
-  ];
+  if (!first) return;
+  yield {
+    kind: 'conversation',
+    id: first.thread ?? `${new Date(first.time).toISOString().slice(0, 19)}Z`,
+    // Cut after redaction, so that no half of a secret is left.
+    title: clip(oneLine(redact(first.prompt)), TITLE_CHARS),
+    // A later export may have lost a chat's first turns, and so group the rest under another id.
+    idsStandAlone: true,
+    messages: turns.flatMap(messagesOf),
+  };
 }
 
 const isSameChat = (a: Turn, b: Turn) =>

@@ -8,6 +8,7 @@ import {
   resolveDataDir,
   scrub,
 } from '@hive-mind/shim-core/internal';
+import { conversationIn } from '../chats/read-records.js';
 import { paragraphsOf, passagesOf } from '../documents/passages.js';
 import { hasTable, type Rows, readDatabase } from '../foreign-database.js';
 import type { Conversation, FormatReader, Item } from '../reader.js';
@@ -40,15 +41,8 @@ function* framesOf(rows: Rows, workspace: string | undefined, archived: Set<stri
 
     if (!importance) yield { kind: 'skipped', reason: 'memories that hive-mind 0.4 had deprecated' };
     else if (role) {
-      const key = `${project.key} ${id}`;
-      const conversation: Conversation = conversations.get(key) ?? {
-        kind: 'conversation',
-        id,
-        project,
-        messages: [],
-      };
-      conversation.messages.push({ role, text, time });
-      conversations.set(key, conversation);
+      const { messages } = conversationIn(conversations, { id, project }, `${project.key} ${id}`);
+      messages.push({ role, text, time });
     } else if (!archived.has(opening(text))) {
       const kind = row.source === 'import' ? 'observation' : undefined;
       yield { kind: 'notes', id, project, notes: [{ text, time, importance, kind }] };

@@ -1,6 +1,8 @@
 // The format that we document for everything else: JSON Lines of role, text and time.
+
 import { isAbsolute } from 'node:path';
 import { asString, expandHome, type JsonObject, shortHash } from '@hive-mind/shim-core/internal';
+import { conversationIn } from '../chats/read-records.js';
 import { headRecords, recordsOf } from '../input-lines.js';
 import type { Conversation, FormatReader, Message } from '../reader.js';
 import { parseTime } from '../time.js';
@@ -44,16 +46,10 @@ export const messagesReader: FormatReader = {
         }
         // By its first message, so that the file can grow and be renamed.
         unnamed ??= shortHash('jsonl', message.text, String(message.time));
-        const id = String(record.session ?? '') || unnamed;
-        const conversation: Conversation = conversations.get(id) ?? {
-          kind: 'conversation',
-          id,
-          messages: [],
-        };
+        const conversation = conversationIn(conversations, { id: String(record.session ?? '') || unnamed });
         conversation.title ??= asString(record.title);
         conversation.cwd ??= record.cwd ? expandHome(String(record.cwd)) : undefined;
         conversation.messages.push(message);
-        conversations.set(id, conversation);
       }
     }
     yield* conversations.values();

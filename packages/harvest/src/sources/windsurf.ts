@@ -1,7 +1,9 @@
 // The transcripts that Cascade writes once a `post_cascade_response_with_transcript` hook is on.
+
 import { basename, join } from 'node:path';
 import { asRecord, asString, homeDir } from '@hive-mind/shim-core/internal';
 import { AgentTurns } from '../chats/agent-turns.js';
+import { skip } from '../chats/read-records.js';
 import { recordsOf } from '../input-lines.js';
 import type { FormatReader } from '../reader.js';
 import { parseTime } from '../time.js';
@@ -19,13 +21,8 @@ export const windsurfReader: FormatReader = {
   recognises: ({ name, head }) =>
     OWN_STORE.test(name) || (/^\s*\{/.test(head) && /"user_input"\s*:\s*\{.*"user_response"\s*:/.test(head)),
   async *read(input) {
-    if (OWN_STORE.test(input.name)) {
-      yield {
-        kind: 'skipped',
-        reason: "conversations in Windsurf's encrypted store, which is not supported",
-      };
-      return;
-    }
+    if (OWN_STORE.test(input.name))
+      return yield* skip("conversations in Windsurf's encrypted store, which is not supported");
     const turns = new AgentTurns();
     for await (const line of recordsOf(input)) {
       if (line.kind === 'problem') {
