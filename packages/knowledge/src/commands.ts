@@ -37,24 +37,14 @@ function folder(value: string): string {
   return path;
 }
 
-export function graphLine({
-  framesScanned,
-  framesPending,
-  entitiesCreated,
-  entitiesUpdated,
-}: GraphUpdate): string {
+export function graphLine(update: GraphUpdate): string {
+  const { framesScanned, framesPending, entitiesCreated, entitiesUpdated } = update;
   const rest = framesPending > 0 ? ` Still to read: ${memories(framesPending)}.` : '';
   return `Read ${memories(framesScanned)} into the graph: ${count(entitiesCreated, 'new entity', 'new entities')}, ${entitiesUpdated} updated.${rest}`;
 }
 
-export function wikiLines({
-  pagesCreated,
-  pagesUpdated,
-  pagesUnchanged,
-  pagesRemoved,
-  folders,
-  skipped,
-}: Compiled): string[] {
+export function wikiLines(compiled: Compiled): string[] {
+  const { pagesCreated, pagesUpdated, pagesUnchanged, pagesRemoved, folders, skipped } = compiled;
   if (folders.length + skipped.length === 0) return ['There is no memory to make a wiki from yet.'];
   return [
     `Wiki: ${count(pagesCreated, 'new page')}, ${pagesUpdated} updated, ${pagesUnchanged} unchanged, ${pagesRemoved} removed.`,
@@ -73,11 +63,8 @@ function compile(features: readonly Upkeep[], flags: WikiFlags): Promise<void> {
       ]);
     }
     const started = Date.now();
-    addConcepts(
-      memory,
-      { ...SAVED_BY_USER, source: 'cli', project: projectOf(memory, flags) ?? here },
-      flags.concept ?? [],
-    );
+    const project = projectOf(memory, flags) ?? here;
+    addConcepts(memory, { ...SAVED_BY_USER, source: 'cli', project }, flags.concept ?? []);
     const views = viewsOf(memory, flags);
     updateGraph(views);
     const compiled = compileWiki(memory, views, { full: flags.mode === 'full', vault: flags.obsidian });

@@ -32,6 +32,8 @@ function itemOf(note: Pick<MemoryRecord, 'id' | 'content' | 'labels' | 'created_
   };
 }
 
+const frameIds = (items: { frame_id: string }[]) => items.map(({ frame_id }) => frame_id);
+
 export function awarenessFor({ memory, project }: ToolContext, wanted?: string) {
   const items = awarenessNotes(memory().viewsOf(project, { personal: false })).map(itemOf);
   return items.filter((item) => item.category === (wanted ?? item.category));
@@ -82,10 +84,7 @@ export const setAwareness = defineTool({
       ...agentSaving(context, project),
       labels,
     });
-    clearNotes(
-      memory,
-      same.map(({ frame_id }) => frame_id),
-    );
+    clearNotes(memory, frameIds(same));
     removeLapsed(memory);
     return itemOf({ ...frame, labels: frame.metadata.labels, created_at: frame.metadata.timestamp_iso });
   },
@@ -106,10 +105,7 @@ export const clearAwareness = defineTool({
       (item) => id === undefined || [String(item.id), item.frame_id].includes(String(id)),
     );
     if (id !== undefined && items.length === 0) throw new UserError('This project has no such item.');
-    clearNotes(
-      context.memory(),
-      items.map(({ frame_id }) => frame_id),
-    );
+    clearNotes(context.memory(), frameIds(items));
     return `Cleared ${items.length} awareness item${items.length === 1 ? '' : 's'}.`;
   },
 });

@@ -14,27 +14,20 @@ import {
 } from '@hive-mind/core';
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 
-export interface FrameCounts {
-  total: number;
-  by_type: Record<string, number>;
-  by_importance: Record<string, number>;
-}
+type Tally = Record<string, number>;
+type Group = { importance: string; type: string; frames: number };
 
 const eachRange = (views: View[]) =>
   views.flatMap(({ store, projects }) => projects.map((no) => ({ store, range: frameRange(no) })));
 
-export function countFrames(views: View[]): FrameCounts {
+export function countFrames(views: View[]) {
   const query = `SELECT importance, count(*) AS frames,
       CASE WHEN kind = 'correction' THEN 'B' WHEN kind = 'skill' THEN 'skill'
         WHEN parent IS NULL THEN 'I' ELSE 'P' END AS type
     FROM frames f WHERE no ${IN_RANGE} AND ${READABLE} GROUP BY importance, type`;
-  const counts: FrameCounts = { total: 0, by_type: {}, by_importance: {} };
+  const counts = { total: 0, by_type: {} as Tally, by_importance: {} as Tally };
   for (const { store, range } of eachRange(views)) {
-    for (const { importance, type, frames } of store.all<{
-      importance: string;
-      type: string;
-      frames: number;
-    }>(query, ...range)) {
+    for (const { importance, type, frames } of store.all<Group>(query, ...range)) {
       counts.total += frames;
       counts.by_type[type] = (counts.by_type[type] ?? 0) + frames;
       counts.by_importance[importance] = (counts.by_importance[importance] ?? 0) + frames;
@@ -44,18 +37,10 @@ export function countFrames(views: View[]): FrameCounts {
 }
 
 /** The frame with that id, and up to `reach` frames of its session on each side, in order. */
-export function frameInSession(
-  views: View[],
-  id: string,
-  reach: number,
-): { record: MemoryRecord; before: MemoryRecord[]; after: MemoryRecord[] } | undefined {
+export function frameInSession(views: View[], id: string, reach: number) {
+  const clauses = `WHERE f.id = ? AND s.project IN ${LIST}`;
   for (const { store, projects } of views) {
-    const [record] = selectRecords(
-      store,
-      `WHERE f.id = ? AND s.project IN ${LIST}`,
-      id,
-      JSON.stringify(projects),
-    );
+    const [record] = selectRecords(store, clauses, id, JSON.stringify(projects));
     if (!record) continue;
     // Notes share the session that has no id, but have nothing to do with each other.
     const side = (comparison: '<' | '>', order: 'ASC' | 'DESC') =>

@@ -44,10 +44,8 @@ function changeField(context: ToolContext, name: string, text: string): void {
   const source = sourceOf(context.caller);
   if (text)
     saveNamedNote(context.memory(), { kind: 'identity', name, text, source, project: { key: PERSONAL } });
-  clearNotes(
-    context.memory(),
-    earlier.map(({ id }) => id),
-  );
+  const earlierIds = earlier.map(({ id }) => id);
+  clearNotes(context.memory(), earlierIds);
 }
 
 const field = (description: string) => described(z.optional(shortText(2000)), description);

@@ -27,12 +27,7 @@ export function describeWorkspace({ memory, project: here }: ToolContext, projec
     name: id.split(/[\\/]/).at(-1),
     group: id === PERSONAL ? PERSONAL : 'projects',
   };
-  return {
-    id,
-    ...details,
-    frames: frames.total,
-    entities: knowledge_graph.entities,
-  };
+  return { id, ...details, frames: frames.total, entities: knowledge_graph.entities };
 }
 
 /** The caller's project, the workspaces that it made, and the projects that the user has opened to it. */

@@ -5,15 +5,8 @@ import { FEATURES } from '@hive-mind/cli';
 import { UserError } from '@hive-mind/core';
 import { firstTurn, inScratchFolder, installHost, readSite, SCENE } from '@hive-mind/installer';
 
-export interface DemoResult {
-  said: { prompt: string; reply: string };
-  /** What the next session was told before its first prompt. */
-  briefing: string;
-  unrelated: { prompt: string; injected: string };
-}
-
 /** Installs the real hooks in a throwaway home, and plays two sessions through them. */
-export function runDemo(): Promise<DemoResult> {
+export function runDemo() {
   return inScratchFolder(async (home) => {
     const { PATH, SystemRoot, ComSpec } = process.env;
     const env = {
@@ -42,7 +35,7 @@ export function runDemo(): Promise<DemoResult> {
   });
 }
 
-export function demoLines({ said, briefing, unrelated }: DemoResult): string[] {
+export function demoLines({ said, briefing, unrelated }: Awaited<ReturnType<typeof runDemo>>): string[] {
   const indented = (text: string) => text.split('\n').map((line) => `    ${line}`);
   return [
     'A demo with the real hooks, in a throwaway home. Your own files are not touched.',

@@ -11,13 +11,7 @@ import type { Entity } from './entity.js';
 import { type EntityType, entityId } from './findings.js';
 import type { Graph } from './graph.js';
 import { canonicalName } from './known-names.js';
-import {
-  currentGraph,
-  type EntitySummary,
-  type RelationSummary,
-  summarizeEntity,
-  summarizeRelation,
-} from './queries.js';
+import { currentGraph, summarizeEntity, summarizeRelation } from './queries.js';
 import {
   entityNote,
   type GraphNote,
@@ -73,7 +67,7 @@ export function saveEntity(
   memory: Memory,
   saver: Saver,
   { type, name, properties }: { type: EntityType; name: string; properties?: JsonObject },
-): EntitySummary {
+) {
   const id = idOf(saver, type, name);
   const frame = encode(saver, entityNote(type, name, properties));
   const find = () => ownGraph(memory, saver).entity(id);
@@ -91,14 +85,12 @@ export function addConcepts(memory: Memory, saver: Saver, names: string[]): void
 }
 
 /** Both ends must be entities of the saver's project, or personal ones. */
-export function createRelation(memory: Memory, saver: Saver, relation: NewRelation): RelationSummary {
+export function createRelation(memory: Memory, saver: Saver, relation: NewRelation) {
   const frame = encode(saver, relationNote(relation));
   const find = () => {
     const graph = currentGraph(memory.viewsOf(saver.project));
-    const [source, target] = [
-      requireEntity(graph, relation.source_id),
-      requireEntity(graph, relation.target_id),
-    ];
+    const source = requireEntity(graph, relation.source_id);
+    const target = requireEntity(graph, relation.target_id);
     if (source === target) throw new UserError('A relation needs two different entities.');
     return graph
       .relationsOf(source)

@@ -1,7 +1,6 @@
 // The graph as plain data, for tools and the console.
 
 import { foldCase, isoTime, type View } from '@hive-mind/core';
-import type { JsonObject } from '@hive-mind/shim-core/internal';
 import { cognifyLazily } from './cognify.js';
 import { type Entity, withNames } from './entity.js';
 import { ENTITY_TYPES, type EntityType, entityId } from './findings.js';
@@ -14,28 +13,8 @@ const RELATIONS_PER_HIT = 5;
 /** Clients of the reference know all of these as `technology`. */
 const TECHNOLOGIES: EntityType[] = ['package', 'service', 'tool'];
 
-export interface EntitySummary {
-  id: number;
-  type: EntityType;
-  name: string;
-  properties: JsonObject;
-  /** How many frames name it. */
-  mentions: number;
-  last_at: string;
-  /** The ids of the newest of them. */
-  frames: string[];
-}
-
-export interface RelationSummary {
-  source_id: number;
-  source: string;
-  relation_type: string;
-  target_id: number;
-  target: string;
-  confidence: number;
-  properties: JsonObject;
-  frames: string[];
-}
+export type EntitySummary = ReturnType<typeof summarizeEntity>;
+export type Neighbourhood = NonNullable<ReturnType<typeof neighboursOf>>;
 
 /** The graph, after a moment spent on the frames that it lacks. */
 export function currentGraph(views: View[]): Graph {
@@ -49,20 +28,14 @@ const newestIds = (sources: Source[]) =>
     .map(({ id }) => id)
     .reverse();
 
-export function summarizeEntity({ id, type, name, properties, sources }: Entity): EntitySummary {
+/** `mentions` is how many frames name it, and `frames` has the ids of the newest of them. */
+export function summarizeEntity({ id, type, name, properties, sources }: Entity) {
   const frames = [...sources.keys()];
   const last_at = isoTime(frames.at(-1)?.at ?? 0);
   return { id, type, name, properties, mentions: sources.size, last_at, frames: newestIds(frames) };
 }
 
-export function summarizeRelation({
-  source,
-  target,
-  type,
-  confidence,
-  properties,
-  refs,
-}: Relation): RelationSummary {
+export function summarizeRelation({ source, target, type, confidence, properties, refs }: Relation) {
   return {
     source_id: source.id,
     source: source.name,
@@ -80,7 +53,7 @@ export function searchEntities(
   views: View[],
   query: string,
   { type, limit }: { type?: EntityType; limit: number },
-): (EntitySummary & { relations: RelationSummary[] })[] {
+) {
   const fold = (text: string) => foldCase(text).trim();
   const words = fold(query).split(/\s+/);
   const isOfType = (entity: Entity) =>
@@ -99,12 +72,7 @@ export function searchEntities(
   }));
 }
 
-export interface Neighbourhood {
-  entity: EntitySummary;
-  neighbours: { entity: EntitySummary; relation: RelationSummary }[];
-}
-
-export function neighboursOf(views: View[], id: number, limit = 50): Neighbourhood | undefined {
+export function neighboursOf(views: View[], id: number, limit = 50) {
   const graph = currentGraph(views);
   const entity = graph.entity(id);
   if (!entity) return undefined;
@@ -118,22 +86,13 @@ export function neighboursOf(views: View[], id: number, limit = 50): Neighbourho
   return { entity: summarizeEntity(entity), neighbours };
 }
 
-export interface GraphCounts {
-  entities: number;
-  relations: number;
-  entity_types: Partial<Record<EntityType, number>>;
-}
-
-function tally({ entities }: Graph): Omit<GraphCounts, 'relations'> {
-  const entity_types: GraphCounts['entity_types'] = {};
+function tally({ entities }: Graph) {
+  const entity_types: Partial<Record<EntityType, number>> = {};
   for (const { type } of entities) entity_types[type] = (entity_types[type] ?? 0) + 1;
   return { entities: entities.length, entity_types };
 }
 
 /** Of the frames that have been read so far. */
-export const countEntities = (views: View[]): Omit<GraphCounts, 'relations'> => tally(new Graph(views));
+export const countEntities = (views: View[]) => tally(new Graph(views));
 
-export const countGraph = (graph: Graph): GraphCounts => ({
-  ...tally(graph),
-  relations: graph.relations.length,
-});
+export const countGraph = (graph: Graph) => ({ ...tally(graph), relations: graph.relations.length });

@@ -34,15 +34,9 @@ export const entityNote = (type: EntityType, name: string, properties?: JsonObje
 });
 
 /** It names neither end, since a name must go when the last frame that said it does. */
-export const relationNote = ({
-  source_id,
-  target_id,
-  relation_type,
-  confidence,
-  properties,
-}: NewRelation): GraphNote => ({
+export const relationNote = ({ source_id, target_id, confidence, ...relation }: NewRelation): GraphNote => ({
   kind: 'relation',
-  text: withProperties(oneLine(relation_type), properties),
+  text: withProperties(oneLine(relation.relation_type), relation.properties),
   // In base 36, which redaction cannot take for a card number.
   labels: { relation: `${source_id.toString(36)} ${target_id.toString(36)}`, confidence: String(confidence) },
 });

@@ -53,12 +53,8 @@ function* rowsAt<Row extends unknown[]>(refs: FrameRef[], fields: string[]): Gen
   const clauses = `FROM graphed g JOIN frames f ON f.no = g.frame WHERE g.frame IN ${LIST} AND g.findings IS NOT NULL`;
   for (const store of new Set(refs.map((ref) => ref.store))) {
     const here = refs.filter((ref) => ref.store === store);
-    const found = jsonRows<[number, ...Row]>(
-      store,
-      ['f.no', ...fields],
-      clauses,
-      here.map(({ no }) => no),
-    );
+    const numbers = here.map(({ no }) => no);
+    const found = jsonRows<[number, ...Row]>(store, ['f.no', ...fields], clauses, numbers);
     const rows = new Map(found.map(([no, ...row]) => [no, row as Row]));
     for (const ref of here) {
       const row = rows.get(ref.no);

@@ -71,11 +71,7 @@ function filesOf(wiki: Wiki): Map<string, string> {
   );
 }
 
-function register(
-  { store, projects }: View,
-  { root, folder }: Pick<Copy, 'root' | 'folder'>,
-  stamp: string,
-): void {
+function register({ store, projects }: View, root: string, folder: string, stamp: string): void {
   for (const project of projects)
     store.run('INSERT OR REPLACE INTO wikis VALUES (?, ?, ?, ?)', project, root, folder, stamp);
 }
@@ -131,11 +127,11 @@ function compileProject(view: ProjectView, options: CompileOptions, total: Compi
     const isRecorded = ifStillTrue(() => {
       // A merge, or a new remote, has renamed the project.
       for (const old of known) if (old.folder !== folder) total.skipped.push(...removePages(store, old));
-      register(view, { root, folder }, UNFINISHED);
+      register(view, root, folder, UNFINISHED);
     });
     const write = () => {
       const synced = writeCopy(view, root, files);
-      register(view, { root, folder }, stamp());
+      register(view, root, folder, stamp());
       total.pagesCreated += synced.created;
       total.pagesUpdated += synced.updated;
       total.pagesUnchanged += synced.unchanged;

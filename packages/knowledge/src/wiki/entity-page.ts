@@ -1,11 +1,12 @@
 import { byTime, search } from '@hive-mind/core';
+import { count } from '@hive-mind/kit';
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Entity } from '../graph/entity.js';
 import type { Relation } from '../graph/graph.js';
 import { propertiesOf, savedFindings } from '../graph/saved-notes.js';
 import { recordOf, sourcesAt } from '../graph/sources.js';
 import { decisionLines, nameOf, quotation, subjectsOf } from './lines.js';
-import { cite, code, counted, dayOf, section, text } from './markdown.js';
+import { cite, code, dayOf, section, text } from './markdown.js';
 import { opening, outcome, statementAt } from './statements.js';
 import { turnsOf, type Wiki } from './wiki.js';
 
@@ -105,7 +106,7 @@ export function entityPage(wiki: Wiki, entity: Entity): string[] {
   const days = [...new Set([sources[0], sources.at(-1)].map((source) => dayOf(source?.at ?? 0)))];
   return [
     `# ${text(entity.name)}`,
-    `The ${entity.type} comes up in ${counted(turnsOf(entity), 'turn')} of ${wiki.link('project', wiki.name)}, ${days.length > 1 ? 'from' : 'on'} ${days.join(' to ')}.`,
+    `The ${entity.type} comes up in ${count(turnsOf(entity), 'turn')} of ${wiki.link('project', wiki.name)}, ${days.length > 1 ? 'from' : 'on'} ${days.join(' to ')}.`,
     ...section('Properties', propertyLines(entity)),
     ...section('Decisions in force', decisionsText),
     ...section('What was said, newest first', current()),

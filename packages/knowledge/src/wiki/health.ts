@@ -1,9 +1,10 @@
 import { LIST, READABLE } from '@hive-mind/core';
+import { count } from '@hive-mind/kit';
 import { DAY_MS, summarize } from '@hive-mind/shim-core/internal';
 import { countPending } from '../graph/cognify.js';
-import { countGraph, type GraphCounts } from '../graph/queries.js';
+import { countGraph } from '../graph/queries.js';
 import { earlierWords, nameOf } from './lines.js';
-import { code, counted, dayOf, section, text } from './markdown.js';
+import { code, dayOf, section, text } from './markdown.js';
 import { ruling } from './statements.js';
 import type { Wiki } from './wiki.js';
 
@@ -19,14 +20,6 @@ export interface WikiIssue {
   /** In Markdown. */
   message: string;
   frames: string[];
-}
-
-export interface WikiHealth extends GraphCounts {
-  frames: number;
-  frames_pending: number;
-  rules: number;
-  decisions: number;
-  issues: WikiIssue[];
 }
 
 const HEADINGS: Record<WikiIssue['kind'], string> = {
@@ -61,7 +54,7 @@ export function issuesOf(wiki: Wiki): WikiIssue[] {
 
   const found: Record<WikiIssue['kind'], [message: string, ...frames: string[]][]> = {
     unread:
-      pending > 0 ? [[`The graph lacks ${counted(pending, 'memory', 'memories')}. Run \`cognify\`.`]] : [],
+      pending > 0 ? [[`The graph lacks ${count(pending, 'memory', 'memories')}. Run \`cognify\`.`]] : [],
     inferred_reversal: decisions.inForce
       .filter(({ record, history }) => history.length > 0 && record.frame_type !== 'B')
       .flatMap(({ record, history }) => history.map((old) => ({ record, old })))
@@ -84,7 +77,7 @@ export function issuesOf(wiki: Wiki): WikiIssue[] {
   );
 }
 
-export function healthOf(wiki: Wiki): WikiHealth {
+export function healthOf(wiki: Wiki) {
   const { inForce } = wiki.decisions;
   const rules = inForce.filter(({ kind }) => kind === 'rule').length;
   return {
@@ -103,7 +96,7 @@ export function healthPage(wiki: Wiki): string[] {
     `- ${message}${ids.length > 0 ? ` (${ids.map(code).join(', ')})` : ''}`;
   return [
     `# Health of ${text(wiki.name)}`,
-    `${wiki.link('project', wiki.name)} has ${counted(frames, 'memory', 'memories')}, ${counted(rules, 'rule')} and ${counted(decisions, 'decision')} in force. Its graph has ${counted(entities, 'entity', 'entities')} and ${counted(relations, 'relation')}.`,
+    `${wiki.link('project', wiki.name)} has ${count(frames, 'memory', 'memories')}, ${count(rules, 'rule')} and ${count(decisions, 'decision')} in force. Its graph has ${count(entities, 'entity', 'entities')} and ${count(relations, 'relation')}.`,
     'Decisions are found by their wording, so some are missed. `remember <text>` adds one, and `correct <id> <text>` puts one right.',
     ...Object.entries(HEADINGS).flatMap(([kind, heading]) =>
       section(heading, issues.filter((issue) => issue.kind === kind).map(line)),

@@ -65,9 +65,6 @@ export const dayOf = (at: string | number): string => new Date(at).toISOString()
 export const cite = ({ created_at, host, id }: MemoryRecord): string =>
   `(${dayOf(created_at)}, ${text(clip(host, 30))}, ${code(id)})`;
 
-export const counted = (amount: number, singular: string, plural = `${singular}s`): string =>
-  `${amount.toLocaleString('en')} ${amount === 1 ? singular : plural}`;
-
 /** Nothing, if it has no lines. */
 export const section = (heading: string, lines: string[]): string[] =>
   lines.length > 0 ? [`## ${heading}`, lines.join('\n').trimEnd()] : [];

@@ -4,7 +4,7 @@ import type { Memory } from '@hive-mind/core';
 import { mergedKey, type Project } from '@hive-mind/shim-core/internal';
 import { currentGraph } from '../graph/queries.js';
 import { entityPage } from './entity-page.js';
-import { healthOf, healthPage, type WikiHealth } from './health.js';
+import { healthOf, healthPage } from './health.js';
 import { indexPage, projectPage } from './project-page.js';
 import { Wiki } from './wiki.js';
 
@@ -80,4 +80,4 @@ export function searchPages(
   return [...pages.filter(({ name }) => matches(name)), ...inText].map(summaryOf);
 }
 
-export const wikiHealth = (memory: Memory, project: Project): WikiHealth => healthOf(wikiOf(memory, project));
+export const wikiHealth = (memory: Memory, project: Project) => healthOf(wikiOf(memory, project));

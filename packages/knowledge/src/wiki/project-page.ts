@@ -1,9 +1,10 @@
 import { pinnedRecords } from '@hive-mind/core';
+import { count } from '@hive-mind/kit';
 import type { EntityType } from '../graph/findings.js';
 import { changeLines } from './changes.js';
 import type { Decision } from './decisions.js';
 import { decisionLines, nameOf, quotation } from './lines.js';
-import { code, counted, section, text } from './markdown.js';
+import { code, section, text } from './markdown.js';
 import { ruling } from './statements.js';
 import { turnsOf, type Wiki } from './wiki.js';
 
@@ -30,14 +31,15 @@ const groupsOf = ({ slugs }: Wiki) =>
     .map(([type, heading]) => ({ heading, entities: [...slugs.keys()].filter((each) => each.type === type) }))
     .filter(({ entities }) => entities.length > 0);
 
-function listed(wiki: Wiki, decisions: Decision[]): string[] {
+function listed(wiki: Wiki, kind: Decision['kind']): string[] {
+  const decisions = wiki.decisions.inForce.filter((decision) => decision.kind === kind);
   const lines = decisions.slice(0, MAX_DECISIONS).flatMap((decision) => decisionLines(wiki, decision));
   const more = decisions.length - MAX_DECISIONS;
-  return more > 0 ? [...lines, '', `\`recall\` finds the ${counted(more, 'older one')}.`] : lines;
+  return more > 0 ? [...lines, '', `\`recall\` finds the ${count(more, 'older one')}.`] : lines;
 }
 
 export function projectPage(wiki: Wiki): string[] {
-  const { inForce } = wiki.decisions;
+  const pinned = pinnedRecords(wiki.views).map((record) => `- ${quotation(record, ruling(record))}`);
   const subjects = groupsOf(wiki).map(({ heading, entities }) => {
     const names = entities.slice(0, MAIN_SUBJECTS).map((entity) => nameOf(wiki, entity));
     return `- ${heading}: ${names.join(', ')}`;
@@ -46,24 +48,9 @@ export function projectPage(wiki: Wiki): string[] {
     `# ${text(wiki.name)}`,
     `Quotations from the memory of ${code(wiki.key)}, newest first. Each ends with its date, host and memory id. See also the ${wiki.link('index', 'index')} and the ${wiki.link('health', 'health report')}.`,
     ...section('Main subjects', subjects),
-    ...section(
-      'Pinned',
-      pinnedRecords(wiki.views).map((record) => `- ${quotation(record, ruling(record))}`),
-    ),
-    ...section(
-      'Rules',
-      listed(
-        wiki,
-        inForce.filter(({ kind }) => kind === 'rule'),
-      ),
-    ),
-    ...section(
-      'Decisions in force',
-      listed(
-        wiki,
-        inForce.filter(({ kind }) => kind === 'decision'),
-      ),
-    ),
+    ...section('Pinned', pinned),
+    ...section('Rules', listed(wiki, 'rule')),
+    ...section('Decisions in force', listed(wiki, 'decision')),
     ...section('Changes and conventions', changeLines(wiki)),
   ];
 }
@@ -75,7 +62,7 @@ export function indexPage(wiki: Wiki): string[] {
     ...groupsOf(wiki).flatMap(({ heading, entities }) =>
       section(
         heading,
-        entities.map((entity) => `- ${nameOf(wiki, entity)}, ${counted(turnsOf(entity), 'turn')}`),
+        entities.map((entity) => `- ${nameOf(wiki, entity)}, ${count(turnsOf(entity), 'turn')}`),
       ),
     ),
   ];

@@ -41,12 +41,8 @@ export async function offerRemoval(folder: DataFolder, named: string[] = []): Pr
   return removal;
 }
 
-async function showScope(
-  features: readonly Upkeep[],
-  options: CommonOptions,
-  removal?: Removal,
-): Promise<void> {
-  const projects = await describeScope(dataFolder(features));
+async function showScope(folder: DataFolder, options: CommonOptions, removal?: Removal): Promise<void> {
+  const projects = await describeScope(folder);
   report(options, { projects, ...removal }, () => [
     ...scopeLines(projects),
     ...(removal?.deleted ? [`Removed ${memories(removal.deleted)} from the server.`] : []),
@@ -54,17 +50,18 @@ async function showScope(
 }
 
 export function addSyncProjectCommands(sync: Command, features: readonly Upkeep[]): void {
+  const folder = () => dataFolder(features);
   const record = (choice: Parameters<typeof choose>[1], names: string[]) =>
-    choose(dataFolder(features), choice, names, resolveProject(process.cwd()));
+    choose(folder(), choice, names, resolveProject(process.cwd()));
 
   command(sync, 'projects', 'list the projects that leave this machine, and those that stay').action(
-    (options: CommonOptions) => showScope(features, options),
+    (options: CommonOptions) => showScope(folder(), options),
   );
 
   command(sync, 'include <project...>', 'sync a project that has no remote, or that was excluded').action(
     async (names: string[], options: CommonOptions) => {
       await record('include', names);
-      await showScope(features, options);
+      await showScope(folder(), options);
     },
   );
 
@@ -77,9 +74,9 @@ export function addSyncProjectCommands(sync: Command, features: readonly Upkeep[
     .action(async (names: string[], options: CommonOptions & { delete?: boolean }) => {
       const keys = await record('exclude', names);
       const removal = options.delete
-        ? { deleted: await removeFromServer(dataFolder(features), keys, tell), left_on_server: [] }
-        : await offerRemoval(dataFolder(features), keys);
-      await showScope(features, options, removal);
+        ? { deleted: await removeFromServer(folder(), keys, tell), left_on_server: [] }
+        : await offerRemoval(folder(), keys);
+      await showScope(folder(), options, removal);
     });
 
   command(sync, 'only [project...]', 'sync these projects and no others, now or later')
@@ -87,6 +84,6 @@ export function addSyncProjectCommands(sync: Command, features: readonly Upkeep[
     .action(async (names: string[], options: CommonOptions & { undo?: boolean }) => {
       if (Boolean(options.undo) === names.length > 0) throw new UsageError('Give either projects or --undo.');
       await record('only', names);
-      await showScope(features, options, options.undo ? undefined : await offerRemoval(dataFolder(features)));
+      await showScope(folder(), options, options.undo ? undefined : await offerRemoval(folder()));
     });
 }
