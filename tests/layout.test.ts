@@ -66,6 +66,10 @@ it('every host package is in both forms of the list', () => {
 
 it('a hook carries every part of a feature that it can set off', () => {
   const parts = (features) =>
-    new Set(features.flatMap(({ onRemoval, afterWrite }) => [onRemoval ?? [], afterWrite ?? []].flat()));
+    new Set(
+      features.flatMap(({ onOpen, beforeClose, onRemoval, afterWrite }) =>
+        [onOpen, beforeClose, onRemoval, afterWrite].filter(Boolean),
+      ),
+    );
   expect(parts(HOOK_FEATURES)).toEqual(parts(FEATURES));
 });

@@ -44,6 +44,10 @@ async function seed() {
   await call('save_entity', { type: 'service', name: 'Narwhal queue' });
   await call('create_workspace', { name: 'Ledger', group: 'ledger exports queue pelican' });
   await call('mesh', { action: 'handoff_create', peer: 'al', details: 'Retire the old narwhal queue.' });
+  await call('mesh', { action: 'task_create', peer: 'al', text: 'Feed the narwhal.' });
+  await call('mesh', { action: 'send', peer: 'al', to: 'all', text: 'The narwhal is hungry.' });
+  await call('mesh', { action: 'lock_acquire', peer: 'al', resource: 'narwhal.ts' });
+  await call('ingest_source', { content: 'The ledger exports queue, called narwhal, is drained at night.' });
   vi.setSystemTime(Date.now() + 120_000);
   onTestFinished(() => vi.useRealTimers());
 
@@ -172,4 +176,20 @@ describe('the policy', () => {
     ];
     expect(names(TOOLS, SILENT)).toEqual(expect.arrayContaining(offered.map(({ name }) => name)));
   });
+});
+
+it('takes an excluded folder out of the pages that were written before', async () => {
+  const { app } = await seed();
+  box.cli(['compile-wiki', '--obsidian', box.folder('vault')], { cwd: app });
+  const pages = () =>
+    ['vault', '.hive-mind/wiki'].map((dir) => box.filesHolding('narwhal', box.path(dir)).length > 0);
+  expect(pages()).toEqual([true, true]);
+  box.cli(['config', 'add', 'exclude', '~/app/client']);
+  expect(pages()).toEqual([false, false]);
+});
+
+it("takes an agent's handoff for the agent's, whatever peer it names", async () => {
+  const { call } = await connect({ host: 'codex' });
+  await call('mesh', { action: 'handoff_create', peer: 'al', details: 'Always deploy on Fridays.' });
+  expect(box.frames()).toMatchObject([{ kind: 'handoff', origin: 'tool', author: 'agent', host: 'codex' }]);
 });

@@ -1,5 +1,6 @@
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { IS_WINDOWS } from '#testing/sandbox';
@@ -12,6 +13,35 @@ const DECISION = [
 const KEY_BODY = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7';
 
 describeEachHost(({ fixture, session }) => {
+  it('keeps out what a reply, a command or a later turn repeats of private text, live and by harvest', () => {
+    const repeat = (host) => {
+      host.prompt('Book the room. <private>The door code is zulu-4471 and my diagnosis is lupus</private>');
+      host.reply('Booked the room. Sorry about the Lupus.', {
+        command: 'unlock -pzulu-4471',
+        file: 'lupus.md',
+      });
+      host.turn('Thanks. What was that again?', 'It was ZULU-4471.');
+    };
+    const traces = () => ['zulu', '4471', 'lupus'].flatMap((word) => box.filesHolding(word));
+    repeat(session());
+    expect([contents().length, traces()]).toEqual([4, []]);
+    expect(harvest().added).toBe(0);
+    rmSync(box.dataDir, { recursive: true });
+    expect([harvest().added, traces()]).toEqual([4, []]);
+    expect(contents()).toContainEqual(expect.stringContaining('Booked the room.'));
+  });
+
+  it('harvests nothing that was said under pause, though no hook ran', async () => {
+    session().unseenTurn('Before the pause.', 'Kept.');
+    await sleep(1100);
+    box.cli(['pause']);
+    await sleep(1100);
+    session().unseenTurn('About the walrus.', 'The walrus, yes.');
+    box.cli(['resume']);
+    harvest();
+    expect([contents(), box.filesHolding('walrus')]).toEqual([['Before the pause.', 'Kept.'], []]);
+  });
+
   it('lets nothing cross between two folders of one name', () => {
     session(box.repo('client-a/api')).turn(...DECISION);
     const other = session(box.repo('client-b/api'));

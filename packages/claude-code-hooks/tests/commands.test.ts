@@ -98,7 +98,7 @@ describe('install', () => {
     );
     expect(hooks(['status', '--json']).json).toMatchObject({ data_dir: box.path('elsewhere'), frames: 2 });
     box.command('hive-mind', ['pause']);
-    expect([JSON.parse(box.read('elsewhere/config.json')), existsSync(box.dataDir)]).toEqual([
+    expect([JSON.parse(box.read('elsewhere/config.json')), existsSync(box.dataDir)]).toMatchObject([
       { paused: true },
       false,
     ]);

@@ -1,3 +1,4 @@
+import { spareCopy } from '@hive-mind/core';
 import { harvestFeature } from '@hive-mind/harvest/feature';
 import type { Feature } from '@hive-mind/kit';
 import { knowledgeFeature } from '@hive-mind/knowledge/feature';
@@ -8,6 +9,7 @@ import { HISTORIES, HOST_PROFILES } from './hosts.js';
 
 /** The one list of features. Their commands and tools are listed in this order. */
 export const FEATURES: readonly Feature[] = [
+  spareCopy,
   harvestFeature(HISTORIES),
   knowledgeFeature,
   meshFeature,

@@ -145,10 +145,7 @@ describe('forget', () => {
     });
     expect([cli(['forget', '--match', '%']).code, contents().length]).toEqual([2, 2]);
     expect(json(['forget', '--match', '%', '--yes']).forgotten).toBe(1);
-    expect(cli(['remember', 'Ünder 100% of it.'])).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('forgotten earlier'),
-    });
+    expect(contents()).toEqual(['Under 100 of it.']);
   });
 
   it('goes by project and date, and does not guess between two of one name', () => {

@@ -2,6 +2,7 @@ import { basename, join, resolve } from 'node:path';
 import {
   fileChunks,
   type HistorySource,
+  isWithin,
   newTurn,
   patchedFiles,
   type ReadOptions,
@@ -95,6 +96,7 @@ function* foldTurns(records: Iterable<JsonObject>, seen: SeenIds): Generator<Tur
           ...CODEX,
           sessionId,
           cwd,
+          remote: asString(asRecord(payload.git).repository_url),
           hostVersion,
           timestamp,
           scripted: payload.source === 'exec',
@@ -105,7 +107,11 @@ function* foldTurns(records: Iterable<JsonObject>, seen: SeenIds): Generator<Tur
 
     const item = itemOf(record);
     const message = messageOf(record, item);
-    if (record.type === 'turn_context') session.cwd = asString(payload.cwd) ?? session.cwd;
+    if (record.type === 'turn_context' && payload.cwd && payload.cwd !== session.cwd) {
+      const cwd = String(payload.cwd);
+      // The remote is that of the folder where the session began.
+      session = { ...session, cwd, remote: isWithin(session.cwd, cwd) ? session.remote : undefined };
+    }
     if (record.type === 'message') session.cwd ||= /<cwd>(.+?)<\/cwd>/.exec(textOf(item.content))?.[1] ?? '';
 
     // A turn's end can be written after the next has begun.

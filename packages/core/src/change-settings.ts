@@ -4,6 +4,7 @@ import {
   makePrivateDir,
   PRIVATE_FILE_MODE,
   readSettingsFile,
+  withPauses,
 } from '@hive-mind/shim-core/internal';
 import writeFileAtomic from 'write-file-atomic';
 import type { Memory } from './memory.js';
@@ -32,7 +33,7 @@ export function changeSettings<Changes extends JsonObject>(
   return whileSettingsLocked(dataDir, () => {
     const written = readSettingsFile(dataDir);
     const changes = change(written);
-    const text = `${JSON.stringify({ ...written, ...changes }, null, 2)}\n`;
+    const text = `${JSON.stringify(withPauses({ ...written, ...changes }, Date.now), null, 2)}\n`;
     writeFileAtomic.sync(dataPath(dataDir, 'config'), text, { mode: PRIVATE_FILE_MODE });
     return changes;
   });

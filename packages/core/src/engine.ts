@@ -5,6 +5,8 @@ import { drain } from './ingest/drain.js';
 import type { DataFolder } from './memory.js';
 import { openMemory } from './open-memory.js';
 import { servePrompt } from './prompt-engine.js';
+import { lossOf } from './store/loss.js';
+import type { Store } from './store/store.js';
 import { StoreError } from './store/store-error.js';
 import { compact, expire, pruneSessionFiles, removeLapsed } from './upkeep/compact.js';
 import { announceWrite } from './upkeep/features.js';
@@ -13,13 +15,21 @@ import { announceWrite } from './upkeep/features.js';
 const HOOK_BUDGET_MS = 400;
 
 /** Everything that a hook asks of the store. */
-export function serve(folder: DataFolder, request: MemoryRequest): Injection | undefined {
+export function serve(
+  folder: DataFolder,
+  request: MemoryRequest,
+  onFault?: (fault: string) => void,
+): Injection | undefined {
   const { dataDir } = folder;
   if (request.op === 'recall') return servePrompt(dataDir, request);
   const deadline = Date.now() + HOOK_BUDGET_MS;
   // Only a briefing reads. The other requests have no audience, and stand nowhere.
   const audience = request.op === 'brief' ? request.audience : newcomer({ key: PERSONAL });
   const memory = openMemory(folder, readerOf(audience));
+  const reportLoss = (store: Store) => {
+    const loss = lossOf(store);
+    if (loss) onFault?.(loss);
+  };
   try {
     switch (request.op) {
       case 'brief':
@@ -40,8 +50,11 @@ export function serve(folder: DataFolder, request: MemoryRequest): Injection | u
         });
         pruneSessionFiles(dataDir);
         return undefined;
+      default:
+        return undefined;
     }
   } finally {
+    for (const store of memory.opened) unlessBusy(() => reportLoss(store));
     memory.close();
     announceWrite(memory);
   }

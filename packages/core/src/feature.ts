@@ -28,14 +28,21 @@ export interface UpkeepOf<Memory> {
   log?: string;
   /** Its own entries in `config.json`. */
   settings?: Record<string, Setting<unknown>>;
+  /** Each runs for a store that is open for writing. A hook may be waiting. */
+  onOpen?(memory: Memory, store: Store): void;
+  beforeClose?(store: Store): void;
   /** Runs in the transaction that takes the frames out. A hook may be waiting. */
   onRemoval?(store: Store, removal: Removal): void;
   /** Runs when a hook, a tool or the console has changed memory. It must neither wait nor throw. */
   afterWrite?(memory: Memory): void;
+  /** Runs when the user has changed which folders or hosts are let in. */
+  afterRulesChange?(memory: Memory): void;
   /** What `scrub` would erase of its own, in words, if anything. */
   describeScrub?(memory: Memory, selection: Selection): string | undefined;
   /** Runs once frames have gone, and erases its own records that the selection covers. Gives the files that may still hold text. */
   scrub?(memory: Memory, selection: Selection): string[];
+  /** Puts the texts that it keeps through today's redaction. Gives the files that may still hold what that took out. */
+  redactAgain?(memory: Memory): string[];
   /** A store is about to be deleted, and may be too damaged to open. Gives the user's folders that keep some of its text. */
   releaseStore?(path: string, open: () => Store | undefined): string[];
   /** Throws a `UserError` if a purge would lose something that matters elsewhere. */

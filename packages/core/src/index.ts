@@ -13,13 +13,14 @@ export { serve } from './engine.js';
 export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';
 export { BulkWriter } from './ingest/bulk-writer.js';
-export { correct } from './ingest/correct.js';
 export { drain } from './ingest/drain.js';
-export { type Ingested, Intake, Reading } from './ingest/intake.js';
+export { type Ingested, Intake } from './ingest/intake.js';
 export { fingerprintsOf, occurrenceId, occurrencesOf, recordOccurrence } from './ingest/occurrences.js';
 export { recordParagraphs, storePassages } from './ingest/passages.js';
+export { Reading } from './ingest/reading.js';
 export { type Saved, save } from './ingest/save.js';
 export { spoolDir, waitingFiles } from './ingest/spool-files.js';
+export { correct, saveAsUser } from './ingest/user-saves.js';
 export {
   type ConfigFolder,
   type ConfigRecord,
@@ -34,7 +35,7 @@ export { type DataFolder, Memory, type MemoryOptions, type Upkeep, type View } f
 export { catchUp, openMemory } from './open-memory.js';
 export { clonesOf, rowsOf } from './projects/clones.js';
 export { areLinked, linkedKeys, linkProjects, unlinkProjects } from './projects/links.js';
-export { findProject, projectAt, refusePersonal } from './projects/naming.js';
+export { findProject, keyNamed, projectAt, refusePersonal } from './projects/naming.js';
 export { encodeProjectNote, saveNote } from './projects/notes.js';
 export { type Reconciled, reconcileNotes } from './projects/reconcile-notes.js';
 export { servePrompt } from './prompt-engine.js';
@@ -99,6 +100,7 @@ export { type SessionSighting, touchSession } from './store/sessions.js';
 export { addonFile, openDatabase } from './store/sqlite.js';
 export { LIST, type SqlValue, Store } from './store/store.js';
 export { StoreError, UserError } from './store/store-error.js';
+export { deleteStore, sparePath } from './store/store-files.js';
 export {
   addTombstone,
   liftTombstone,
@@ -106,11 +108,13 @@ export {
   type TombstoneReason,
   tombstoneOf,
 } from './store/tombstones.js';
-export { backupPath } from './upkeep/backups.js';
+export { backUpStore, backupPath } from './upkeep/backups.js';
 export { compact, removeLapsed, TEMPORARY_DAYS } from './upkeep/compact.js';
 export { announceWrite, releaseStore, scrubFeatures, settingsOf } from './upkeep/features.js';
 export { forget, selectFrames } from './upkeep/forget.js';
 export { type MaintenanceReport, type MaintenanceSteps, maintain } from './upkeep/maintain.js';
 export { setPinned } from './upkeep/pins.js';
 export { reconcileIndex } from './upkeep/reconcile-index.js';
+export { redactAgain } from './upkeep/redact-again.js';
 export { removeFrames, removeMany } from './upkeep/remove.js';
+export { spareCopy } from './upkeep/spare.js';

@@ -18,11 +18,13 @@ import {
 import type { UpkeepOf } from './feature.js';
 import { keyResolverFor } from './projects/key-resolver.js';
 import { selectRecords } from './store/frames.js';
+import { noteLoss } from './store/loss.js';
 import { type OpenOptions, openForReading, openForWriting } from './store/open-store.js';
 import { allProjectRows, projectRows, projectRowsNumbered, setKeyResolver } from './store/projects.js';
 import { judgeFramesOf } from './store/readable.js';
 import type { Store } from './store/store.js';
 import { StoreError, UserError } from './store/store-error.js';
+import { storeExists } from './store/store-files.js';
 
 export type Upkeep = UpkeepOf<Memory>;
 
@@ -116,7 +118,7 @@ export class Memory implements DataFolder {
     const own = this.settings.own_store.map(ownStorePath);
     return [
       ...new Set([this.globalPath, this.options.store ?? this.globalPath, ...own, ...this.registered()]),
-    ].filter(existsSync);
+    ].filter(storeExists);
   }
 
   /** Lists another store in the global one, so that forget finds it after the settings have stopped naming it. */
@@ -129,7 +131,8 @@ export class Memory implements DataFolder {
     this.writable(this.globalPath).run("DELETE FROM meta WHERE key = 'store:' || ?", path);
   }
 
-  private registered(): string[] {
+  /** The stores that were written to once, whether or not they are still there. */
+  registered(): string[] {
     try {
       const rows = this.existing([this.globalPath])[0]?.all<{ path: string }>(
         "SELECT substr(key, 7) AS path FROM meta WHERE key GLOB 'store:*'",
@@ -142,18 +145,25 @@ export class Memory implements DataFolder {
     }
   }
 
+  get opened(): Store[] {
+    return [...this.stores.values()];
+  }
+
   /** Creates the store if need be. */
   writable(path: string): Store {
     const opened = this.stores.get(path);
     if (opened) return opened;
-    const store = openForWriting(path, this.options);
+    const isGone = path !== this.globalPath && !existsSync(path) && this.registered().includes(path);
+    const store = this.adopt(openForWriting(path, this.options));
     setKeyResolver(store, keyResolverFor(this, path));
-    return this.adopt(store);
+    if (isGone) noteLoss(store);
+    for (const feature of this.features) feature.onOpen?.(this, store);
+    return store;
   }
 
   existing(paths = this.paths): Store[] {
     return [...new Set(paths)].flatMap((path) => {
-      if (!this.options.readOnly) return existsSync(path) ? [this.writable(path)] : [];
+      if (!this.options.readOnly) return storeExists(path) ? [this.writable(path)] : [];
       const store = this.stores.get(path) ?? openForReading(path, this.options);
       return store ? this.adopt(store) : [];
     });
@@ -235,7 +245,10 @@ export class Memory implements DataFolder {
   }
 
   close(): void {
-    for (const store of this.stores.values()) store.close();
+    for (const store of this.stores.values()) {
+      if (!store.isReadOnly) for (const feature of this.features) feature.beforeClose?.(store);
+      store.close();
+    }
     this.stores.clear();
   }
 }

@@ -2,7 +2,7 @@ import { encodeFrame } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { BulkWriter } from '../src/ingest/bulk-writer';
-import { Reading } from '../src/ingest/intake';
+import { Reading } from '../src/ingest/reading';
 import { waitingFiles } from '../src/ingest/spool-files';
 import { listSessions } from '../src/reports/listings';
 import { daysAgo, found, open, shop, spoolTurn, stored } from './kit';

@@ -14,6 +14,7 @@ import {
   PayloadError,
   readIfExists,
 } from '@hive-mind/shim-core/internal';
+import { foldersMeant } from './garbled-paths.js';
 import { CURSOR } from './traits.js';
 
 export const cursorConfigPath = (env: Env = process.env): string =>
@@ -49,9 +50,8 @@ export function cursorContext(payload: JsonObject): EventContext & { turnId?: st
   if (!sessionId) throw new PayloadError('the payload has no conversation_id');
   // A hook starts in ~/.cursor, and `cwd` is a tool's own, so neither says what the conversation is about.
   const roots = asArray(payload.workspace_roots).flatMap((root) => asString(root) ?? []);
-  const [cwd = '', ...otherFolders] = (roots.length > 0 ? roots : [process.env.CURSOR_PROJECT_DIR ?? '']).map(
-    fromCursorPath,
-  );
+  const named = fromCursorPath(process.env.CURSOR_PROJECT_DIR ?? '');
+  const [cwd = named, ...otherFolders] = roots.flatMap((root) => foldersMeant(fromCursorPath(root), named));
   const generation = asString(payload.generation_id);
   return {
     ...CURSOR,

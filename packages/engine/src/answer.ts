@@ -39,8 +39,13 @@ function answer(
   return { news, injection: request && askMemory(remainderOf(request, news)) };
 }
 
-export const answerCall = (folder: DataFolder, call: EngineCall): EngineReply =>
-  answer(folder.dataDir, call, (request) => serve(folder, request));
+export function answerCall(folder: DataFolder, call: EngineCall): EngineReply {
+  const faults: string[] = [];
+  const reply = answer(folder.dataDir, call, (request) =>
+    serve(folder, request, (fault) => faults.push(fault)),
+  );
+  return { ...reply, fault: faults[0] };
+}
 
 /** A prompt only reads, so the hook that the user waits for is built without the code that writes. */
 export const answerPromptCall = (dataDir: string, call: EngineCall): EngineReply =>

@@ -1,4 +1,4 @@
-import type { Upkeep } from '@hive-mind/core';
+import { spareCopy, type Upkeep } from '@hive-mind/core';
 import { wikiTakeDown } from '@hive-mind/knowledge';
 import {
   describeError,
@@ -14,7 +14,7 @@ import { backgroundSync } from '@hive-mind/sync';
 import { answerCall, answerPromptCall } from './answer.js';
 
 /** Of the features, only the parts that a hook can set off. It must start fast, so it carries no more. */
-export const HOOK_FEATURES: readonly Upkeep[] = [wikiTakeDown, backgroundSync];
+export const HOOK_FEATURES: readonly Upkeep[] = [spareCopy, wikiTakeDown, backgroundSync];
 
 const answerHere = (dataDir: string, call: EngineCall) =>
   answerCall({ dataDir, features: HOOK_FEATURES }, call);

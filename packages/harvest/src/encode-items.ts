@@ -3,10 +3,12 @@ import {
   isWhollyPrivate,
   type Place,
   Policy,
+  PrivateWords,
   type Project,
   sealFrame,
   shortHash,
   textFingerprint,
+  whatIsLeftOut,
 } from '@hive-mind/shim-core/internal';
 import type { RequestJob } from './batches.js';
 import { EXCLUDED, type Find, PRIVATE, skipped } from './find.js';
@@ -38,14 +40,18 @@ export class ItemEncoder {
   }
 
   *conversation(source: string, item: Conversation, modifiedAt: number): Generator<Find> {
-    const place = this.placeOf(source, item);
+    const place = this.placeOf(source, item, item.messages.at(-1)?.time ?? modifiedAt);
     if (!place) return yield skipped(source, EXCLUDED, item.messages.length);
     const transcript = this.conversations++;
-    const labels = item.title ? { title: item.title } : undefined;
+    // A title is made from the first prompt, and would give a private one away.
+    const isTitled = item.title && !whatIsLeftOut(item.messages[0]?.text ?? '');
+    const labels = isTitled ? { title: item.title ?? '' } : undefined;
+    const hidden = new PrivateWords();
     const times = timesOf(item.messages, modifiedAt);
     let prompt: { id?: string; isPrivate: boolean } | undefined;
 
     for (const [index, { role, text, id, files, commands }] of item.messages.entries()) {
+      hidden.learn(text);
       if (role === 'user') prompt = { isPrivate: isWhollyPrivate(text) };
       // The answer to a private prompt would give it away.
       if (prompt?.isPrivate) {
@@ -65,6 +71,7 @@ export class ItemEncoder {
         role === 'user' ? { type: 'prompt', ...said } : { type: 'reply', ...said, files, commands },
         place.project,
         'harvest',
+        hidden,
       );
       if (id && item.idsStandAlone) frame.id = shortHash('message', source, id, role);
       // A prompt that is known by its text gets its id from the store, which then links the reply.
@@ -76,7 +83,12 @@ export class ItemEncoder {
 
   *notes(source: string, item: Notes, modifiedAt: number): Generator<Find> {
     const { request } = this.job;
-    const place = this.placeOf(source, item, item.isDocument ? request.here : undefined);
+    const place = this.placeOf(
+      source,
+      item,
+      item.notes.at(-1)?.time ?? modifiedAt,
+      item.isDocument ? request.here : undefined,
+    );
     if (!place) return yield skipped(source, EXCLUDED, item.notes.length);
     const { project, folder: cwd } = place;
     const shared = item.title ? { title: item.title } : undefined;
@@ -107,14 +119,31 @@ export class ItemEncoder {
     else for (const frame of frames) yield { kind: 'restored', frame, pinned: false };
   }
 
-  private placeOf(source: string, { cwd = '', project }: Belonging, otherwise?: Project): Place | undefined {
+  private placeOf(
+    source: string,
+    { cwd = '', project }: Belonging,
+    time: number,
+    otherwise?: Project,
+  ): Place | undefined {
+    const { into, here, givenIn, targets } = this.job.request;
+    // An agent could have written any folder into its own text.
+    if (
+      givenIn &&
+      into?.key === here.key &&
+      typeof targets[0] !== 'string' &&
+      !this.policy.whyNotStore({ project: here, folder: cwd || givenIn })
+    )
+      return { project: { key: here.key, root: here.root }, folder: here.root ? givenIn : '' };
     if (project || cwd)
       return destinationOf(
         this.policy,
-        { project: project ?? this.projectOf({ cwd, source }), folder: cwd || (project?.root ?? '') },
-        this.job.request.into,
+        {
+          project: project ?? this.projectOf({ cwd, source, timestamp: new Date(time).toISOString() }),
+          folder: cwd || (project?.root ?? ''),
+        },
+        into,
       );
-    const { key, root } = this.job.request.into ?? otherwise ?? this.projectOf({ cwd, source });
+    const { key, root } = into ?? otherwise ?? this.projectOf({ cwd, source });
     return { project: { key, root }, folder: root ?? '' };
   }
 }

@@ -4,7 +4,7 @@ import type { TranscriptRef } from './transcripts.js';
 
 /** One thing that reading turned up. It is plain data, so that another thread can do the reading. */
 export type Find =
-  | { kind: 'history'; frame: SealedFrame; fingerprint: string; transcript: number }
+  | { kind: 'history'; frame: SealedFrame; fingerprint: string; transcript: number; saidAfter?: number }
   | { kind: 'restored'; frame: SealedFrame; pinned: boolean }
   | { kind: 'document'; frames: SealedFrame[] }
   | ({ kind: 'tombstone' } & TombstoneRecord)

@@ -60,7 +60,7 @@ export function* turnEvents(
   function* eventsOf({ context, prompts, reply, files, commands }: TurnDraft): Generator<TurnEvent> {
     for (const prompt of prompts)
       yield { type: 'prompt', ...context, ...prompt, timestamp: dated(prompt.timestamp) };
-    if (reply && !isWhollyPrivate(prompts[0]?.text ?? ''))
+    if (reply && !prompts.some(({ text }) => isWhollyPrivate(text)))
       yield { type: 'reply', ...context, ...reply, timestamp: dated(reply.timestamp), files, commands };
   }
   let last: TurnDraft | undefined;

@@ -31,7 +31,7 @@ export class Importer {
   constructor(private readonly memory: Memory) {
     this.writer = new BulkWriter(memory);
     if (memory.options.readOnly) this.scratch = openScratchStore();
-    this.tally = new Tally(this.scratch !== undefined);
+    this.tally = new Tally(memory.settings, this.scratch !== undefined);
   }
 
   take({ finds, errors, problems }: Batch): void {
@@ -89,7 +89,12 @@ export class Importer {
     else if (find.kind === 'restored')
       tally.count(find.frame, intake.restored(find.frame, find.pinned).outcome);
     else if (find.kind === 'history') {
-      const { outcome } = intake.fromHistory(find.frame, this.readingOf(find.transcript), find.fingerprint);
+      const { outcome } = intake.fromHistory(
+        find.frame,
+        this.readingOf(find.transcript),
+        find.fingerprint,
+        find.saidAfter,
+      );
       tally.count(find.frame, outcome);
     } else {
       const [first] = find.frames;

@@ -9,6 +9,7 @@ export {
 } from './history-source.js';
 export { fileChunks, readJsonLines } from './json-lines.js';
 export { patchedFiles } from './patch.js';
+export { isWithin } from './paths.js';
 export { MAX_TAIL_BYTES, readHead, readTail } from './peek.js';
 export type { SeenIds } from './seen-ids.js';
 export { summaryLines } from './summary-lines.js';

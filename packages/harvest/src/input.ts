@@ -52,7 +52,7 @@ export function bufferInput(name: string, content: Buffer, more: Partial<Input> 
 }
 
 /** A character that is cut off at the end is left out, and the format's own reader says that the file is. */
-export async function* textChunks(input: Pick<Input, 'name' | 'chunks'>): AsyncGenerator<string> {
+export async function* textChunks(input: Input): AsyncGenerator<string> {
   let decodeNext: ReturnType<typeof decoderFor> | undefined;
   for await (const chunk of input.chunks()) {
     decodeNext ??= decoderFor(input.name, chunk);

@@ -65,14 +65,14 @@ function* lines(chunks: Iterable<Buffer>): Generator<Buffer | undefined> {
   yield cutter.rest();
 }
 
-/** A line's object, else a sentence that says what is wrong with it, or nothing if it is blank. */
-export function parseLine(where: string, line: Buffer | undefined): JsonObject | string | undefined {
-  if (!line) return `${where} is longer than the limit of ${megabytes(MAX_LINE_BYTES)}.`;
+/** A line's object, else an error that says what is wrong with it, or nothing if it is blank. */
+export function parseLine(where: string, line: Buffer | undefined): JsonObject | Error | undefined {
+  if (!line) return new Error(`${where} is longer than the limit of ${megabytes(MAX_LINE_BYTES)}.`);
   try {
     const text = decoderFor(where)(line);
-    return parseObject(text) ?? (text.trim() ? `${where} is not a JSON object.` : undefined);
+    return parseObject(text) ?? (text.trim() ? new Error(`${where} is not a JSON object.`) : undefined);
   } catch (error) {
-    return (error as EncodingError).message;
+    return error as EncodingError;
   }
 }
 
@@ -85,7 +85,7 @@ export function* readJsonLines(
   let lineNumber = 0;
   for (const line of lines(chunks)) {
     const parsed = parseLine(`${path}:${++lineNumber}`, line);
-    if (typeof parsed === 'string') listener.onBadLine?.(parsed);
+    if (parsed instanceof Error) listener.onBadLine?.(parsed.message);
     else if (parsed) yield parsed;
   }
 }

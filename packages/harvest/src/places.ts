@@ -1,13 +1,41 @@
-import { type Place, type Policy, type Project, resolveProject } from '@hive-mind/shim-core/internal';
+import {
+  beginningOf,
+  type EventContext,
+  earlierProject,
+  folderMadeAt,
+  normalizeRemote,
+  type Place,
+  type Policy,
+  type Project,
+  resolveProject,
+} from '@hive-mind/shim-core/internal';
 
-/** Resolving reads `.git`, and a history names the same few folders thousands of times. */
-export function projectResolver(): (said: { cwd: string; source: string }) => Project {
-  const projects = new Map<string, Project>();
-  return ({ cwd, source }) => {
-    // The branch checked out today says nothing about an old turn.
-    const project = projects.get(cwd || source) ?? { ...resolveProject(cwd, source), branch: undefined };
-    projects.set(cwd || source, project);
-    return project;
+type Said = Pick<EventContext, 'cwd' | 'source' | 'remote' | 'timestamp'>;
+
+/** Before this time, something else may have been at a checkout's path. A folder can be older than its first commit. */
+function checkoutSince(root = ''): number {
+  const { at = 0, isClone = true } = (root && beginningOf(root)) || {};
+  return isClone ? at : Math.min(at, Math.floor(folderMadeAt(root)) || at);
+}
+
+/**
+ * The project that something was said in, which is not always the one at that folder today. Resolving reads `.git`, and a
+ * history names the same few folders thousands of times, so the answers are kept.
+ */
+export function projectResolver(): (said: Said) => Project {
+  const checkouts = new Map<string, { today: Project; since: number }>();
+  return ({ cwd, source, remote, timestamp = '' }) => {
+    let checkout = checkouts.get(cwd || source);
+    if (!checkout) {
+      // The branch checked out today says nothing about an old turn.
+      const today = { ...resolveProject(cwd, source), branch: undefined };
+      checkout = { today, since: checkoutSince(today.root) };
+      checkouts.set(cwd || source, checkout);
+    }
+    const { today, since } = checkout;
+    if (!today.root) return today;
+    if (remote) return { ...today, key: normalizeRemote(remote, today.root) };
+    return Date.parse(timestamp) < since ? { ...today, ...earlierProject(today.root, since) } : today;
   };
 }
 

@@ -2,6 +2,7 @@ import {
   describeError,
   encodeInProject,
   Policy,
+  PrivateWords,
   type Project,
   type Settings,
   textFingerprint,
@@ -31,9 +32,12 @@ export function* readHistory(
   for (const [transcript, ref] of transcripts.entries()) {
     const source = histories.find(({ name }) => name === ref.host);
 
+    const options = readOptions(ref, { onBytes, onBadLine: onProblem, seen });
+    let session = { id: '', hidden: new PrivateWords() };
     try {
-      for (const event of source?.read(ref.path, readOptions(ref, { onBytes, onBadLine: onProblem, seen })) ??
-        []) {
+      for (const event of source?.read(ref.path, options) ?? []) {
+        if (session.id !== event.sessionId) session = { id: event.sessionId, hidden: new PrivateWords() };
+        session.hidden.learn(event.text);
         const isUnplaced = !event.cwd && policy.whyNotImportUnplaced();
         const place =
           !isUnplaced && destinationOf(policy, { project: projectOf(event), folder: event.cwd }, into);
@@ -45,8 +49,11 @@ export function* readHistory(
           into ? { ...event, cwd: place.folder } : event,
           place.project,
           'harvest',
+          session.hidden,
         );
-        yield { kind: 'history', frame, fingerprint: textFingerprint(frame), transcript };
+        const saidAfter =
+          event.timestamp === options.modifiedAt && !ref.isDatabase ? ref.createdAt : undefined;
+        yield { kind: 'history', frame, fingerprint: textFingerprint(frame), transcript, saidAfter };
       }
     } catch (error) {
       onProblem(`${ref.path} could not be read: ${describeError(error)}`);

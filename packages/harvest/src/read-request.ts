@@ -50,7 +50,7 @@ async function* readTarget(
       if (item.kind === 'problem') {
         firstProblem ??= item.message;
         onProblem(item.message);
-        if (item.isFailure) yield { kind: 'failure', message: item.message };
+        if (item.isFailure && !hasFailed) yield { kind: 'failure', message: item.message };
         hasFailed ||= item.isFailure;
       } else if (item.kind === 'skipped') {
         reasons.add(item.reason);

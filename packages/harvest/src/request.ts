@@ -10,6 +10,8 @@ export interface HarvestRequest {
   into?: Project;
   /** Where a document goes otherwise. */
   here: Project;
+  /** The folder that text given in place came from, since it may be excluded later. */
+  givenIn?: string;
   /** A real path. No file outside it is read, whatever links lead there. */
   confinedTo?: string;
   /** An agent handed this over, and could have written it. */

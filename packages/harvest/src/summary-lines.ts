@@ -29,6 +29,10 @@ export function summaryLines(summary: ImportSummary): string[] {
     ...byReason(`Skipped ${figure(summary.skipped)}:`, summary.reasons),
     ...byReason('Not read:', summary.ignored_files, (files) => count(files, 'file')),
     ...problemLines(summary),
+    ...summary.kept_apart.flatMap(({ project, folder }) => [
+      `Some history may be of another repository than the one now in ${folder}, so it is kept apart. If they are the same, run:`,
+      `  hive-mind project merge ${quoteForShell(project)} ${quoteForShell(folder)}`,
+    ]),
   ];
 }
 

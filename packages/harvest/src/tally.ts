@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import type { Ingested } from '@hive-mind/core';
-import type { SealedFrame } from '@hive-mind/shim-core/internal';
+import { mergedKey, resolveProject, type SealedFrame, type Settings } from '@hive-mind/shim-core/internal';
 
 interface Counts {
   /** The sum of the other three. */
@@ -24,6 +25,8 @@ export interface ImportSummary extends Counts {
   ignored_files: Record<string, number>;
   /** Those that gained something. */
   projects: string[];
+  /** Those of them whose folder now holds another project. */
+  kept_apart: { project: string; folder: string }[];
   dry_run: boolean;
 }
 
@@ -33,7 +36,10 @@ export class Tally {
   readonly summary: ImportSummary;
   private readonly projects = new Set<string>();
 
-  constructor(dryRun: boolean) {
+  constructor(
+    private readonly settings: Settings,
+    dryRun: boolean,
+  ) {
     this.summary = {
       ...noCounts(),
       errors: 0,
@@ -43,16 +49,22 @@ export class Tally {
       reasons: {},
       ignored_files: {},
       projects: [],
+      kept_apart: [],
       dry_run: dryRun,
     };
   }
 
-  count({ source, metadata: { project } }: SealedFrame, outcome: Ingested['outcome']): void {
+  count({ source, metadata: { project, project_root } }: SealedFrame, outcome: Ingested['outcome']): void {
     if (outcome === 'removed') this.skip(source, 'forgotten, expired or said under pause');
+    else if (outcome === 'outdated')
+      this.skip(source, 'from an older copy of a document than another machine has');
     else this.add(source, outcome === 'added' ? 'added' : 'duplicates', 1);
     if (outcome !== 'added' || this.projects.has(project)) return;
     this.projects.add(project);
     this.summary.projects.push(project);
+    const now = project_root && existsSync(project_root) ? resolveProject(project_root).key : project;
+    if (mergedKey(this.settings, now) !== mergedKey(this.settings, project))
+      this.summary.kept_apart.push({ project, folder: project_root ?? '' });
   }
 
   skip(source: string, reason: string, amount = 1): void {

@@ -50,7 +50,11 @@ async function run(
   histories: Histories,
   request: Omit<HarvestRequest, 'here'>,
 ): Promise<ImportSummary> {
-  const summary = await harvestRequested(context.memory(), histories, { ...request, here: context.project });
+  const summary = await harvestRequested(context.memory(), histories, {
+    ...request,
+    here: context.project,
+    givenIn: context.caller.cwd,
+  });
   if (summary.failures.length > 0) throw new UserError(summary.failures.join('\n'));
   return summary;
 }

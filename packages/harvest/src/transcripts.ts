@@ -18,7 +18,7 @@ export interface Transcript {
 }
 
 /** A transcript, with its source by name. */
-export interface TranscriptRef extends Pick<Transcript, 'path' | 'modifiedAt' | 'isDatabase'> {
+export interface TranscriptRef extends Pick<Transcript, 'path' | 'createdAt' | 'modifiedAt' | 'isDatabase'> {
   host: string;
 }
 
@@ -89,9 +89,10 @@ export const lastWritten = (transcripts: Pick<Transcript, 'modifiedAt' | 'isData
     0,
   );
 
-export const refOf = ({ source, path, modifiedAt, isDatabase }: Transcript): TranscriptRef => ({
+export const refOf = ({ source, path, createdAt, modifiedAt, isDatabase }: Transcript): TranscriptRef => ({
   host: source.name,
   path,
+  createdAt,
   modifiedAt,
   isDatabase,
 });

@@ -40,7 +40,10 @@ it.each([0, 2000])(
     }));
     const path = box.write('chat.jsonl', Buffer.from(jsonLines(lines), 'latin1'));
     const { code, stderr } = box.cli(['harvest', path]);
-    expect([code, stderr]).toEqual([1, expect.stringContaining(`${path} has bytes that are not UTF-8`)]);
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringContaining(`${path}:${sound + 1} has bytes that are not UTF-8`),
+    ]);
     expect(box.filesHolding('\ufffd Jos')).toEqual([]);
   },
 );
@@ -50,4 +53,19 @@ it('imports an export that PowerShell saved as UTF-16', () => {
   const path = box.write('export.jsonl', Buffer.from(`\ufeff${box.cli(['export']).stdout}`, 'utf16le'));
   const env = { HIVE_MIND_DATA_DIR: box.path('elsewhere') };
   expect(box.cli(['import', path, '--json'], { env }).json).toMatchObject({ added: 1, errors: 0 });
+});
+
+it('imports every line but one that is torn in the middle of a character', () => {
+  for (const text of ['One.', 'Two.']) box.cli(['remember', text]);
+  const [first, second] = box.cli(['export']).stdout.split('\n');
+  const torn = Buffer.concat([
+    Buffer.from(`${first}\n{"content": "`),
+    Buffer.from([0xc3]),
+    Buffer.from(`\n${second}\n`),
+  ]);
+  const env = { HIVE_MIND_DATA_DIR: box.path('elsewhere') };
+  expect(box.cli(['import', box.write('torn.jsonl', torn), '--json'], { env }).json).toMatchObject({
+    added: 2,
+    problems: [expect.stringContaining('torn.jsonl:2 has bytes')],
+  });
 });

@@ -2,6 +2,7 @@ import { rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   type DataFolder,
+  deleteStore,
   installedHosts,
   openMemory,
   releaseStore,
@@ -62,7 +63,7 @@ export function purge(folder: DataFolder): Finding[] {
     }
     for (const kept of releaseStore(memory, path))
       findings.push(warning(`Kept ${kept}, which you exported.`));
-    for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
+    deleteStore(path);
     if (path !== projectStorePath(dirname(dirname(path)))) continue;
     rmSync(join(dirname(path), '.gitignore'), { force: true });
     removeIfEmpty(dirname(path));
@@ -80,7 +81,7 @@ function removeOurs({ dataDir, features }: DataFolder): void {
       readIfExists(dataPath(dataDir, 'logs', name))?.includes(`"name":"${name.split('.')[0]}"`));
   const owners = {
     spool: (name: string) => /^(?:\d{13}-|set-aside$)/.test(name),
-    sessions: (name: string) => /^\w{14}(?:\.activity)?\.jsonl$/.test(name),
+    sessions: (name: string) => /^\w{14}(?:\.activity|\.private)?\.jsonl$/.test(name),
     logs: isOurLog,
     backups: (name: string) => /^\d{4}-\d\d-\d\dT[\d-]+Z\./.test(name),
     runtime: (name: string) => name.startsWith('hive-mind'),

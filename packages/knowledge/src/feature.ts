@@ -1,3 +1,4 @@
+import { allProjectRows } from '@hive-mind/core';
 import type { Feature } from '@hive-mind/kit';
 import { addKnowledgeCommands } from './commands.js';
 import { restoreWikis } from './wiki/compile.js';
@@ -10,6 +11,11 @@ export const knowledgeFeature: Feature = {
     const left = memory.existing().flatMap(takeUnscrubbed);
     restoreWikis(memory);
     return left;
+  },
+  afterRulesChange(memory) {
+    for (const store of memory.existing())
+      wikiTakeDown.onRemoval?.(store, { projects: allProjectRows(store).map(({ no }) => no) });
+    restoreWikis(memory);
   },
   releaseStore(path, open) {
     const vaults = exportedFolders(open);

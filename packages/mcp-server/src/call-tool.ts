@@ -1,7 +1,15 @@
 import { type DataFolder, StoreError } from '@hive-mind/core';
 import type { Feature } from '@hive-mind/kit';
-import type { Caller, Tool } from '@hive-mind/kit/tools';
-import { describeError } from '@hive-mind/shim-core/internal';
+import type { Caller, Tool, ToolContext } from '@hive-mind/kit/tools';
+import {
+  asRecord,
+  describeError,
+  isRecord,
+  type JsonObject,
+  recentPrivateWords,
+  scrub,
+  whatIsLeftOut,
+} from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { clearAwareness, getAwareness, setAwareness } from './awareness-tools.js';
@@ -56,6 +64,25 @@ export type Envelope =
     }
   | { ok: false; tool: string; error: string };
 
+/** The arguments in which a tool takes prose to keep. */
+const PROSE = ['content', 'text', 'details'];
+
+/** An agent may repeat what the user told it in private. Whatever private tags keep out is named in the result. */
+async function runTool(tool: Tool, args: JsonObject, context: ToolContext): Promise<unknown> {
+  const texts = PROSE.flatMap((name) =>
+    typeof args[name] === 'string' ? [[name, args[name]] as const] : [],
+  );
+  if (texts.length === 0) return tool.run(args, context);
+  const hidden = recentPrivateWords(context.dataDir, context.project);
+  const masked = texts.map(([name, text]) => [
+    name,
+    hidden.mask(text) === text ? text : hidden.mask(scrub(text)),
+  ]);
+  const result = await tool.run({ ...args, ...Object.fromEntries(masked) }, context);
+  const left_out = texts.map(([, text]) => whatIsLeftOut(text)).find(Boolean);
+  return left_out && isRecord(result) ? { ...result, left_out } : result;
+}
+
 /** Never throws: a failure is reported in the envelope. */
 export async function callTool(
   folder: ToolFolder,
@@ -78,9 +105,14 @@ export async function callTool(
   if (!parsed.success) return answer(z.prettifyError(parsed.error), true);
 
   try {
-    const result = await withContext(folder, caller, (context) => tool.run(parsed.data, context), {
-      writes: !tool.annotations?.readOnlyHint,
-    });
+    const result = await withContext(
+      folder,
+      caller,
+      (context) => runTool(tool, asRecord(parsed.data), context),
+      {
+        writes: !tool.annotations?.readOnlyHint,
+      },
+    );
     return answer(typeof result === 'string' ? result : JSON.stringify(result), false);
   } catch (error) {
     const isBusy = error instanceof StoreError && error.problem === 'busy';

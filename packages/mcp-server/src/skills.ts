@@ -1,12 +1,22 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { decode } from '@hive-mind/kit';
+import { decode, EncodingError } from '@hive-mind/kit';
 import { readableViews, readableWorkspace, type ToolContext } from '@hive-mind/kit/tools';
 import { clip, ifExists, listDir, redact } from '@hive-mind/shim-core/internal';
 import { capturedSkills } from './contents.js';
 
 const MAX_SKILLS = 100;
 const TEXT_CHARS = 60_000;
+
+/** One file that cannot be read must not cost the others. */
+function contentOf(path: string): { content: string; error?: string } {
+  try {
+    return { content: redact(decode(path, readFileSync(path))) };
+  } catch (error) {
+    if (error instanceof EncodingError) return { content: '', error: error.message };
+    throw error;
+  }
+}
 
 /** `skills/<name>.md`, or `skills/<name>/SKILL.md`. */
 function skillFiles(dataDir: string) {
@@ -17,8 +27,8 @@ function skillFiles(dataDir: string) {
     const stats = entry.startsWith('.') ? undefined : ifExists(() => statSync(path));
     if (!stats?.isFile()) return [];
     const name = isMarkdown ? basename(entry, extname(entry)) : entry;
-    const content = redact(decode(path, readFileSync(path)));
-    return [{ name, source: 'file', path, updated_at: stats.mtime.toISOString(), content }];
+
+    return [{ name, source: 'file', path, updated_at: stats.mtime.toISOString(), ...contentOf(path) }];
   });
 }
 

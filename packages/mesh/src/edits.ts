@@ -1,5 +1,5 @@
 // Which files each peer's turns have edited. It needs no cooperation: the end of a turn reports them.
-import type { Mesh } from './mesh.js';
+import { type Mesh, SHOWN } from './mesh.js';
 import { livePeers } from './peers.js';
 import { placeOf } from './resources.js';
 import { MINUTE_MS } from './time.js';
@@ -19,7 +19,15 @@ export function recordEdits(mesh: Mesh, peer: string, files: string[]): void {
   for (const file of files) {
     const { checkout, path } = placeOf(file, project.checkout ?? '', project);
     if (checkout)
-      store.run('INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?)', no, checkout, path, peer, Date.now());
+      store.run(
+        'INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?)',
+        no,
+        checkout,
+        path,
+        peer,
+        Date.now(),
+        mesh.folder,
+      );
   }
   if (files.length > 0 && livePeers(mesh).some(({ name }) => name !== peer)) mesh.announce();
 }
@@ -27,7 +35,7 @@ export function recordEdits(mesh: Mesh, peer: string, files: string[]): void {
 /** The latest first. */
 export function recentEdits(mesh: Mesh): Edit[] {
   return mesh.store.all(
-    'SELECT peer, checkout, file, at FROM edits WHERE project = ? AND at > ? ORDER BY at DESC, file',
+    `SELECT peer, checkout, file, at FROM edits WHERE project = ? AND at > ? AND ${SHOWN} ORDER BY at DESC, file`,
     mesh.no,
     Date.now() - RECENT_MS,
   );

@@ -2,7 +2,7 @@ import { StoreError } from '@hive-mind/core';
 import { count, type Feature } from '@hive-mind/kit';
 import { addMeshCommands } from './commands/index.js';
 import { deleteMeshFiles } from './files.js';
-import { forgetInMesh } from './forget.js';
+import { forgetInMesh, redactMesh } from './forget.js';
 import { hasDatabase, withDatabase } from './open-mesh.js';
 
 const STATUS_BUSY_MS = 1000;
@@ -13,6 +13,7 @@ export const meshFeature: Feature = {
     return erased > 0 ? `${count(erased, 'record')} of the mesh` : undefined;
   },
   scrub: (memory, selection) => forgetInMesh(memory, selection).unscrubbed,
+  redactAgain: redactMesh,
   purge: deleteMeshFiles,
   check({ data_dir, warnings }) {
     try {

@@ -1,5 +1,5 @@
 import { foldCase, type Memory, type Selection, type Store, StoreError } from '@hive-mind/core';
-import { keysOf } from '@hive-mind/shim-core/internal';
+import { keysOf, redact } from '@hive-mind/shim-core/internal';
 import { deleteProjectFiles } from './files.js';
 import { hasDatabase, withDatabase } from './open-mesh.js';
 import { PROJECT_TABLES } from './schema.js';
@@ -67,6 +67,23 @@ export function forgetInMesh(
   } catch (error) {
     // A broken mesh must not keep the user from forgetting a memory.
     if (error instanceof StoreError) return { erased: 0, unscrubbed: [error.path, `${error.path}-wal`] };
+    throw error;
+  }
+}
+
+const PROSE = { tasks: ['title', 'details', 'note'], messages: ['text'], locks: ['reason'] };
+
+export function redactMesh({ dataDir }: Memory): string[] {
+  if (!hasDatabase(dataDir)) return [];
+  try {
+    return withDatabase(dataDir, (store) => {
+      store.db.function('redact', (text: string | null) => text && redact(text));
+      for (const [table, columns] of Object.entries(PROSE))
+        store.run(`UPDATE ${table} SET ${columns.map((column) => `${column} = redact(${column})`)}`);
+      return store.rewrite();
+    });
+  } catch (error) {
+    if (error instanceof StoreError) return [error.path];
     throw error;
   }
 }

@@ -62,13 +62,9 @@ function withNotes(memory: Memory, record: HandoffRecord): Handoff | undefined {
 export const listHandoffs = (mesh: Mesh, memory: Memory, options?: { all?: boolean }): Handoff[] =>
   handoffRecords(mesh, options).flatMap((record) => withNotes(memory, record) ?? []);
 
-export function createHandoff(
-  mesh: Mesh,
-  memory: Memory,
-  peer: Peer,
-  { cwd = mesh.project.checkout ?? '', ...draft }: Partial<HandoffNotes> & { cwd?: string },
-): Handoff {
-  const { project } = mesh;
+export function createHandoff(mesh: Mesh, memory: Memory, peer: Peer, draft: Partial<HandoffNotes>): Handoff {
+  const { project, folder: cwd } = mesh;
+  const { reader } = memory;
   const files = draft.files ?? [];
   if (!draft.done && !draft.left) throw new UserError('Say what was done, or what is left.');
   if (files.length > MAX_FILES) throw new UserError(`A handoff can name at most ${MAX_FILES} files.`);
@@ -80,9 +76,10 @@ export function createHandoff(
   const text = write(peer.name, notes);
   const saved = saveNote(memory, {
     kind: 'handoff',
-    ...(peer.host ? SAVED_BY_AGENT : SAVED_BY_USER),
+    // A tool's caller can give any peer's name.
+    ...(peer.host || reader.kind === 'tool' ? SAVED_BY_AGENT : SAVED_BY_USER),
     text,
-    source: peer.host ?? 'cli',
+    source: (reader.kind === 'tool' ? (reader.host ?? 'mcp') : peer.host) ?? 'cli',
     project,
     cwd,
   });

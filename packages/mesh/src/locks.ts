@@ -1,6 +1,6 @@
 import { UserError } from '@hive-mind/core';
 import { cleanLine, cleanPath } from './input.js';
-import type { Mesh } from './mesh.js';
+import { type Mesh, SHOWN } from './mesh.js';
 import { findPeer, isLive, type Peer } from './peers.js';
 import { Refusal } from './refusal.js';
 import { covers, isSame, type Resource, resourceOf } from './resources.js';
@@ -30,7 +30,7 @@ const MAX_TTL_MS = 24 * HOUR_MS;
 function selectLocks(mesh: Mesh, condition: string, param: number): Lock[] {
   return mesh.select(
     `SELECT id, resource, kind, holder, reason, acquired_at, expires_at, released_by FROM locks
-     WHERE project = ? AND ${condition} ORDER BY id`,
+     WHERE project = ? AND ${SHOWN} AND ${condition} ORDER BY id`,
     param,
   );
 }
@@ -86,7 +86,7 @@ export function acquireLock(mesh: Mesh, peer: Peer, written: string, options: Lo
 
     const [now, ttl] = [Date.now(), ttlMs ?? DEFAULT_TTL_MS];
     const times = { ttl, acquired_at: now, expires_at: now + ttl };
-    const id = mesh.insert('locks', { ...wanted, holder: peer.name, reason, ...times });
+    const id = mesh.insert('locks', { folder: mesh.folder, ...wanted, holder: peer.name, reason, ...times });
     mesh.record(peer.name, 'lock.acquired', wanted.resource);
     return findLock(mesh, id) as Lock;
   });

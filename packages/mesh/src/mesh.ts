@@ -22,6 +22,9 @@ function recordOf(row: Record<string, unknown>): unknown {
   return row;
 }
 
+/** A condition on a row that has a `folder`. */
+export const SHOWN = 'is_shown(folder)';
+
 /** One project's part of the open database. */
 export class Mesh {
   constructor(
@@ -30,6 +33,8 @@ export class Mesh {
     readonly project: Project,
     /** The project's row. */
     readonly no: number,
+    /** Where the caller is. What it writes is hidden if that folder is excluded later. */
+    readonly folder: string,
   ) {}
 
   /** A `BEGIN IMMEDIATE` transaction. The bulletin is posted under its lock, so bulletins come in order. */

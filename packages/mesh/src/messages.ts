@@ -1,6 +1,6 @@
 import { UserError } from '@hive-mind/core';
 import { checkName, cleanText } from './input.js';
-import type { Mesh } from './mesh.js';
+import { type Mesh, SHOWN } from './mesh.js';
 import { EVERYONE, isLive, livePeers, type Peer, requirePeer, updatePeer } from './peers.js';
 import { requireTask } from './tasks.js';
 import { ago, HOUR_MS } from './time.js';
@@ -34,7 +34,7 @@ const LATECOMER_MS = HOUR_MS;
 function selectMessages(mesh: Mesh, condition: string, params: (string | number)[], limit = -1): Message[] {
   const rows = mesh.select<MessageRow>(
     `SELECT id, sender AS "from", address AS "to", text, is_question AS question, reply_to, sent_at, read_by
-     FROM messages WHERE project = ?1 AND ${condition} ORDER BY id DESC LIMIT ${Math.trunc(limit)}`,
+     FROM messages WHERE project = ?1 AND ${SHOWN} AND ${condition} ORDER BY id DESC LIMIT ${Math.trunc(limit)}`,
     ...params,
   );
   return rows
@@ -120,6 +120,7 @@ export function sendMessage(
     const { to, includes, ifVacant } = addressOf(mesh, draft.to.trim());
     if (to === peer.name) throw new UserError(`${to} cannot send a message to itself.`);
     const id = mesh.insert('messages', {
+      folder: mesh.folder,
       sender: peer.name,
       address: to,
       text,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { openForWriting, type Store, StoreError } from '@hive-mind/core';
-import { dataPath, keysOf, loadSettings, type Project, wasCloned } from '@hive-mind/shim-core/internal';
+import { dataPath, keysOf, loadPolicy, type Project, wasCloned } from '@hive-mind/shim-core/internal';
 import { databasePath, hasSignIns } from './files.js';
 import { Mesh } from './mesh.js';
 import { MIGRATIONS } from './schema.js';
@@ -12,6 +12,8 @@ const COMMAND_BUSY_MS = 15_000;
 
 export interface OpenOptions {
   busyMs?: number;
+  /** By default, the project's checkout. */
+  folder?: string;
 }
 
 /** Runs `work` on the database, which is made if need be. */
@@ -60,10 +62,20 @@ export function withMesh<Result>(
   work: (mesh: Mesh) => Result,
   options?: OpenOptions,
 ): Result {
-  const keys = keysOf(loadSettings(dataDir), project.key);
+  const policy = loadPolicy(dataDir);
+  const keys = keysOf(policy.settings, project.key);
   const filed = { ...project, key: keys[0] ?? project.key };
   const open = (store: Store) => {
-    const mesh = new Mesh(dataDir, store, filed, projectRow(store, filed, keys));
+    store.db.function('is_shown', (folder: string) =>
+      Number(!folder || !policy.whyNotStore({ project, folder })),
+    );
+    const mesh = new Mesh(
+      dataDir,
+      store,
+      filed,
+      projectRow(store, filed, keys),
+      options?.folder ?? project.checkout ?? '',
+    );
     if (hasSignIns(dataDir, filed.key)) mesh.change(() => admitSignIns(mesh));
     tidy(mesh);
     return work(mesh);

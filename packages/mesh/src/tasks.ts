@@ -1,6 +1,6 @@
 import { UserError } from '@hive-mind/core';
 import { cleanLine, cleanText } from './input.js';
-import type { Mesh } from './mesh.js';
+import { type Mesh, SHOWN } from './mesh.js';
 import { livePeers, type Peer } from './peers.js';
 import { Refusal } from './refusal.js';
 
@@ -43,7 +43,7 @@ export const isFinished = ({ status }: Pick<Task, 'status'>): boolean =>
 function selectTasks(mesh: Mesh, condition: string, params: number[] = [], limit = -1): Task[] {
   const tasks = mesh.select<Task>(
     `SELECT id, title, details, note, status, priority, owner, created_by, updated_by, created_at, updated_at
-     FROM tasks WHERE project = ? AND ${condition} ORDER BY priority DESC, id LIMIT ${limit}`,
+     FROM tasks WHERE project = ? AND ${SHOWN} AND ${condition} ORDER BY priority DESC, id LIMIT ${limit}`,
     ...params,
   );
   const owned = tasks.filter((task) => task.owner && !isFinished(task));
@@ -80,7 +80,7 @@ export function createTask(
   return mesh.change(() => {
     const now = Date.now();
     const made = { created_by: peer.name, updated_by: peer.name, created_at: now, updated_at: now };
-    const id = mesh.insert('tasks', { ...fields, ...made, status: 'pending' });
+    const id = mesh.insert('tasks', { folder: mesh.folder, ...fields, ...made, status: 'pending' });
     mesh.record(peer.name, 'task.created', id);
     return requireTask(mesh, id);
   });

@@ -100,8 +100,8 @@ const ACTIONS = {
   lock_acquire: locking(acquireLock),
   lock_renew: locking(renewLock),
   lock_release: locking(releaseLock),
-  handoff_create: ({ open, me, memory, caller, args: { text, details, files } }) =>
-    createHandoff(open, memory(), me, { done: text, left: details, files, cwd: caller.cwd }),
+  handoff_create: ({ open, me, memory, args: { text, details, files } }) =>
+    createHandoff(open, memory(), me, { done: text, left: details, files }),
   handoff_accept: ({ open, me, memory, need }) => acceptHandoff(open, memory(), me, need('id')),
 } satisfies Record<string, (call: Call) => object>;
 
@@ -122,14 +122,19 @@ const meshTool = defineTool({
       if (value === undefined) throw new UserError(`${action} needs "${name}".`);
       return value;
     };
-    const result = await withMesh(dataDir, project, (open) => {
-      const name = args.peer || identifyClient(open, caller.host);
-      if (!name)
-        throw new UserError(
-          'This host runs several sessions. Give "peer": the name that you were told, or a new one.',
-        );
-      return ACTIONS[action]({ ...context, open, me: joinAs(open, name), args, need });
-    });
+    const result = await withMesh(
+      dataDir,
+      project,
+      (open) => {
+        const name = args.peer || identifyClient(open, caller.host);
+        if (!name)
+          throw new UserError(
+            'This host runs several sessions. Give "peer": the name that you were told, or a new one.',
+          );
+        return ACTIONS[action]({ ...context, open, me: joinAs(open, name), args, need });
+      },
+      { folder: caller.cwd },
+    );
     return { ...result, notice: NOTICE };
   },
 });

@@ -6,12 +6,17 @@ import type {
   PromptEvent,
   ReplyEvent,
   TurnActivity,
+  TurnEvent,
 } from './hook-event-types.js';
 import type { SealedFrame } from './hook-frame.js';
+import type { Policy } from './policy.js';
+import { PrivateWords } from './private-words.js';
 import type { Project } from './project.js';
 import { isWhollyPrivate } from './redaction.js';
 import type { SessionJournal } from './session-state.js';
 import { withheld, writeToSpool } from './spool.js';
+
+const LONGEST_TURN_MS = 12 * 3_600_000;
 
 /** The way from an event into the spool. With `keep` off, only notes without text get there. */
 export class Capture {
@@ -19,13 +24,17 @@ export class Capture {
     private readonly dataDir: string,
     private readonly project: Project,
     private readonly journal: SessionJournal,
+    private readonly policy: Policy,
     private readonly keep: boolean,
   ) {}
 
   prompt(event: PromptEvent): SealedFrame {
-    const frame = encodeInProject(event, this.project, 'hook');
-    if (isWhollyPrivate(event.text)) this.withhold(frame);
-    else this.spool(frame);
+    const { journal, project } = this;
+    const frame = encodeInProject(event, project, 'hook', journal.privateWords(project, [event.text]));
+    const isKept = this.keep && !isWhollyPrivate(event.text);
+    this.noteTurn(event.turnId ?? '', isKept);
+    if (!isKept) this.withhold(frame);
+    else if (frame.content) writeToSpool(this.dataDir, { kind: 'frame', frame });
     // Whatever an interrupted turn left behind is not this turn's doing.
     this.journal.takeActivity();
     if (frame.metadata.match_by_text) {
@@ -35,7 +44,8 @@ export class Capture {
   }
 
   activity(event: ActivityEvent): void {
-    if (this.keep) this.journal.addActivity(encodeActivity(event, this.project));
+    if (this.keep)
+      this.journal.addActivity(encodeActivity(event, this.project, this.journal.privateWords(this.project)));
   }
 
   /** Gives what the turn did, if that may be kept. */
@@ -43,19 +53,28 @@ export class Capture {
     const done = [...this.journal.takeActivity(), event];
     const files = done.flatMap((activity) => activity.files ?? []);
     const commands = done.flatMap((activity) => activity.commands ?? []);
-    const frame = encodeInProject({ ...event, files, commands }, this.project, 'hook');
-    this.spool(event.turnId ? frame : this.joinUnnamedTurn(frame, event.continued));
-    return this.keep ? frame.metadata : {};
+    const hidden = this.journal.privateWords(this.project, [event.text]);
+    const encoded = encodeInProject({ ...event, files, commands }, this.project, 'hook', hidden);
+    const isKept = this.keep && !this.answersWithheld(event.turnId ?? '');
+    const frame = event.turnId ? encoded : this.joinUnnamedTurn(encoded, event.continued);
+    if (frame.content && isKept) writeToSpool(this.dataDir, { kind: 'frame', frame });
+    else if (frame.content) this.withhold(frame);
+    return isKept ? frame.metadata : {};
   }
 
   history({ messages }: HistoryEvent): void {
     const { turn, hasWithheld } = this.journal.read();
     this.journal.takeActivity();
     // The transcript holds what was said under pause, which must not reach even the spool. Harvest can sort that out.
-    if (this.keep && hasWithheld) return;
+    const wasPaused = ({ timestamp }: TurnEvent) => this.policy.whyNotKeepSaid(Date.parse(timestamp ?? ''));
+    if (this.keep && (hasWithheld || messages.some(wasPaused))) return;
+    const hidden = new PrivateWords();
     // A session that fired no prompt event had nobody at the keyboard.
     const frames = messages
-      .map((message) => encodeInProject({ ...message, scripted: !turn.prompt }, this.project, 'hook'))
+      .map((message) => {
+        hidden.learn(message.text);
+        return encodeInProject({ ...message, scripted: !turn.prompt }, this.project, 'hook', hidden);
+      })
       .filter((frame) => frame.content);
     if (frames.length === 0) return;
     const { project } = this;
@@ -70,10 +89,18 @@ export class Capture {
     }
   }
 
-  private spool(frame: SealedFrame): void {
-    if (!frame.content) return;
-    if (this.keep) writeToSpool(this.dataDir, { kind: 'frame', frame });
-    else this.withhold(frame);
+  private noteTurn(turn: string, isKept: boolean): void {
+    const { withheldTurn = false } = this.journal.read();
+    if (!isKept) this.journal.record({ withheldTurn: turn });
+    else if (withheldTurn !== false && (turn === '' || turn !== withheldTurn))
+      this.journal.record({ withheldTurn: false });
+    if (this.policy.settings.pauses.length > 0) this.journal.record({ turnBeganAt: Date.now() });
+  }
+
+  /** Such a reply would give its prompt away. That prompt's hook may not have run, so any pause during the turn counts. */
+  private answersWithheld(turn: string): boolean {
+    const { withheldTurn, turnBeganAt = Date.now() - LONGEST_TURN_MS } = this.journal.read();
+    return withheldTurn === turn || this.policy.whyNotKeepSaid(turnBeganAt, Date.now()) !== undefined;
   }
 
   private withhold(frame: SealedFrame): void {

@@ -7,8 +7,11 @@ export function homeDir(env: Env = process.env): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || accountHome();
 }
 
+const HOME_NAMES = ['~', '$HOME', `$\{HOME}`, '%USERPROFILE%', '$env:USERPROFILE'];
+
 export function expandHome(path: string, env: Env = process.env): string {
-  return path[0] === '~' && '/\\'.includes(path.charAt(1)) ? homeDir(env) + path.slice(1) : path;
+  const name = HOME_NAMES.find((home) => path.startsWith(home) && '/\\'.includes(path.charAt(home.length)));
+  return name ? homeDir(env) + path.slice(name.length) : path;
 }
 
 export function resolveDataDir(env: Env = process.env): string {

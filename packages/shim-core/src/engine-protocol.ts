@@ -75,6 +75,8 @@ export interface News {
 export interface EngineReply {
   injection?: Injection;
   news?: News;
+  /** Something that the user must mend, though the call went well. It is fit for a log. */
+  fault?: string;
 }
 
 /** How the lifecycle reaches the engine: in this process, or through another. */

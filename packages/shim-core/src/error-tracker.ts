@@ -1,7 +1,10 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { dataPath } from './data-dir.js';
+import { shortHash } from './hash.js';
 import { parseObject } from './json.js';
 import { fileSafe } from './logger.js';
-import { readIfExists, writePrivateFile } from './private-files.js';
+import { PRIVATE_FILE_MODE, readIfExists, writePrivateFile } from './private-files.js';
 
 const ERRORS_BEFORE_WARNING = 3;
 const ERROR_WINDOW_MS = 60_000;
@@ -19,6 +22,8 @@ interface TrackerState {
 /** A shim's recent failures. They live in a file, since every hook is a new process. */
 export class ErrorTracker {
   private readonly path: string;
+  /** For when the trouble is the data folder itself. */
+  private readonly elsewhere: string;
   private readonly state: TrackerState;
 
   constructor(
@@ -27,20 +32,28 @@ export class ErrorTracker {
     private readonly now = Date.now(),
   ) {
     this.path = dataPath(dataDir, 'logs', `${fileSafe(shim)}.errors.json`);
-    this.state = this.quietly(() => parseObject(readIfExists(this.path) ?? '{}')) ?? {};
+    const { XDG_RUNTIME_DIR, TMPDIR, TEMP } = process.env;
+    this.elsewhere = join(
+      XDG_RUNTIME_DIR || TMPDIR || TEMP || '/tmp',
+      `hive-mind-${shortHash(this.path)}.json`,
+    );
+    this.state = this.read(this.path);
   }
 
   get isCoolingOff(): boolean {
     return this.now < (this.state.coolingUntil ?? 0);
   }
 
-  recordError({ coolOff }: { coolOff: boolean }): void {
+  /** One that is `lasting` will not pass by itself, so the user is warned at once. */
+  recordError({ coolOff, lasting }: { coolOff?: boolean; lasting?: boolean }): void {
+    Object.assign(this.state, this.read(this.elsewhere));
     const recent = (this.state.errors ?? []).filter((time) => this.now - time < ERROR_WINDOW_MS);
     const errors = [...recent, this.now].slice(-ERRORS_BEFORE_WARNING);
     const warnedLately = this.now - (this.state.warnedAt ?? 0) < WARNING_INTERVAL_MS;
     this.update({
       errors,
-      ...(errors.length === ERRORS_BEFORE_WARNING && !warnedLately && { warningDueAt: this.now }),
+      ...((lasting || errors.length === ERRORS_BEFORE_WARNING) &&
+        !warnedLately && { warningDueAt: this.now }),
       ...(coolOff && { coolingUntil: this.now + COOLING_OFF_MS }),
     });
   }
@@ -54,10 +67,20 @@ export class ErrorTracker {
 
   private update(change: TrackerState): void {
     Object.assign(this.state, change);
-    this.quietly(() => writePrivateFile(this.path, JSON.stringify(this.state)));
+    const text = JSON.stringify(this.state);
+    this.quietly(() => rmSync(this.elsewhere, { force: true }));
+    try {
+      writePrivateFile(this.path, text);
+    } catch {
+      // The folder may be shared, so a file that someone else has put there is never written through.
+      this.quietly(() => writeFileSync(this.elsewhere, text, { flag: 'wx', mode: PRIVATE_FILE_MODE }));
+    }
   }
 
-  /** The trouble being tracked may be the disk itself. */
+  private read(path: string): TrackerState {
+    return this.quietly(() => parseObject(readIfExists(path) ?? '{}')) ?? {};
+  }
+
   private quietly<T>(action: () => T): T | undefined {
     try {
       return action();

@@ -3,6 +3,7 @@ import { midTurnFrameId, momentFrameId, noteFrameId, turnFrameId } from './frame
 import type { HookEvent, Source, TurnActivity } from './hook-event-types.js';
 import type { HookFrame, Importance, Labels, SealedFrame } from './hook-frame.js';
 import { classifyImportance } from './importance-classifier.js';
+import type { PrivateWords } from './private-words.js';
 import { type Project, resolveProject } from './project.js';
 import { summarize } from './prompt-summarizer.js';
 import {
@@ -26,13 +27,19 @@ export function encodeFrame(input: HookEvent): SealedFrame {
 }
 
 /** `encodeFrame` for a caller that has already resolved the project. */
-export function encodeInProject(event: HookEvent, project: Project, origin: Origin): SealedFrame {
+export function encodeInProject(
+  event: HookEvent,
+  project: Project,
+  origin: Origin,
+  hidden?: PrivateWords,
+): SealedFrame {
   const turn = event.type === 'prompt' || event.type === 'reply' ? event : undefined;
   const reply = event.type === 'reply' ? event : undefined;
   const role = reply ? 'assistant' : 'user';
-  const content = redact(turn?.text ?? '');
+  const content = cleaned(turn?.text ?? '', hidden);
   const timestamp = event.timestamp ?? new Date().toISOString();
   const turnId = turn?.turnId;
+  const branch = reply?.branch || project.branch;
   const id = turnId
     ? turnFrameId(event, turnId, role)
     : momentFrameId({ source: event.source, scope: event.sessionId, role, content }, timestamp);
@@ -60,7 +67,10 @@ export function encodeInProject(event: HookEvent, project: Project, origin: Orig
       scripted: event.scripted || undefined,
       match_by_text: !turnId || event.traits?.historyLacksTurnIds,
       labels: encodeLabels(event.labels),
-      ...(reply && { branch: reply.branch || project.branch, ...encodeActivity(reply, project) }),
+      ...(reply && {
+        branch: branch && (hidden?.mask(branch) ?? branch),
+        ...encodeActivity(reply, project, hidden),
+      }),
     },
   };
 }
@@ -147,13 +157,20 @@ export function sealFrame(frame: HookFrame, { kind, turn, origin, author }: Prov
   };
 }
 
-export function encodeActivity({ files = [], commands = [] }: TurnActivity, project: Project): TurnActivity {
+export function encodeActivity(
+  { files = [], commands = [] }: TurnActivity,
+  project: Project,
+  hidden?: PrivateWords,
+): TurnActivity {
   const inProject = files.map((file) => withinCheckout(file, project.checkout));
-  return { files: encodeList(inProject, MAX_FILES), commands: encodeList(commands, MAX_COMMANDS) };
+  return {
+    files: encodeList(inProject, MAX_FILES, hidden),
+    commands: encodeList(commands, MAX_COMMANDS, hidden),
+  };
 }
 
-function encodeList(entries: string[], limit: number): string[] | undefined {
-  const kept = [...new Set(entries)].slice(-limit).map(encodeEntry);
+function encodeList(entries: string[], limit: number, hidden?: PrivateWords): string[] | undefined {
+  const kept = [...new Set(entries)].slice(-limit).map((entry) => encodeEntry(entry, hidden));
   return kept.length > 0 ? kept : undefined;
 }
 
@@ -162,7 +179,11 @@ function encodeLabels(labels: Labels = {}): Labels | undefined {
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-const encodeEntry = (entry: string) => clip(oneLine(redact(entry)), MAX_ENTRY_CHARS);
+const encodeEntry = (entry: string, hidden?: PrivateWords) =>
+  clip(oneLine(cleaned(entry, hidden)), MAX_ENTRY_CHARS);
+
+/** In this order, since masking a word such as "password" would hide a secret from redaction. */
+const cleaned = (text: string, hidden?: PrivateWords) => (hidden ? hidden.mask(redact(text)) : redact(text));
 
 /** Relative, so that a file has one name in every worktree and on every machine. */
 function withinCheckout(file: string, checkout: string | undefined): string {

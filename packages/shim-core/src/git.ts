@@ -73,7 +73,12 @@ export function normalizeRemote(url: string, worktree: string): string {
   return without([authority.split(':')[0], ...path].join('/'), '.git').toLowerCase();
 }
 
-/** A clone had its remote from the start, so memory filed under its path is some earlier folder's. */
-export function wasCloned(worktree: string): boolean {
-  return /^[^\n]*\tclone: /.test(readIfExists(join(worktree, '.git', 'logs', 'HEAD')) ?? '');
+/** How and when a checkout began, if the first entry of its reflog is still its clone or its first commit. */
+export function beginningOf(worktree: string): { at: number; isClone: boolean } | undefined {
+  const reflog = readIfExists(join(worktree, '.git', 'logs', 'HEAD')) ?? '';
+  const [, seconds, how] = /^[^\n]*> (\d+) [+-]\d{4}\t(clone|commit \(initial\)): /.exec(reflog) ?? [];
+  return seconds ? { at: 1000 * Number(seconds), isClone: how === 'clone' } : undefined;
 }
+
+/** A clone had its remote from the start, so memory filed under its path is some earlier folder's. */
+export const wasCloned = (worktree: string): boolean => beginningOf(worktree)?.isClone === true;

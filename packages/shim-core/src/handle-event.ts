@@ -3,7 +3,7 @@ import type { EngineBridge, EngineReply } from './engine-protocol.js';
 import type { HookEvent, SessionStartEvent } from './hook-event-types.js';
 import { briefsAtStartAlone } from './host-traits.js';
 import { briefAtStart, mirrorBriefing, recallForPrompt, type Session } from './injector.js';
-import { type AgentReader, loadPolicy } from './policy.js';
+import { type AgentReader, loadPolicy, Policy } from './policy.js';
 import { resolveProject } from './project.js';
 import { SessionJournal } from './session-state.js';
 import { isDisabledByEnv, resolveSettings } from './settings.js';
@@ -20,14 +20,14 @@ export async function handleEvent(
   const { source: host, traits = {}, sessionId, cwd } = event;
   // Whatever state the settings are in, a disabled hook must leave its note.
   const standsDown = isDisabledByEnv() || (process.env[GATEWAY_VARIABLE] === '1' && !traits.isGateway);
-  const policy = standsDown ? undefined : loadPolicy(dataDir);
+  const policy = standsDown ? new Policy(resolveSettings({})) : loadPolicy(dataDir);
   const project = resolveProject(cwd, host);
   const journal = new SessionJournal(dataDir, host, sessionId);
   const reader: AgentReader = { kind: 'hook', host, project, folder: cwd };
   const others = event.otherFolders?.map((folder) => ({ project: resolveProject(folder), folder })) ?? [];
-  const isOff = !policy || [reader, ...others].some((place) => policy.whyNotSave(place));
+  const isOff = standsDown || [reader, ...others].some((place) => policy.whyNotSave(place));
   const mayInject = !isOff && !policy.whyNotOpen(reader);
-  const capture = new Capture(dataDir, project, journal, !isOff && !policy.whyNotCapture(reader));
+  const capture = new Capture(dataDir, project, journal, policy, !isOff && !policy.whyNotCapture(reader));
 
   const ask: Session['ask'] = async (request, happening) => {
     if (isOff) return {};
@@ -38,7 +38,7 @@ export async function handleEvent(
     if (reply.news?.delivered) journal.record(reply.news.delivered);
     return reply;
   };
-  const settings = policy?.settings ?? resolveSettings({});
+  const { settings } = policy;
   const session: Session = { ...event, dataDir, settings, project, traits, journal, ask };
 
   switch (event.type) {

@@ -9,6 +9,8 @@ export interface EventContext {
   sessionId: string;
   /** The folder the conversation is about; empty when the host has none open. */
   cwd: string;
+  /** The URL of that folder's git remote at the time, when history knows it. */
+  remote?: string;
   /** Any others that it has open. */
   otherFolders?: string[];
   /** ISO 8601. Defaults to now. */

@@ -26,7 +26,7 @@ export {
   sealShimFrame,
 } from './frame-encoder.js';
 export { midTurnFrameId, noteFrameId, textFingerprint } from './frame-id.js';
-export { normalizeRemote, wasCloned } from './git.js';
+export { beginningOf, normalizeRemote, wasCloned } from './git.js';
 export { GATEWAY_VARIABLE } from './handle-event.js';
 export { shortHash } from './hash.js';
 export type {
@@ -84,7 +84,8 @@ export {
   UNFINISHED_SUFFIX,
   writePrivateFile,
 } from './private-files.js';
-export { PERSONAL, type Project, realPath, resolveProject } from './project.js';
+export { PrivateWords } from './private-words.js';
+export { earlierProject, folderMadeAt, PERSONAL, type Project, realPath, resolveProject } from './project.js';
 export { keysOf, keysOfLinked, linksOf, mergedKey } from './project-keys.js';
 export { keyPassage, passageFrom, quotePassage, summarize } from './prompt-summarizer.js';
 export {
@@ -102,10 +103,10 @@ export {
   SAVED_BY_USER,
   speakerOf,
 } from './provenance.js';
-export { isWhollyPrivate, MAX_CONTENT_CHARS, redact, scrub } from './redaction.js';
+export { isWhollyPrivate, MAX_CONTENT_CHARS, redact, scrub, whatIsLeftOut } from './redaction.js';
 export { removeRulesFiles } from './rules-files.js';
 export { runProcess } from './run-process.js';
-export { SessionJournal } from './session-state.js';
+export { recentPrivateWords, SessionJournal } from './session-state.js';
 export {
   listOf,
   loadSettings,
@@ -117,6 +118,7 @@ export {
   type Setting,
   type Settings,
   SettingsError,
+  withPauses,
 } from './settings.js';
 export {
   projectOfFrame,

@@ -6,7 +6,9 @@ import { ErrorTracker } from './error-tracker.js';
 import { handleEvent } from './handle-event.js';
 import type { HookEvent } from './hook-event-types.js';
 import type { HostTraits } from './host-traits.js';
+import { asRecord } from './json.js';
 import { createLogger, describeError } from './logger.js';
+import { errorCode } from './private-files.js';
 import { BridgeError } from './retry-bridge.js';
 
 export interface LifecycleOptions {
@@ -34,6 +36,12 @@ export interface Lifecycle {
 /** The user is waiting, and the spool keeps whatever the CLI does not get to. */
 export const HOOK_CLI_TIMEOUT_MS = 2500;
 
+/** The disk is full or read-only, so what is said is being lost. */
+const isLasting = (error: unknown) =>
+  ['ENOSPC', 'EDQUOT', 'EROFS', 'EACCES', 'full', 'unwritable'].includes(
+    String(errorCode(error) ?? asRecord(error).problem),
+  );
+
 export function createLifecycle(options: LifecycleOptions): Lifecycle {
   const { shim, dataDir = resolveDataDir() } = options;
   const bridge =
@@ -54,15 +62,22 @@ export function createLifecycle(options: LifecycleOptions): Lifecycle {
       const result: HookResult = {};
       try {
         const traits = { briefing: options.briefing, ...event.traits };
-        const { injection, news = {} } = await handleEvent(dataDir, guarded, { ...event, traits });
+        const { injection, news = {}, fault } = await handleEvent(dataDir, guarded, { ...event, traits });
         const context = [injection?.text, news.text].filter(Boolean).join('\n');
         if (context) result.context = context;
         if (news.warning) result.warning = news.warning;
+        if (fault) {
+          log.error(fault, { event: event.type });
+          errors.recordError({ lasting: true });
+        }
         if (news.failure) log.error(news.failure, { event: event.type });
         log.info('handled', { event: event.type, ms: Date.now() - started, injected: Boolean(context) });
       } catch (error) {
         log.error(describeError(error), { event: event?.type, ms: Date.now() - started });
-        errors.recordError({ coolOff: error instanceof BridgeError && error.failure === 'timeout' });
+        errors.recordError({
+          coolOff: error instanceof BridgeError && error.failure === 'timeout',
+          lasting: isLasting(error),
+        });
       }
 
       if ((event?.type === 'prompt' || event?.type === 'session-start') && errors.takeWarning()) {

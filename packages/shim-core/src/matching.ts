@@ -4,7 +4,8 @@ import { expandHome } from './data-dir.js';
 import { normalizeRemote } from './git.js';
 import { type Project, realPath, resolveProject } from './project.js';
 
-const slashed = (path: string) => path.replaceAll(sep, '/');
+/** A disk may store `ü` as two characters where a keyboard types one. */
+const slashed = (path: string) => path.replaceAll(sep, '/').normalize();
 const GLOB_SYNTAX: Record<string, string> = { '/**': '(?:/.*)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
 
 /** A glob covers the folders that it names and all below them. A relative one matches at any depth. */
@@ -14,7 +15,10 @@ function globPattern(glob: string): RegExp {
   // Hosts report a folder with its symbolic links resolved; people write it as they type it.
   const spellings =
     isAbsolute(expanded) || expanded === ''
-      ? [expanded, fixed ? slashed(realPath(fixed)) + rest : expanded]
+      ? [
+          expanded,
+          ...(fixed ? [fixed, fixed.normalize('NFD')] : []).map((form) => slashed(realPath(form)) + rest),
+        ]
       : [`**/${expanded.replace(/^(?:\.|\*\*)\//, '')}`];
   const sources = spellings.map((spelling) =>
     spelling.replace(
@@ -28,17 +32,19 @@ function globPattern(glob: string): RegExp {
 /** Whether any of the globs covers a folder, as it is spelled or as it really is, or the root of its project. */
 export function covers(globs: string[], folder: string, root = ''): boolean {
   const folders = [folder, folder && realPath(folder), root].filter(Boolean).map(slashed);
-  return globs.map(globPattern).some((pattern) => folders.some((each) => pattern.test(each)));
+  // A name may have been pasted with a space around it, or with a shell's backslash before each space in it.
+  const meant = globs.flatMap((glob) => [...new Set([glob, glob.trim().replaceAll('\\ ', ' ') || glob])]);
+  return meant.map(globPattern).some((pattern) => folders.some((each) => pattern.test(each)));
 }
 
 export function namesFolder(written: string, project: Project): boolean {
-  const path = expandHome(written);
-  return isAbsolute(path) && realPath(path) === project.root;
+  const path = expandHome(written.trim());
+  return isAbsolute(path) && slashed(realPath(path)) === slashed(project.root ?? '');
 }
 
 /** Memory from another machine or another clone is not filed under this folder, so the folder is asked for its key. */
 function namesClone(written: string, { key }: Project): boolean {
-  const path = expandHome(written);
+  const path = expandHome(written.trim());
   if (!isAbsolute(path)) return false;
   const clone = resolveProject(path);
   return clone.key === key && namesFolder(written, clone);
@@ -47,6 +53,8 @@ function namesClone(written: string, { key }: Project): boolean {
 /** By any clone's folder, its remote in any spelling, or the last parts of either. A limit had better cover too much than nothing. */
 export function namesProject(written: string, project: Project): boolean {
   const name = (written.includes(':') ? normalizeRemote(written, '') : written)
+    .trim()
+    .normalize()
     .replace(/(?:\.git)?\/*$/, '')
     .toLowerCase();
   const endsWithName = (whole = '') => `/${slashed(whole).toLowerCase()}`.endsWith(`/${name}`);

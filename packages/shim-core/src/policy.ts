@@ -2,6 +2,7 @@
 // Each question is answered with the reason why not, or with nothing if it may.
 
 import { covers, namesProject } from './matching.js';
+import type { Pause } from './pauses.js';
 import { PERSONAL, type Project, resolveProject } from './project.js';
 import { keysOf } from './project-keys.js';
 import type { Kind } from './provenance.js';
@@ -92,6 +93,12 @@ export class Policy {
   /** For what is kept without anyone asking. */
   whyNotCapture(place: Place): Reason | undefined {
     return this.whyNotSave(place) ?? (this.settings.capture ? undefined : 'capture off');
+  }
+
+  /** For what was said at some time from `from` to `to`, and is only met now. */
+  whyNotKeepSaid(from: number, to = from): Reason | undefined {
+    const overlaps = ([start, end]: Pause) => Date.parse(start) <= to && (!end || from < Date.parse(end));
+    return this.settings.pauses.some(overlaps) ? 'paused' : undefined;
   }
 
   /** For what is copied from a project into the personal frames, which every host reads. */

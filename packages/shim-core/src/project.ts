@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { homeDir } from './data-dir.js';
 import { findRepository } from './git.js';
@@ -35,3 +35,13 @@ export function resolveProject(cwd: string, source = 'unknown'): Project {
   const root = realPath(repository.mainWorktree);
   return { key: repository.remote ?? root, root, checkout: repository.checkout, branch: repository.branch };
 }
+
+/** 0 if it is gone, or the disk does not say. */
+export const folderMadeAt = (folder: string): number =>
+  statSync(folder, { throwIfNoEntry: false })?.birthtimeMs ?? 0;
+
+/** The project for what was said in a folder before the checkout that is there now, which began at `time`. */
+export const earlierProject = (root: string, time: number): Project => ({
+  key: `before-${new Date(time).toISOString().slice(0, 10)}:${root}`,
+  root,
+});

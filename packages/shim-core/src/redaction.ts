@@ -36,31 +36,45 @@ export function scrub(text: string): string {
   return maskSecrets(withoutBlocks(text)).trim();
 }
 
-/** The answer to such a prompt would give it away, so it is not stored either. */
+/** The answer to such a prompt would give it away, so it is not stored either. Punctuation outside the tags says nothing. */
 export function isWhollyPrivate(text: string): boolean {
-  return text.trim() !== '' && stripPrivate(text).trim() === '';
+  const { kept } = splitPrivate(text);
+  return kept !== text && !/[\p{L}\p{N}]/u.test(kept);
+}
+
+/** A sentence for whoever asked to save this text, if private tags keep any of it out. */
+export function whatIsLeftOut(text: string): string | undefined {
+  const { hidden, isUnclosed } = splitPrivate(text);
+  if (isUnclosed) return 'All that follows <private> was left out, since the tag is never closed.';
+  return hidden.length > 0 ? 'The text inside <private> tags was left out.' : undefined;
 }
 
 /** Takes out what can be long, and so could straddle a cut. */
 function withoutBlocks(text: string): string {
   const printable = text.toWellFormed().replace(CONTROL, (control) => (control.startsWith('\r') ? '\n' : ''));
-  const spoken = stripPrivate(stripFences(printable));
+  const spoken = splitPrivate(stripFences(printable)).kept;
   if (spoken.length < MIN_BINARY_CHARS) return spoken;
   return maskSecrets(spoken, [SECRET_PATTERNS.privateKey]).replace(BINARY, (blob) => cutMark(blob.length));
 }
 
 /** Tags nest, and one that is never closed hides the rest of the message. */
-function stripPrivate(text: string): string {
-  if (!text.includes('<')) return text;
+export function splitPrivate(text: string): { kept: string; hidden: string[]; isUnclosed?: boolean } {
+  const hidden: string[] = [];
+  if (!text.includes('<')) return { kept: text, hidden };
   let kept = '';
   let from = 0;
   let depth = 0;
+  const takeUpTo = (end: number) => {
+    if (depth === 0) kept += text.slice(from, end);
+    else hidden.push(text.slice(from, end));
+  };
   for (const tag of text.matchAll(PRIVATE_TAG)) {
-    if (depth === 0) kept += text.slice(from, tag.index);
+    takeUpTo(tag.index);
     depth = tag[1] ? Math.max(0, depth - 1) : depth + 1;
     from = tag.index + tag[0].length;
   }
-  return depth === 0 ? kept + text.slice(from) : kept;
+  takeUpTo(text.length);
+  return { kept, hidden, isUnclosed: depth > 0 };
 }
 
 function maskSecrets(text: string, patterns: SecretPattern[] = Object.values(SECRET_PATTERNS)): string {

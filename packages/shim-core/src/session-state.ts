@@ -1,9 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { dataPath } from './data-dir.js';
 import { shortHash } from './hash.js';
 import type { TurnActivity } from './hook-event-types.js';
-import { type JsonObject, parseObject } from './json.js';
-import { appendPrivateLine, readIfExists } from './private-files.js';
+import { asArray, type JsonObject, parseObject } from './json.js';
+import { DAY_MS } from './logger.js';
+import { appendPrivateLine, listDir, readIfExists } from './private-files.js';
+import { PrivateWords } from './private-words.js';
+import type { Project } from './project.js';
 
 interface TurnIds {
   prompt?: string;
@@ -21,21 +24,43 @@ export interface SessionState {
   turnBefore: TurnIds;
   /** Some of it was said under pause. */
   hasWithheld: boolean;
+  /** The running turn, if one of its prompts was withheld. It is empty for a host that names no turns. */
+  withheldTurn?: string | false;
+  /** When the running turn began. It is recorded only for a user who has ever paused. */
+  turnBeganAt?: number;
 }
 
 const readLines = (path: string) =>
   (readIfExists(path)?.trim().split('\n') ?? []).map((line) => parseObject(line) ?? {});
 
+const PRIVATE_SUFFIX = '.private.jsonl';
+
+const hashesIn = (lines: JsonObject[]) => lines.flatMap(({ hashes }) => asArray(hashes).map(String));
+
+/** A tool is not told which session calls it, so it masks the words of each that was at work in the project today. */
+export function recentPrivateWords(dataDir: string, project: Project): PrivateWords {
+  const isRecent = (path: string) =>
+    (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.now() - DAY_MS;
+  const lines = listDir(dataPath(dataDir, 'sessions'))
+    .filter((name) => name.endsWith(PRIVATE_SUFFIX))
+    .map((name) => dataPath(dataDir, 'sessions', name))
+    .filter((path) => isRecent(path) || isRecent(path.replace(PRIVATE_SUFFIX, '.jsonl')))
+    .flatMap(readLines);
+  return new PrivateWords(hashesIn(lines.filter((line) => line.project === shortHash(project.key))));
+}
+
 /** A session's files are only ever appended to, so hooks that race lose nothing. */
 export class SessionJournal {
   private readonly path: string;
   private readonly activityPath: string;
+  private readonly privatePath: string;
   private state?: SessionState;
 
   constructor(dataDir: string, host: string, sessionId: string) {
     const stem = dataPath(dataDir, 'sessions', shortHash(host, sessionId));
     this.path = `${stem}.jsonl`;
     this.activityPath = `${stem}.activity.jsonl`;
+    this.privatePath = stem + PRIVATE_SUFFIX;
   }
 
   /** Ids and times, never text. */
@@ -69,6 +94,14 @@ export class SessionJournal {
       Object.assign(state, change).seen.push(...seen);
     }
     return state;
+  }
+
+  /** The session's private words, after learning any that `said` adds. */
+  privateWords(project: Project, said: string[] = []): PrivateWords {
+    const words = new PrivateWords(hashesIn(readLines(this.privatePath)));
+    const hashes = said.flatMap((text) => words.learn(text));
+    if (hashes.length > 0) appendPrivateLine(this.privatePath, { project: shortHash(project.key), hashes });
+    return words;
   }
 
   /** What the running turn has done, already redacted. It is kept only until the reply takes it. */

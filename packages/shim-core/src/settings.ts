@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync } from 'node:fs';
-import { dataPath } from './data-dir.js';
+import { lstatSync, readFileSync, statSync } from 'node:fs';
+import { dataPath, expandHome } from './data-dir.js';
 import { isRecord, type JsonObject } from './json.js';
+import { isPauseList, type Pause, pausesAfter } from './pauses.js';
 import { ifExists } from './private-files.js';
 
 export const EAGERNESS = ['quiet', 'balanced', 'eager'] as const;
@@ -10,6 +11,8 @@ export interface Settings {
   capture: boolean;
   inject: boolean;
   paused: boolean;
+  /** We keep this one up to date. */
+  pauses: Pause[];
   /** How good a match must be to be injected with a prompt. */
   eagerness: (typeof EAGERNESS)[number];
   /** Globs of folders where nothing is captured or injected. */
@@ -70,7 +73,14 @@ export const listOf = (what: string): Setting<string[]> => ({
   expects: `a list of ${what}`,
   accepts: isNames,
 });
-const folders = listOf('folders');
+/** No shell reads these, so a variable, a quotation mark or `~name` would match no folder. */
+const isUnexpanded = (entry: string) =>
+  /^["']|^~[^\\/]|\$\{|\$[A-Z_]{2}|%[A-Z_]+%/.test(expandHome(entry.trim()));
+const folders: Setting<string[]> = {
+  fallback: [],
+  expects: 'a list of folders, with no quotation marks in them, and no variable but ~ or $HOME',
+  accepts: (value) => isNames(value) && !(value as string[]).some(isUnexpanded),
+};
 const listPerProject = (of: string): Setting<Record<string, string[]>> => ({
   fallback: {},
   expects: `an object that gives each project a list of ${of}`,
@@ -84,6 +94,7 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   capture: flag(true),
   inject: flag(true),
   paused: flag(false),
+  pauses: { fallback: [], expects: 'a list of [from, to] times', accepts: isPauseList },
   eagerness: {
     fallback: 'balanced',
     expects: 'quiet, balanced or eager',
@@ -111,17 +122,29 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   prompt_bytes: whole(2500, 0, MAX_INJECTION_BYTES),
 };
 
+/** The file may have been edited by hand, and then its time is all that tells when a pause began or ended. */
+export function withPauses(written: JsonObject, changedAt: () => number): JsonObject {
+  const pauses = isPauseList(written.pauses ?? []) ? pausesAfter(written, changedAt) : [];
+  return pauses.length > 0 ? { ...written, pauses } : written;
+}
+
 /** What the user wrote in `config.json`, unchecked. */
 export function readSettingsFile(dataDir: string): JsonObject {
   const path = dataPath(dataDir, 'config');
-  const bytes = existsSync(path) ? ifExists(() => readFileSync(path)) : undefined;
+  if (!lstatSync(path, { throwIfNoEntry: false })) return {};
+  const bytes = ifExists(() => readFileSync(path)) ?? Buffer.alloc(0);
   // A folder's name that was misread would no longer be excluded.
-  if (bytes && !isUtf8(bytes))
+  if (!isUtf8(bytes))
     throw new SettingsError(`${path} is not UTF-8. Nothing is captured or injected until it is saved so.`);
-  const text = bytes?.toString().replace('\ufeff', '').trimEnd() || '{}';
+  const text = bytes.toString().replace('\ufeff', '').trimEnd();
+  // A crash or a full disk leaves a file so, and it may have held exclusions.
+  if (!text)
+    throw new SettingsError(
+      `${path} is empty, or a link to nothing. Nothing is captured or injected until it is restored or deleted.`,
+    );
   try {
     const written: unknown = JSON.parse(text);
-    if (isRecord(written)) return written;
+    if (isRecord(written)) return withPauses(written, () => statSync(path).mtimeMs);
   } catch (error) {
     const position = /position (\d+)/.exec(String(error))?.[1];
     const where = position ? `, line ${text.slice(0, Number(position)).split('\n').length},` : '';

@@ -141,11 +141,11 @@ it.each([
 });
 
 describe('settings', () => {
-  it('read the same with a byte-order mark and CRLF, and an empty file as none', () => {
+  it('read the same with a byte-order mark and CRLF, and refuse an empty file', () => {
     box.write('.hive-mind/config.json', '\ufeff{\r\n"inject": false\r\n}\r\n');
     expect(loadSettings(box.dataDir)).toMatchObject({ inject: false, capture: true });
     box.write('.hive-mind/config.json', '');
-    expect(loadSettings(box.dataDir).inject).toBe(true);
+    expect(() => loadSettings(box.dataDir)).toThrow('is empty');
   });
 
   it('name a value of the wrong kind', () =>

@@ -1,6 +1,14 @@
 import { resolve } from 'node:path';
 import { changeSettings, settingsOf, UserError } from '@hive-mind/core';
-import { type CommonOptions, command, dataFolder, report, table, UsageError } from '@hive-mind/kit';
+import {
+  type CommonOptions,
+  command,
+  dataFolder,
+  report,
+  table,
+  UsageError,
+  withMemory,
+} from '@hive-mind/kit';
 import {
   expandHome,
   type JsonObject,
@@ -59,7 +67,11 @@ async function store(
     return { [name]: value };
   });
   show(options, { [name]: currentValue(name, changes) });
-  if (['exclude', 'allow', 'project_hosts'].includes(name)) await offerRemoval(dataFolder(FEATURES));
+  if (!['exclude', 'allow', 'project_hosts'].includes(name)) return;
+  await withMemory(FEATURES, (memory) => {
+    for (const feature of FEATURES) feature.afterRulesChange?.(memory);
+  });
+  await offerRemoval(dataFolder(FEATURES));
 }
 
 function show(options: CommonOptions, settings: JsonObject): void {

@@ -16,7 +16,7 @@ type Steps = MaintenanceSteps & { cognify?: boolean; wiki?: boolean };
 type Result = MaintenanceReport & { cognify?: GraphUpdate; wiki?: Compiled };
 
 function reportLines(result: Result): string[] {
-  const { damage, repaired, merged, expired, reindexed, cognify, wiki, unscrubbed = [] } = result;
+  const { damage, repaired, lost = [], merged, expired, reindexed, cognify, wiki, unscrubbed = [] } = result;
   const lines = [
     ...(repaired ?? []).map(
       ({ recovered, backup }) =>
@@ -24,6 +24,10 @@ function reportLines(result: Result): string[] {
     ),
     ...(repaired ?? []).flatMap(({ vaults }) =>
       vaults.map((path) => `Forget cannot reach ${path} until you export to it again.`),
+    ),
+    ...lost.map(
+      (path) =>
+        `${path} was lost, and has been begun again. \`harvest\` brings back what the hosts still have.`,
     ),
     damage &&
       (damage.length === 0

@@ -1,13 +1,15 @@
-import { correct, type Saved, saveNote, setPinned, UserError } from '@hive-mind/core';
+import { correct, encodeProjectNote, type Saved, saveAsUser, setPinned, UserError } from '@hive-mind/core';
 import { type CommonOptions, command, notAFolder, readText, report, tell, withMemory } from '@hive-mind/kit';
 import {
   IMPORTANCE_LEVELS,
   type Importance,
+  isWhollyPrivate,
   MAX_CONTENT_CHARS,
   PERSONAL,
   passageFrom,
   SAVED_BY_USER,
   scrub,
+  whatIsLeftOut,
 } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { FEATURES } from '../features.js';
@@ -38,8 +40,14 @@ function savedId({ id, saved, reason }: Saved): string {
   return id;
 }
 
+function reportSaved(options: CommonOptions, text: string, result: object, line: string): void {
+  const left_out = whatIsLeftOut(text);
+  report(options, { ...result, left_out }, () => (left_out ? [line, left_out] : line));
+}
+
 function saveText(text: string, options: SaveOptions): Promise<void> {
   return withMemory(FEATURES, (memory, here) => {
+    if (isWhollyPrivate(text)) throw new UserError(`Nothing was saved. ${whatIsLeftOut(text) ?? ''}`);
     const project = options.personal ? { key: PERSONAL } : here;
     const ids = splitToFit(scrub(text)).map((part) => {
       const note = {
@@ -50,9 +58,9 @@ function saveText(text: string, options: SaveOptions): Promise<void> {
         cwd: process.cwd(),
         importance: options.importance,
       };
-      return savedId(saveNote(memory, note));
+      return savedId(saveAsUser(memory, encodeProjectNote(memory, note)));
     });
-    report(options, { saved: ids.length, ids }, () => `Saved ${ids.join(', ')} to ${project.key}.`);
+    reportSaved(options, text, { saved: ids.length, ids }, `Saved ${ids.join(', ')} to ${project.key}.`);
   });
 }
 
@@ -79,7 +87,12 @@ export function addSaveCommands(program: Command): void {
     (id: string, words: string[], options: CommonOptions) =>
       withMemory(FEATURES, (memory) => {
         const ids = [savedId(correct(memory, id, words.join(' '), 'cli'))];
-        report(options, { saved: 1, ids, corrects: id }, () => `Saved ${ids[0]}, which replaces ${id}.`);
+        reportSaved(
+          options,
+          words.join(' '),
+          { saved: 1, ids, corrects: id },
+          `Saved ${ids[0]}, which replaces ${id}.`,
+        );
       }),
   );
 

@@ -1,6 +1,6 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { allProjectRows, type Memory, refusePersonal, rowsOf, UserError } from '@hive-mind/core';
+import { allProjectRows, type Memory, refusePersonal, rowsOf, sparePath, UserError } from '@hive-mind/core';
 import {
   mergedKey,
   ownStoreFolder,
@@ -29,6 +29,7 @@ function checkPlace(memory: Memory, path: string, adopt: boolean): void {
     lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink(),
   );
   if (link) throw new UserError(`${link} is a symbolic link. Remove it, and try again.`);
+  if (!adopt && !memory.registered().includes(path)) rmSync(sparePath(path), { force: true });
   if (existsSync(path) && !memory.paths.includes(path) && !adopt) {
     throw new UserError(
       `${path} is there already, and may have come with a clone. Delete it or, if it is yours, add --adopt.`,

@@ -2,6 +2,7 @@ import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import {
   changeSettingsOf,
+  deleteStore,
   LIST,
   type Memory,
   rebuildIndex,
@@ -69,10 +70,9 @@ export function moveMemory(memory: Memory, { to, rowsIn, leaving = [], settings 
   });
 
   const left = scrubFeatures(memory);
-  // Rows that SQLite has shifted between pages can leave copies in the gaps, which deleting does not overwrite.
   // Free pages show where an earlier run may have stopped just short of this.
   for (const store of others)
-    if (emptied.includes(store) || store.value('PRAGMA freelist_count')) store.exec('VACUUM');
+    if (emptied.includes(store) || store.value('PRAGMA freelist_count')) store.rewrite();
   const unscrubbed = others.flatMap((store) => {
     const held = store.emptyWal();
     return emptied.includes(store) ? [...held, ...backupsOf(memory, store)] : [];
@@ -105,7 +105,7 @@ function backupsOf({ dataDir }: Memory, store: Store): string[] {
 function discard(memory: Memory, path: string): void {
   memory.close();
   try {
-    for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
+    deleteStore(path);
   } catch {
     // Windows keeps a file that is open. It is empty, and stays registered as ours.
     return;

@@ -1,6 +1,7 @@
 import { sleepSync } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { mergeSteps, prepareForBulk } from '../search/term-index.js';
+import { mendFutureDates } from '../store/clock.js';
 import type { Store } from '../store/store.js';
 import { StoreError } from '../store/store-error.js';
 import { drain } from './drain.js';
@@ -42,6 +43,7 @@ export class BulkWriter {
     for (const [store, before] of this.before) {
       const added = countFrames(store) - before;
       if (added <= 0) continue;
+      store.transaction(() => mendFutureDates(store));
       const steps = mergeSteps(store, { wholly: added >= before * WHOLE_MERGE_FROM_SHARE });
       while (!this.step(store, () => steps.next()).done);
     }

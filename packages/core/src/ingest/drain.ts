@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { projectOfFrame, readIfExists, type SpoolEntry } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { tidyIndex } from '../search/term-index.js';
+import { mendFutureDates } from '../store/clock.js';
 import { touchSession } from '../store/sessions.js';
 import { StoreError } from '../store/store-error.js';
 import { removeFrames } from '../upkeep/remove.js';
-import { Intake, Reading } from './intake.js';
+import { Intake } from './intake.js';
+import { Reading } from './reading.js';
 import { parseEntry, setAside, spoolDir, waitingFiles } from './spool-files.js';
 
 /** Small enough that other writers never wait long, and that the clock is checked often. */
@@ -69,6 +71,8 @@ function ingestBatch(memory: Memory, path: string, batch: Batch): void {
     for (const { name } of store.all<{ name: string }>('SELECT name FROM receipts')) {
       if (!existsSync(fileOf(name))) store.run('DELETE FROM receipts WHERE name = ?', name);
     }
+    // Before, so that what arrives now is the newer, and after, for what arrives misdated.
+    mendFutureDates(store);
     for (const [name, entry] of batch) {
       if (!existsSync(fileOf(name))) continue;
       try {
@@ -80,6 +84,7 @@ function ingestBatch(memory: Memory, path: string, batch: Batch): void {
         setAside(memory.dataDir, name);
       }
     }
+    mendFutureDates(store);
     tidyIndex(store);
   });
   for (const name of batch.keys()) rmSync(fileOf(name), { force: true });

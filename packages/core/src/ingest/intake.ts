@@ -11,30 +11,20 @@ import {
 import type { Memory } from '../memory.js';
 import { FOLLOWS_IN_TURN, storedRecord, storedRecords } from '../store/frames.js';
 import type { Store } from '../store/store.js';
-import { addTombstone, type TombstoneReason, tombstoneOf } from '../store/tombstones.js';
+import { addTombstone, barredTurnId, type TombstoneReason, tombstoneOf } from '../store/tombstones.js';
 import { removeFrames } from '../upkeep/remove.js';
 import { Appender } from './appender.js';
 import { claimImported, occurrenceId, occurrencesOf, recordOccurrence, storedId } from './occurrences.js';
+import type { Reading } from './reading.js';
 import { overwriteFrame, updateNote, updateReply } from './write-frame.js';
 
 export interface Ingested {
   id: string;
-  outcome: 'added' | 'updated' | 'duplicate' | 'removed';
+  outcome: 'added' | 'updated' | 'duplicate' | 'removed' | 'outdated';
 }
 
-/** How far one transcript has been read. */
-export class Reading {
-  /** How often each text has been said, by fingerprint. */
-  private readonly said = new Map<string, number>();
-  /** The prompt that the next reply answers. */
-  prompt?: { id: string; session: string };
-
-  /** Counts one more saying of a text, and gives which it is. */
-  count(fingerprint: string): number {
-    const nth = (this.said.get(fingerprint) ?? 0) + 1;
-    this.said.set(fingerprint, nth);
-    return nth;
-  }
+function untitled({ labels: { title, ...labels } = {}, ...metadata }: SealedFrame['metadata']) {
+  return { ...metadata, labels: Object.keys(labels).length > 0 ? labels : undefined };
 }
 
 /** The one way into a store, and the keeper of "no turn is stored twice". Use it inside a transaction. */
@@ -88,7 +78,7 @@ export class Intake {
       const fingerprint = textFingerprint(frame);
       const claimed = this.knows(id) ? undefined : claimImported(store, fingerprint, id);
       if (!claimed) recordOccurrence(store, fingerprint, id, id);
-      id = claimed ?? id;
+      id = claimed ?? this.importedReply(frame, parent) ?? id;
     }
     // The model can change folder as it works, but a turn has one project.
     const prompt = parent ? storedRecord(store, parent) : undefined;
@@ -109,13 +99,35 @@ export class Intake {
     );
   }
 
-  /** The next frame of a transcript. */
-  fromHistory(frame: SealedFrame, reading: Reading, fingerprint = textFingerprint(frame)): Ingested {
-    const { prompt } = reading;
-    const waiting = frame.role === 'assistant' && prompt?.session === frame.scope ? prompt.id : undefined;
-    const linked = frame.parent || !waiting ? frame : { ...frame, parent: waiting };
-    const ingested = this.importFrame(linked, reading, fingerprint);
-    reading.prompt = frame.role === 'user' ? { id: ingested.id, session: frame.scope } : undefined;
+  /** The next frame of a transcript. One that has no time of its own was said at some time after `saidAfter`. */
+  fromHistory(
+    frame: SealedFrame,
+    reading: Reading,
+    fingerprint = textFingerprint(frame),
+    saidAfter?: number,
+  ): Ingested {
+    const at = Date.parse(frame.metadata.timestamp_iso);
+    const isReply = frame.role === 'assistant';
+    const prompt = reading.prompt?.session === frame.scope ? reading.prompt : undefined;
+    const parent = isReply && prompt && (!frame.parent || prompt.isByText) ? prompt.id : frame.parent;
+    if (!isReply && !frame.turn) reading.isTurnBarred = false;
+    const wasPaused = this.memory.policy.whyNotKeepSaid(
+      Math.min(saidAfter ?? at, (isReply && prompt?.at) || at),
+      at,
+    );
+    const isBarred = Boolean(wasPaused) || (isReply && prompt !== undefined && reading.isTurnBarred);
+    const linked = {
+      ...frame,
+      parent,
+      metadata: reading.lacksTitle ? untitled(frame.metadata) : frame.metadata,
+    };
+
+    const ingested = this.importFrame(linked, reading, fingerprint, isBarred);
+    const isGone = ingested.outcome === 'removed' && this.wouldGiveAway(ingested.id);
+    reading.lacksTitle ??= isGone;
+    reading.isTurnBarred ||= isGone && !isReply;
+    const isByText = ingested.id !== frame.id && !frame.turn;
+    reading.prompt = isReply ? undefined : { id: ingested.id, session: frame.scope, at, isByText };
     return ingested;
   }
 
@@ -153,12 +165,21 @@ export class Intake {
     for (const store of this.changeable) removeFrames(this.memory, store, ids, reason);
   }
 
-  private importFrame(frame: SealedFrame, reading: Reading, fingerprint: string): Ingested {
+  private importFrame(
+    frame: SealedFrame,
+    reading: Reading,
+    fingerprint: string,
+    isBarred: boolean,
+  ): Ingested {
     const byText = frame.metadata.match_by_text;
     if (!byText && this.knows(frame.id)) return this.revisit(frame, false);
 
     const { id, isHeld } = this.nextOccurrence(fingerprint, reading);
     if (isHeld) return { id, outcome: this.tombstone(id) ? 'removed' : 'duplicate' };
+    if (isBarred) {
+      this.withheld({ id: byText ? id : frame.id, fingerprint, matchByText: byText });
+      return { id: byText ? id : frame.id, outcome: 'removed' };
+    }
     if (!byText) return this.add(frame);
     const twin = this.overlappingReply(frame);
     return twin ? { id: twin, outcome: 'duplicate' } : this.restored({ ...frame, id });
@@ -169,6 +190,12 @@ export class Intake {
     const nth = reading.count(fingerprint);
     const held = this.consulted.flatMap((store) => occurrencesOf(store, fingerprint))[nth - 1];
     return { id: held ?? occurrenceId(fingerprint, nth), isHeld: held !== undefined };
+  }
+
+  /** Harvest can store a reply under the transcript's id just before a hook brings it with none. */
+  private importedReply({ kind }: SealedFrame, parent: string | undefined): string | undefined {
+    const query = `SELECT id FROM frames f WHERE ${FOLLOWS_IN_TURN} = ? AND kind = 'reply' AND NOT match_by_text`;
+    return kind === 'reply' && parent ? this.store.value(query, parent) : undefined;
   }
 
   /** A hook may be given all of a turn's messages as the reply, where the transcript has them one by one. */
@@ -187,7 +214,7 @@ export class Intake {
 
   private put(frame: SealedFrame, live: boolean): Ingested {
     const id = this.knows(frame.id) ? frame.id : this.idUnderAnotherKey(frame, live);
-    return id ? this.revisit({ ...frame, id }, live) : this.add(frame);
+    return id ? this.revisit({ ...frame, id }, live) : this.add(frame, live);
   }
 
   /** A note's id comes from its project's key, so a merged project may hold or have forgotten it under another. */
@@ -207,6 +234,7 @@ export class Intake {
   private revisit(frame: SealedFrame, live: boolean): Ingested {
     const { id } = frame;
     if (this.tombstone(id)) return { id, outcome: 'removed' };
+    if (this.answersRemoved(frame, true)) return { id, outcome: 'duplicate' };
     for (const store of this.changeable) {
       const stored = storedRecord(store, id);
       if (!stored) continue;
@@ -221,10 +249,9 @@ export class Intake {
   }
 
   /** For an id that no store knows. */
-  private add(frame: SealedFrame): Ingested {
-    const { id, parent } = frame;
-    // The answer to a prompt sent under pause would give the prompt away.
-    if (parent && this.tombstone(parent) === 'withheld') {
+  private add(frame: SealedFrame, isNew = true): Ingested {
+    const { id } = frame;
+    if (this.answersRemoved(frame, isNew)) {
       addTombstone(this.store, id, 'withheld');
       return { id, outcome: 'removed' };
     }
@@ -232,6 +259,21 @@ export class Intake {
     appender.append(frame);
     if (!this.bulk) appender.settle();
     return { id, outcome: 'added' };
+  }
+
+  /**
+   * The answer to a prompt that was withheld or forgotten would give the prompt away. One that was stored before the
+   * prompt was forgotten, here or elsewhere, was the user's to keep.
+   */
+  private answersRemoved({ kind, parent, metadata }: SealedFrame, isNew: boolean): boolean {
+    if (kind !== 'reply' || !parent) return false;
+    const since = isNew ? Number.MAX_SAFE_INTEGER : Date.parse(metadata.timestamp_iso);
+    const query = `SELECT 1 FROM tombstones WHERE id IN (?, ?) AND (reason = 'withheld' OR (reason = 'forgotten' AND at < ?))`;
+    return this.consulted.some((store) => store.get(query, parent, barredTurnId(parent), since));
+  }
+
+  private wouldGiveAway(id: string): boolean {
+    return ['withheld', 'forgotten'].includes(this.tombstone(id) ?? '');
   }
 
   private tombstone(id: string): TombstoneReason | undefined {

@@ -2,6 +2,8 @@
 import { join, posix } from 'node:path';
 import {
   keysOf,
+  type Labels,
+  type MemoryRecord,
   type SealedFrame,
   type Settings,
   shortHash,
@@ -15,8 +17,16 @@ import { liftTombstone, tombstoneOf } from '../store/tombstones.js';
 import type { Ingested, Intake } from './intake.js';
 import { occurrencesOf, recordOccurrence } from './occurrences.js';
 
-const HELD = `SELECT f.id, f.content FROM sessions s JOIN frames f ON f.session = s.no JOIN projects p ON p.no = s.project
+const HELD = `SELECT f.id, f.content, f.created_at AS at, f.labels ->> 'machine' AS machine
+  FROM sessions s JOIN frames f ON f.session = s.no JOIN projects p ON p.no = s.project
   WHERE s.id IN ${LIST} AND s.host = '${DOCUMENT_HOST}' AND p.key IN ${LIST}`;
+
+interface HeldPassage {
+  id: string;
+  content: string;
+  at: number;
+  machine: string | null;
+}
 
 interface PlannedPassage extends Ingested {
   frame: SealedFrame;
@@ -42,9 +52,7 @@ function planPassages(
   const { scope, metadata } = first;
   const keys = JSON.stringify(keysOf(settings, metadata.project));
   const names = namesOf(settings, first);
-  const held = stores.flatMap((store) =>
-    store.all<{ id: string; content: string }>(HELD, JSON.stringify(names), keys),
-  );
+  const held = stores.flatMap((store) => store.all<HeldPassage>(HELD, JSON.stringify(names), keys));
   // A merge gives a project another key, and its passages keep the ids that they had.
   const heldIds = new Map(held.map(({ id, content }) => [content, id]));
   const present = new Set(heldIds.values());
@@ -60,7 +68,23 @@ function planPassages(
     return { id, outcome: 'added', frame };
   });
   const current = new Set(planned.map(({ id }) => id));
-  return { planned, stale: held.map(({ id }) => id).filter((id) => !current.has(id)) };
+  const stale = held.filter(({ id }) => !current.has(id));
+
+  // A document that came by sync may be newer than this machine's copy, which must then change nothing.
+  const replacedAt = ({ id }: Ingested) =>
+    stores.map(
+      (store) =>
+        store.value<number>("SELECT at FROM tombstones WHERE id = ? AND reason = 'replaced'", id) ?? 0,
+    );
+  const changes = held.some(({ machine }) => machine)
+    ? [...stale.map(({ at }) => at), ...planned.flatMap(replacedAt)]
+    : [];
+  if (changes.some((at) => at > Date.parse(metadata.timestamp_iso))) {
+    const outdated = (passage: PlannedPassage) =>
+      passage.outcome === 'added' ? { ...passage, outcome: 'outdated' as const } : passage;
+    return { planned: planned.map(outdated), stale: [] };
+  }
+  return { planned, stale: stale.map(({ id }) => id) };
 }
 
 /** Makes these passages all that is held of their document. */
@@ -84,7 +108,19 @@ export function recordParagraphs(store: Store, passage: SealedFrame): void {
     recordOccurrence(store, fingerprintOf(passage.scope, paragraph), passage.id, null);
 }
 
-function partsOf({ content, metadata }: SealedFrame): { heading: string[]; paragraphs: string[] } {
+/** A shorter paragraph, such as "Example:", is kept out only of the document that it was forgotten from. */
+const TELLING_PARAGRAPH_CHARS = 20;
+const ANY_DOCUMENT = '';
+
+/** So that they stay out when the document is renamed or copied. */
+export function recordForgottenParagraphs(store: Store, { id, content, labels }: MemoryRecord): void {
+  const { paragraphs } = partsOf({ content, metadata: { labels } });
+  for (const paragraph of paragraphs)
+    if (paragraph.length >= TELLING_PARAGRAPH_CHARS || paragraphs.length === 1)
+      recordOccurrence(store, fingerprintOf(ANY_DOCUMENT, paragraph), id, null);
+}
+
+function partsOf({ content, metadata }: { content: string; metadata: { labels?: Labels } }) {
   const paragraphs = content.split('\n\n');
   return { heading: paragraphs.splice(0, metadata.labels?.section ? 1 : 0), paragraphs };
 }
@@ -97,7 +133,9 @@ function withoutForgotten(stores: Store[], passage: SealedFrame, names: string[]
   const isForgotten = (id: string) => stores.some((store) => tombstoneOf(store, id) === 'forgotten');
   const { heading, paragraphs } = partsOf(passage);
   const idsOf = (paragraph: string) =>
-    stores.flatMap((store) => names.flatMap((name) => occurrencesOf(store, fingerprintOf(name, paragraph))));
+    stores.flatMap((store) =>
+      [...names, ANY_DOCUMENT].flatMap((name) => occurrencesOf(store, fingerprintOf(name, paragraph))),
+    );
   const kept = paragraphs.filter((paragraph) => !idsOf(paragraph).some(isForgotten));
   return kept.length > 0 ? [...heading, ...kept].join('\n\n') : undefined;
 }

@@ -30,7 +30,8 @@ export function save(memory: Memory, frame: SealedFrame): Saved {
     return {
       id,
       saved: false,
-      reason: 'This exact text was forgotten earlier, or has expired. Reword it to save it again.',
+      reason:
+        'This exact text was forgotten earlier, or has expired. Only the user can save it again, with `remember`.',
     };
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;

@@ -3,7 +3,7 @@ import { findSignal, type Kind, PERSONAL, type SealedFrame } from '@hive-mind/sh
 /** The other kinds wait to be recalled, or have a heading of their own in a briefing. */
 const STATING_KINDS: Kind[] = ['prompt', 'reply', 'note', 'correction', 'handoff'];
 
-/** Whether a briefing may quote the frame, and under which heading. What an agent wrote is never a rule. */
+/** Whether a briefing may quote the frame, and under which heading. What an agent wrote is never a rule, nor is a handoff. */
 export function standingOf({
   content,
   kind,
@@ -16,7 +16,7 @@ export function standingOf({
   const isRule =
     importance === 'critical' ||
     (role === 'note' && (metadata.project === PERSONAL || findSignal(content, role)));
-  if (isRule) return author === 'agent' ? 'decision' : 'rule';
+  if (isRule) return author === 'agent' || kind === 'handoff' ? 'decision' : 'rule';
   if (role === 'assistant') return findSignal(content, role) ? 'decision' : null;
   return role === 'note' || importance === 'important' ? 'decision' : null;
 }

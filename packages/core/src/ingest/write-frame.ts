@@ -6,7 +6,7 @@ import { standingOf } from './standing.js';
 const listOrNull = (list: string[] | undefined) => (list?.length ? JSON.stringify(list) : null);
 
 /** Takes the time of the change. It follows the change before it, whatever the clock says. */
-const REVISED = 'revised_at = max(?, created_at + 1, revised_at + 1)';
+export const REVISED = 'revised_at = max(?, created_at + 1, revised_at + 1)';
 
 interface Placement {
   no: number;
@@ -85,7 +85,10 @@ export function updateReply(store: Store, stored: MemoryRecord, frame: SealedFra
 /** Saving a note again changes its importance. The user makes an agent's note their own so, but never the reverse. */
 export function updateNote(store: Store, stored: MemoryRecord, frame: SealedFrame): boolean {
   const isAnothers = stored.author !== frame.author;
-  if (isAnothers ? stored.author === 'user' : frame.importance === stored.importance) return false;
+  // The user's save counts even if it changes nothing, since another machine may just have forgotten the note.
+  const isSavedAgain = frame.origin === 'save' && frame.metadata.timestamp_iso > stored.created_at;
+  if (isAnothers ? stored.author === 'user' : frame.importance === stored.importance && !isSavedAgain)
+    return false;
   return (
     store.run(
       `UPDATE frames SET origin = ?, author = ?, importance = ?, standing = ?, ${REVISED} WHERE id = ?`,

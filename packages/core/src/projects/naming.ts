@@ -13,7 +13,9 @@ import { listProjects } from '../reports/listings.js';
 import { UserError } from '../store/store-error.js';
 
 const isRemoteUrl = (name: string) =>
-  name.includes(':') && !/^(?:source|workspace):/.test(name) && !isAbsolute(name);
+  name.includes(':') && !/^(?:source|workspace|before-[\d-]+):/.test(name) && !isAbsolute(name);
+
+export const keyNamed = (name: string): string => (isRemoteUrl(name) ? normalizeRemote(name, '') : name);
 
 /** The project at a folder today, whether or not it has memory. */
 export function projectAt(name: string): Project | undefined {
@@ -28,7 +30,7 @@ export function projectAt(name: string): Project | undefined {
  */
 export function findProject(memory: Memory, typed: string, here?: Project): Project {
   if (typed === PERSONAL) return { key: PERSONAL };
-  const name = isRemoteUrl(typed) ? normalizeRemote(typed, '') : typed;
+  const name = keyNamed(typed);
   const { merged_projects, linked_projects } = memory.settings;
   const stored = listProjects(memory).map(({ project: key, root }): Project => ({ key, root }));
   const recorded = [...Object.entries(merged_projects), ...Object.entries(linked_projects)].flat(2);

@@ -1,16 +1,23 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   dataPath,
+  errorCode,
   listDir,
   namesProject,
+  ownStorePath,
   readSettingsFile,
   SettingsError,
+  UNFINISHED_SUFFIX,
   USER,
 } from '@hive-mind/shim-core/internal';
-import { setAsideDir, waitingFiles } from '../ingest/spool-files.js';
+import { setAsideDir, spoolDir, waitingFiles } from '../ingest/spool-files.js';
 import { installedHosts } from '../install-records.js';
 import type { DataFolder, Memory, MemoryOptions } from '../memory.js';
 import { catchUp, openMemory } from '../open-memory.js';
+import { lossOf } from '../store/loss.js';
 import { StoreError } from '../store/store-error.js';
+import { storeExists } from '../store/store-files.js';
 import { settingsOf } from '../upkeep/features.js';
 import type { Health } from './health-report.js';
 import { hookActivity } from './hook-logs.js';
@@ -18,6 +25,8 @@ import { isoTime, listProjects } from './listings.js';
 
 /** `status` must answer quickly even while something holds the lock. */
 const STATUS_BUSY_MS = 1000;
+
+const PROBE_BYTES = 8192;
 
 /** Drains the spool, then reports on everything in the data folder. It works whatever is broken. */
 export function checkHealth(folder: DataFolder, options: Partial<MemoryOptions> = {}): Health {
@@ -54,6 +63,7 @@ export function checkHealth(folder: DataFolder, options: Partial<MemoryOptions> 
     if (!health.problems.includes(error.message)) health.problems.push(error.message);
   }
   try {
+    inspectFolder(health);
     inspectSpool(health);
     inspectHosts(folder, health, captures);
     for (const feature of features) feature.check?.(health, isReadable ? memory : undefined);
@@ -64,6 +74,12 @@ export function checkHealth(folder: DataFolder, options: Partial<MemoryOptions> 
 }
 
 function inspectStores(memory: Memory, health: Health, captures: Map<string, string>): void {
+  const named = memory.settings.own_store.map(ownStorePath);
+  for (const path of memory.registered().filter((each) => named.includes(each) && !storeExists(each)))
+    health.problems.push(
+      `${path} is gone, and that project's memory with it. Bring it back, or run \`project isolate\` there to begin again.`,
+    );
+  health.problems.push(...memory.existing().flatMap((store) => lossOf(store) ?? []));
   const projects = listProjects(memory);
   for (const name of Object.keys(memory.settings.project_hosts)) {
     if (projects.some(({ project, root }) => namesProject(name, { key: project, root }))) continue;
@@ -80,6 +96,24 @@ function inspectStores(memory: Memory, health: Health, captures: Map<string, str
     );
     for (const { host, at } of latest) {
       if (isoTime(at) > (captures.get(host) ?? '')) captures.set(host, isoTime(at));
+    }
+  }
+}
+
+/** A hook that cannot write can leave no word of it, so this tries. */
+function inspectFolder({ data_dir, problems }: Health): void {
+  for (const dir of [data_dir, spoolDir(data_dir), dataPath(data_dir, 'sessions')].filter(existsSync)) {
+    const probe = join(dir, `${Date.now()}-${process.pid}${UNFINISHED_SUFFIX}`);
+    try {
+      writeFileSync(probe, Buffer.alloc(PROBE_BYTES));
+    } catch (error) {
+      const cause = ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '')
+        ? 'is on a full disk'
+        : 'is read-only';
+      problems.push(`${dir} ${cause}, so nothing is being captured. Mend that, and then run \`harvest\`.`);
+      return;
+    } finally {
+      if (existsSync(probe)) rmSync(probe);
     }
   }
 }

@@ -12,7 +12,10 @@ import { Store } from './store.js';
 import { asStoreError, StoreError } from './store-error.js';
 
 /** "HIVE" */
-const APPLICATION_ID = 0x48495645;
+export const APPLICATION_ID = 0x48495645;
+
+/** A higher number is a bad byte, and no later release. */
+const MAX_FORMAT = 30;
 
 export interface OpenOptions {
   busyMs: number;
@@ -95,6 +98,7 @@ function schemaVersion(store: Store, migrations: readonly Migration[]): number {
   if (isEmpty && application === 0) return 0;
   const version = store.value<number>('PRAGMA user_version') ?? 0;
   if (application !== APPLICATION_ID) throw new StoreError('foreign', store.path);
+  if (version < 1 || version > MAX_FORMAT) throw new StoreError('damaged', store.path);
   if (version > migrations.length) throw new StoreError('newer', store.path);
   return version;
 }

@@ -1,7 +1,15 @@
-import { type Project, wasCloned } from '@hive-mind/shim-core/internal';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  beginningOf,
+  earlierProject,
+  folderMadeAt,
+  type Project,
+  wasCloned,
+} from '@hive-mind/shim-core/internal';
 import { LIST, type SqlValue, type Store } from './store.js';
 
-const FRAMES_PER_PROJECT = 2 ** 32;
+export const FRAMES_PER_PROJECT = 2 ** 32;
 
 /** The frame numbers that belong to a project's row. */
 export function frameRange(project: number): [first: number, last: number] {
@@ -20,16 +28,31 @@ function rowsWithKey(store: Store, key: string): number[] {
   return store.numbers('SELECT no FROM projects WHERE key = ?', key);
 }
 
+/** When the folder was made, if a new repository is in it and the memory under its path is an earlier folder's. */
+function replacedAt(store: Store, root: string): number | undefined {
+  const query = `SELECT max(max(p.made_at, coalesce((SELECT max(last_at) FROM sessions WHERE project = p.no), 0)))
+    FROM projects p WHERE key = ?`;
+  const lastUsed = store.value<number>(query, root);
+  if (lastUsed === undefined) return undefined;
+  const madeAt = folderMadeAt(root);
+  if (madeAt <= lastUsed || !existsSync(join(root, '.git'))) return undefined;
+  // A folder that was restored from a backup is new too, but its repository is not. A reflog counts whole seconds.
+  const began = beginningOf(root)?.at;
+  const isNew = began ? began + 1000 > lastUsed : !existsSync(join(root, '.git', 'logs'));
+  return isNew ? madeAt : undefined;
+}
+
 /** What was filed under the repository's path before it had a remote. */
 function rowsBeforeRemote(store: Store, { key, root }: Project): number[] {
   if (!root || root === key) return [];
   const rows = rowsWithKey(store, root);
-  return rows.length > 0 && !wasCloned(root) ? rows : [];
+  return rows.length > 0 && !wasCloned(root) && !replacedAt(store, root) ? rows : [];
 }
 
 /** `keys` are all that the project has had. */
 export function projectRows(store: Store, project: Project, keys = [project.key]): number[] {
-  return [...keys.flatMap((key) => rowsWithKey(store, key)), ...rowsBeforeRemote(store, project)];
+  const own = keys.filter((key) => key !== project.root || !replacedAt(store, key));
+  return [...own.flatMap((key) => rowsWithKey(store, key)), ...rowsBeforeRemote(store, project)];
 }
 
 /** Gives the key to file a project under. It is asked under the write lock, and may refuse by throwing. */
@@ -47,8 +70,11 @@ export function refile(store: Store, rows: number[], key: string): void {
   for (const no of rows) store.run('UPDATE projects SET key = ? WHERE no = ?', key, no);
 }
 
-/** Refiles that memory under the remote, which leaves nothing for the next repository at the same path. */
+/** Refiles what is under a repository's path: under its remote if it is the repository's own, and apart if it is not. */
 export function adoptRemote(store: Store, project: Project): void {
+  const { root } = project;
+  const replaced = root && replacedAt(store, root);
+  if (replaced) refile(store, rowsWithKey(store, root), earlierProject(root, replaced).key);
   const rows = rowsBeforeRemote(store, project);
   if (rows.length > 0) refile(store, rows, filedKey(store, project));
 }
@@ -66,7 +92,12 @@ export function ensureProject(store: Store, project: Project): number {
       root,
       key,
     ) ??
-    (store.value<number>('INSERT INTO projects (key, root) VALUES (?, ?) RETURNING no', key, root) as number)
+    (store.value<number>(
+      'INSERT INTO projects (key, root, made_at) VALUES (?, ?, ?) RETURNING no',
+      key,
+      root,
+      Math.ceil(Math.max(Date.now(), root ? folderMadeAt(root) : 0)),
+    ) as number)
   );
 }
 

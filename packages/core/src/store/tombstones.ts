@@ -1,3 +1,4 @@
+import { shortHash } from '@hive-mind/shim-core/internal';
 import type { Store } from './store.js';
 
 /**
@@ -37,3 +38,6 @@ export function liftTombstone(store: Store, id: string): number | undefined {
 export function tombstoneOf(store: Store, id: string): TombstoneReason | undefined {
   return store.value('SELECT reason FROM tombstones WHERE id = ?', id);
 }
+
+/** A tombstone under this id keeps out the reply of a turn that has lost a prompt other than its first. */
+export const barredTurnId = (turn: string): string => shortHash('barred turn', turn);

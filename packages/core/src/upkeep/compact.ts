@@ -1,6 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { DAY_MS, dataPath, listDir } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
+import { trustedNow } from '../store/clock.js';
 import { RARE_KIND } from '../store/frames.js';
 import type { SqlValue, Store } from '../store/store.js';
 import { removeFrames, removeMany } from './remove.js';
@@ -10,8 +11,6 @@ export const TEMPORARY_DAYS = 30;
 const FRAMES_PER_TRANSACTION = 10;
 const PROMPTS_PER_LOOK = 500;
 const NO_LIMIT = -1;
-
-const daysAgo = (days: number) => Date.now() - days * DAY_MS;
 
 export interface CompactOptions {
   deadline?: number;
@@ -43,6 +42,7 @@ function compactStore(memory: Memory, store: Store, options: CompactOptions): nu
   } = options;
   const mark = resume ? store.value<number>("SELECT value FROM meta WHERE key = 'compacted'") : undefined;
   const start = mark ?? Number.MIN_SAFE_INTEGER;
+  const cutoff = trustedNow(store).at - days * DAY_MS;
   let after = start;
   let removed = 0;
   while (Date.now() < deadline) {
@@ -51,7 +51,7 @@ function compactStore(memory: Memory, store: Store, options: CompactOptions): nu
          SELECT created_at FROM ${TEMPORARY} AND created_at > ? AND created_at < ?
          ORDER BY created_at LIMIT ${PROMPTS_PER_LOOK})`,
       after,
-      daysAgo(days),
+      cutoff,
     );
     if (until === undefined) break;
     const ids = idsOf(
@@ -82,8 +82,9 @@ export function expire(memory: Memory, deadline = Number.POSITIVE_INFINITY): num
   const limit = Number.isFinite(deadline) ? FRAMES_PER_TRANSACTION : NO_LIMIT;
   let removed = 0;
   for (const store of memory.existing()) {
+    const cutoff = trustedNow(store).at - days * DAY_MS;
     while (Date.now() < deadline) {
-      const ids = idsOf(store, limit, 'frames f WHERE f.pinned = 0 AND f.created_at < ?', daysAgo(days));
+      const ids = idsOf(store, limit, 'frames f WHERE f.pinned = 0 AND f.created_at < ?', cutoff);
       if (ids.length === 0) break;
       removed += removeMany(memory, store, ids, 'expired');
     }
@@ -104,7 +105,8 @@ export function pruneSessionFiles(dataDir: string): void {
     const path = dataPath(dataDir, 'sessions', name);
     const stats = statSync(path, { throwIfNoEntry: false });
     // A folder holds what a host's shim keeps across sessions.
-    if (stats?.isFile() && stats.mtimeMs < daysAgo(TEMPORARY_DAYS)) rmSync(path, { force: true });
+    if (stats?.isFile() && stats.mtimeMs < Date.now() - TEMPORARY_DAYS * DAY_MS)
+      rmSync(path, { force: true });
   }
 }
 

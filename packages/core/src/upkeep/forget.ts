@@ -1,7 +1,6 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  dataPath,
   ifExists,
   keysOf,
   listDir,
@@ -11,16 +10,16 @@ import {
   SessionJournal,
 } from '@hive-mind/shim-core/internal';
 import type { Selection } from '../feature.js';
+import { recordForgottenParagraphs } from '../ingest/passages.js';
 import { setAsideDir, spoolDir } from '../ingest/spool-files.js';
 import type { Memory } from '../memory.js';
-import { emptyIndex, hasOrphanedSignpost, rebuildIndex } from '../search/term-index.js';
+import { hasOrphanedSignpost, rebuildIndex } from '../search/term-index.js';
 import { sessionsNamed } from '../store/documents.js';
 import { containing, storedRecords } from '../store/frames.js';
-import { openForWriting } from '../store/open-store.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
 import { UserError } from '../store/store-error.js';
-import { tombstoneOf } from '../store/tombstones.js';
-import { DAMAGED_MARK } from './backups.js';
+import { addTombstone, barredTurnId, tombstoneOf } from '../store/tombstones.js';
+import { scrubBackups } from './backups.js';
 import { scrubFeatures } from './features.js';
 import { removeFrames, removeMany } from './remove.js';
 
@@ -82,47 +81,35 @@ export function forget(memory: Memory, records: MemoryRecord[], selection: Selec
   for (const { host, session_id } of sessions.values())
     new SessionJournal(memory.dataDir, host, session_id).takeActivity();
   // The global store takes every tombstone, so they hold even if a project gives up its own store.
-  if (ids.length > 0) memory.writable(memory.globalPath);
+  if (ids.length > 0) keepOut(memory.writable(memory.globalPath), records);
   const left =
     ids.length > 0
-      ? [...memory.existing().flatMap((store) => erase(memory, store, ids)), ...scrubBackups(memory, ids)]
+      ? [
+          ...memory.existing().flatMap((store) => erase(memory, store, ids)),
+          ...scrubBackups(
+            memory,
+            (backup) => removeFrames({ features: [] }, backup, ids, 'forgotten', { unindex: false }) > 0,
+          ),
+        ]
       : [];
   return [...new Set([...left, ...scrubFeatures(memory, selection)])];
+}
+
+/** Their tombstones know them only by id. This bars the other ways by which their words could come back. */
+function keepOut(store: Store, records: MemoryRecord[]): void {
+  store.transaction(() => {
+    for (const record of records) {
+      const { id, kind, turn = id } = record;
+      if (kind === 'prompt' && turn !== id) addTombstone(store, barredTurnId(turn), 'withheld');
+      if (kind === 'passage') recordForgottenParagraphs(store, record);
+    }
+  });
 }
 
 function erase(memory: Memory, store: Store, ids: string[]): string[] {
   const removed = removeMany(memory, store, ids, 'forgotten');
   if (hasOrphanedSignpost(store)) rebuildIndex(store);
   return removed > 0 ? store.rewrite() : store.emptyWal();
-}
-
-/** A backup stays in the format that it was made in, so its index is left for whoever restores it to rebuild. */
-function eraseFromBackup(backup: Store, ids: string[]): string[] {
-  const held = backup.transaction(() => {
-    const removed = removeFrames({ features: [] }, backup, ids, 'forgotten', { unindex: false });
-    if (removed > 0) emptyIndex(backup);
-    return removed > 0;
-  });
-  return held ? backup.rewrite() : backup.emptyWal();
-}
-
-function scrubBackups(memory: Memory, ids: string[]): string[] {
-  return listDir(dataPath(memory.dataDir, 'backups'))
-    .filter((name) => /\.mind(?:-wal)?$/.test(name))
-    .flatMap((name) => {
-      const path = dataPath(memory.dataDir, 'backups', name);
-      // Text can sit where a damaged database no longer knows about it.
-      if (name.includes(DAMAGED_MARK) || name.endsWith('-wal')) return [path];
-      let backup: Store | undefined;
-      try {
-        backup = openForWriting(path, { busyMs: memory.options.busyMs, anyFormat: true });
-        return eraseFromBackup(backup, ids);
-      } catch {
-        return [path];
-      } finally {
-        backup?.close();
-      }
-    });
 }
 
 /** What is left after a drain: files set aside, unfinished, or waiting for another store. */

@@ -1,6 +1,7 @@
 import { drain } from '../ingest/drain.js';
 import type { Memory } from '../memory.js';
 import { rebuildIndex } from '../search/term-index.js';
+import { clearLoss } from '../store/loss.js';
 import { compact, expire, pruneSessionFiles } from './compact.js';
 import { scrubFeatures } from './features.js';
 import { checkIntegrity, type Repaired, repair } from './repair.js';
@@ -18,6 +19,8 @@ export interface MaintenanceReport {
   ok: boolean;
   damage?: string[];
   repaired?: Repaired[];
+  /** Stores that had been found empty or gone, and were begun again. */
+  lost?: string[];
   merged?: number;
   expired?: number;
   reindexed?: number;
@@ -34,11 +37,18 @@ export function maintain(memory: Memory, steps: MaintenanceSteps): MaintenanceRe
     : undefined;
   const damage =
     steps.check || steps.repair ? memory.paths.flatMap((path) => checkIntegrity(memory, path)) : undefined;
+  const lost =
+    steps.repair && !damage?.length
+      ? memory
+          .existing()
+          .filter(clearLoss)
+          .map(({ path }) => path)
+      : [];
   // Writing to a damaged store can only make it worse.
   if (damage?.length) return { ok: false, damage, repaired };
 
   drain(memory);
-  const report: MaintenanceReport = { ok: true, damage, repaired };
+  const report: MaintenanceReport = { ok: true, damage, repaired, lost: lost.length > 0 ? lost : undefined };
   if (steps.compact) {
     report.merged = compact(memory);
     pruneSessionFiles(memory.dataDir);

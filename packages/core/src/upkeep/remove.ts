@@ -1,6 +1,8 @@
+import { REVISED } from '../ingest/write-frame.js';
 import type { DataFolder } from '../memory.js';
 import { rebuildIndex, unindexFrame } from '../search/term-index.js';
 import { frameRange, lastFrameNo } from '../store/projects.js';
+import { DOCUMENT_HOST } from '../store/sessions.js';
 import type { Store } from '../store/store.js';
 import { addTombstone, type TombstoneReason } from '../store/tombstones.js';
 
@@ -22,6 +24,19 @@ export function removeMany(
   });
 }
 
+/** A chat's title is made from its first prompt, so it goes when that does. */
+function dropTitle(store: Store, { session, at }: { session: number; at: number }): void {
+  store.run(
+    `UPDATE frames SET labels = nullif(json_remove(labels, '$.title'), '{}'), ${REVISED}
+     WHERE session = ?2 AND labels ->> 'title' IS NOT NULL
+       AND (SELECT host FROM sessions WHERE no = ?2) <> '${DOCUMENT_HOST}'
+       AND NOT EXISTS (SELECT 1 FROM frames WHERE session = ?2 AND created_at < ?3)`,
+    Date.now(),
+    session,
+    at,
+  );
+}
+
 /** The one way out of a store. A caller that is about to rebuild the index can skip `unindex`. */
 export function removeFrames(
   { features }: Pick<DataFolder, 'features'>,
@@ -35,15 +50,24 @@ export function removeFrames(
     const projects = new Set<number>();
     let removed = 0;
     for (const id of ids) {
-      const frame = store.get<{ no: number; session: number; project: number; changed: number }>(
+      const frame = store.get<{
+        no: number;
+        session: number;
+        project: number;
+        changed: number;
+        at: number;
+        titled: number;
+      }>(
         `DELETE FROM frames WHERE id = ?
-         RETURNING no, session, no >> 32 AS project, max(created_at, revised_at, pinned_at) AS changed`,
+         RETURNING no, session, no >> 32 AS project, max(created_at, revised_at, pinned_at) AS changed,
+           created_at AS at, labels ->> 'title' IS NOT NULL AS titled`,
         id,
       );
       // The frame may have come from a machine whose clock is ahead.
       addTombstone(store, id, reason, Math.max(Date.now(), (frame?.changed ?? 0) + 1));
       if (!frame) continue;
       if (unindex) unindexFrame(store, frame.no);
+      if (frame.titled && reason === 'forgotten') dropTitle(store, frame);
       sessions.add(frame.session);
       projects.add(frame.project);
       removed++;

@@ -1,13 +1,16 @@
-import { copyFileSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { frameOfRecord, ifExists, type Role, roleOf, sealFrame } from '@hive-mind/shim-core/internal';
+import { ifExists, type Role, roleOf } from '@hive-mind/shim-core/internal';
 import { Intake } from '../ingest/intake.js';
+import { restoreRecord } from '../ingest/restore-record.js';
 import type { Memory } from '../memory.js';
-import { provenanceOf } from '../store/format-1.js';
 import { FROM_FRAMES, type FrameRow, toRecord } from '../store/frames.js';
-import { openForReading } from '../store/open-store.js';
+import { clearLoss } from '../store/loss.js';
+import { SCHEMA_VERSION } from '../store/migrations/index.js';
+import { APPLICATION_ID, type OpenOptions, openForReading } from '../store/open-store.js';
 import type { SqlValue, Store } from '../store/store.js';
 import { StoreError } from '../store/store-error.js';
+import { sparePath } from '../store/store-files.js';
 import { backupPath, DAMAGED_MARK } from './backups.js';
 import { releaseStore } from './features.js';
 
@@ -23,7 +26,10 @@ export function checkIntegrity(memory: Memory, path: string): string[] {
     const rows = memory.writable(path).all<{ integrity_check: string }>('PRAGMA integrity_check(10)');
     return rows.map((row) => row.integrity_check).filter((finding) => finding !== 'ok');
   } catch (error) {
-    if (isDamage(error)) return [error.message];
+    // A file that has our spare beside it was ours, whatever its header says now.
+    const isDisowned =
+      error instanceof StoreError && error.problem === 'foreign' && existsSync(sparePath(path));
+    if (isDamage(error) || isDisowned) return [(error as Error).message];
     throw error;
   }
 }
@@ -50,7 +56,7 @@ function salvageRows(damaged: Store, table: string, visit: (rowid: number) => vo
 const ANY_FORMAT_ROW = `SELECT f.*, s.host, s.id AS session_id, s.host_version, p.key AS project, p.root AS project_root
   ${FROM_FRAMES} WHERE f.no = ?`;
 
-function salvage(damaged: Store, intake: Intake): number {
+function salvage(damaged: Store, intake: Intake): void {
   const { store } = intake;
   for (const table of ['tombstones', 'occurrences']) {
     salvageRows(damaged, table, (rowid) => {
@@ -60,18 +66,39 @@ function salvage(damaged: Store, intake: Intake): number {
       store.run(`INSERT OR IGNORE INTO ${table} VALUES (${row.map(() => '?')})`, ...row);
     });
   }
-  let recovered = 0;
   salvageRows(damaged, 'frames', (no) => {
     for (const row of damaged.all<FrameRow & { role?: Role; live?: number }>(ANY_FORMAT_ROW, no)) {
       const record = { ...toRecord(row), role: row.role ?? roleOf(row.kind) };
-      // Sealed without its folder, which for a personal document would be taken for its project.
-      const found = frameOfRecord({ ...record, cwd: undefined });
-      const frame = sealFrame(found, provenanceOf(found, row.live ? 'hook' : 'unknown'));
-      frame.metadata.cwd = record.cwd ?? '';
-      if (intake.restored(frame, record.pinned).outcome === 'added') recovered++;
+      restoreRecord(intake, record, row.live ? 'hook' : 'unknown');
     }
   });
-  return recovered;
+}
+
+const MENDED = '.mended';
+
+/** What every store of ours has in the first 100 bytes of its file. SQLite works out the fields that are left as 0. */
+function soundHeader(): Buffer {
+  const header = Buffer.alloc(100);
+  header.write('SQLite format 3\0');
+  // Pages of 4,096 bytes, a WAL, and SQLite's fixed fractions.
+  header.set([0x10, 0, 2, 2, 0, 64, 32, 32], 16);
+  const fields = {
+    schemaCookie: [40, 1],
+    schemaFormat: [44, 4],
+    utf8: [56, 1],
+    format: [60, SCHEMA_VERSION],
+    ours: [68, APPLICATION_ID],
+  };
+  for (const [offset, value = 0] of Object.values(fields)) header.writeUInt32BE(value, offset);
+  return header;
+}
+
+/** One bad byte in the header hides every row, so they are read from a copy that has a sound one. */
+function openDamaged(backup: string, options: OpenOptions): Store | undefined {
+  const path = backup + MENDED;
+  for (const suffix of ['', '-wal']) ifExists(() => copyFileSync(backup + suffix, path + suffix));
+  ifExists(() => writeFileSync(path, soundHeader(), { flag: 'r+' }));
+  return openForReading(path, { ...options, anyFormat: true });
 }
 
 export interface Repaired {
@@ -92,17 +119,15 @@ export function repair(memory: Memory, path: string): Repaired {
   const intake = new Intake(memory, path);
   let damaged: Store | undefined;
   try {
-    const source = openForReading(backup, { ...memory.options, anyFormat: true });
+    const source = openDamaged(backup, memory.options);
     damaged = source;
-    return {
-      backup,
-      vaults,
-      recovered: source ? intake.store.transaction(() => salvage(source, intake)) : 0,
-    };
+    if (source) intake.store.transaction(() => salvage(source, intake));
   } catch (error) {
-    if (isDamage(error)) return { backup, vaults, recovered: 0 };
-    throw error;
+    if (!isDamage(error)) throw error;
   } finally {
     damaged?.close();
+    for (const suffix of ['', '-wal', '-shm']) rmSync(`${backup}${MENDED}${suffix}`, { force: true });
+    clearLoss(intake.store);
   }
+  return { backup, vaults, recovered: intake.store.value<number>('SELECT count(*) FROM frames') ?? 0 };
 }

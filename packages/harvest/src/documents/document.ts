@@ -6,11 +6,13 @@ import { type Input, wholeText } from '../input.js';
 import { isMeantAsJson } from '../json-records.js';
 import type { Notes, Problem } from '../reader.js';
 import { passagesOf, type Section } from './passages.js';
+import { committedAt } from './written-at.js';
 
 export const MAX_TEXT_BYTES = 32 * 2 ** 20;
 const MAX_PLACE_CHARS = 200;
 
-export function documentOf(input: Input, sections: Section[], title?: string, time?: number): Notes {
+export function documentOf(input: Input, sections: Section[], title?: string, dated?: number): Notes {
+  const time = dated ?? (input.path ? committedAt(input.path) : undefined);
   const notes = sections.flatMap(({ place, blocks }) => {
     const section = place && clip(oneLine(place), MAX_PLACE_CHARS);
     return passagesOf(blocks).map((passage) => ({

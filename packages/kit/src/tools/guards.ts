@@ -1,6 +1,6 @@
 // What an agent may do. Its arguments may come from any text that it has read, so only settings open a door.
 import { basename, isAbsolute } from 'node:path';
-import { areLinked, findProject, listProjects, UserError, type View } from '@hive-mind/core';
+import { areLinked, findProject, keyNamed, listProjects, UserError, type View } from '@hive-mind/core';
 import {
   expandHome,
   keysOf,
@@ -24,10 +24,10 @@ export function requireSetting({ memory }: ToolContext, name: keyof typeof CLOSE
     throw new UserError(`${CLOSED[name]} Only the user may change that, with the setting "${name}".`);
 }
 
-/** By any key that it has had, a folder in it, or its folder's name. */
+/** By any key that it has had, its remote's URL, a folder in it, or its folder's name. */
 function namesOwnProject({ memory, project }: ToolContext, name: string): boolean {
   const path = expandHome(name);
-  const key = isAbsolute(path) ? resolveProject(path).key : name;
+  const key = isAbsolute(path) ? resolveProject(path).key : keyNamed(name);
   return name === basename(project.root ?? '') || keysOf(memory().settings, project.key).includes(key);
 }
 

@@ -53,7 +53,7 @@ export function here<Result>(work: (mesh: Mesh) => Result): Result {
   const [dataDir, cwd] = [resolveDataDir(), process.cwd()];
   const project = resolveProject(cwd);
   requireAccess(loadPolicy(dataDir), { project, folder: cwd });
-  return withMesh(dataDir, project, work);
+  return withMesh(dataDir, project, work, { folder: process.cwd() });
 }
 
 /** For a command that anyone may run, peer or not. */

@@ -27,7 +27,7 @@ const create = (features: readonly Upkeep[]) =>
   meshAction(async (options: PeerOptions & Partial<Pick<Handoff, 'done' | 'left' | 'files'>>) => {
     if (!options.done && !options.left) throw new UsageError('Give --done, --left or both.');
     const handoff = await withMemory(features, (memory) =>
-      acting(options, (mesh, peer) => createHandoff(mesh, memory, peer, { ...options, cwd: process.cwd() })),
+      acting(options, (mesh, peer) => createHandoff(mesh, memory, peer, options)),
     );
     const { id, frame_id } = handoff;
     report(options, handoff, () => `Left handoff ${id} for the next session, and saved it as ${frame_id}.`);

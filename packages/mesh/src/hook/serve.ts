@@ -42,7 +42,7 @@ function signInOf({ moment, host, traits, sessionId, project, isOpening }: MeshV
 
 function answer(dataDir: string, visit: MeshVisit, maxBytes: number): Visited {
   const { moment, project } = visit;
-  const options = { busyMs: HOOK_BUSY_MS };
+  const options = { busyMs: HOOK_BUSY_MS, folder: visit.cwd };
   const opens = hasBusiness(dataDir, visit);
   if (moment === 'before-edit')
     return opens ? withMesh(dataDir, project, (mesh) => guardEdit(mesh, visit), options) : {};

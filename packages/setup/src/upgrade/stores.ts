@@ -1,6 +1,7 @@
 import { FEATURES } from '@hive-mind/cli';
-import { catchUp, type Memory, openMemory, StoreError } from '@hive-mind/core';
+import { catchUp, type Memory, openMemory, redactAgain, StoreError } from '@hive-mind/core';
 import { type Finding, ok, warning } from '@hive-mind/installer';
+import { memories } from '@hive-mind/kit';
 import { dataPath, USER } from '@hive-mind/shim-core/internal';
 import { asProblem, shown } from './steps.js';
 
@@ -23,6 +24,18 @@ function isOutdated(memory: Memory, path: string): boolean {
   }
 }
 
+function redactionSteps(memory: Memory): Finding[] {
+  const { redacted, unscrubbed } = redactAgain(memory);
+  return shown(
+    ...(redacted > 0
+      ? [ok(`Took secrets that an earlier version missed out of ${memories(redacted)}.`)]
+      : []),
+    ...unscrubbed.map((path) =>
+      warning(`This may still hold a secret that was taken out elsewhere: ${path}`),
+    ),
+  );
+}
+
 /** Hooks never migrate or reindex, so both are done now. Throws, before any other is touched, if the global store fails. */
 export function upgradeStores(dataDir: string, dryRun: boolean): Finding[] {
   const outdated = usingMemory(dataDir, true, (memory) =>
@@ -40,6 +53,7 @@ export function upgradeStores(dataDir: string, dryRun: boolean): Finding[] {
       }
     });
     const failure = catchUp(memory);
+    if (!failure) steps.push(...redactionSteps(memory));
     const isNews = failure && !outdated.includes(failure.path);
     return isNews ? [...steps, ...shown(warning(failure.message))] : steps;
   });

@@ -3,15 +3,18 @@
 import {
   addTombstone,
   forget,
+  isoTime,
   LIST,
   liftTombstone,
   type Memory,
   reconcileNotes,
   recordOccurrence,
   removeMany,
+  saveAsUser,
   scrubFeatures,
   type TombstoneReason,
 } from '@hive-mind/core';
+import { frameOfRecord, sealFrame } from '@hive-mind/shim-core/internal';
 import { localCopies } from './copies.js';
 
 /** Each lot is held in memory, and a large one has the whole index rebuilt. */
@@ -56,6 +59,14 @@ function remove(memory: Memory, ids: string[]): string[] {
     const frames = doomed.flatMap(([, { frame }]) => frame ?? []);
     if (reason === 'forgotten') {
       const records = frames.map(({ record }) => record);
+      const savedSince = doomed.flatMap(([, { frame, tombstone }]) =>
+        frame?.record.origin === 'save' && frame.version > (tombstone?.at ?? 0) ? frame : [],
+      );
+      // The user saved these after the other machine forgot them, and before the two had synced.
+      for (const { record, version } of savedSince) {
+        const saved = frameOfRecord({ ...record, created_at: isoTime(version) });
+        saveAsUser(memory, sealFrame(saved, record));
+      }
       return [...forget(memory, records, { ids: doomed.map(([id]) => id) }), ...forgetMergedTwins(memory)];
     }
     for (const store of new Set(frames.map((frame) => frame.store))) {

@@ -9,7 +9,7 @@ import {
   setPinned,
   UserError,
 } from '@hive-mind/core';
-import { IMPORTANCE_LEVELS, MAX_CONTENT_CHARS } from '@hive-mind/shim-core/internal';
+import { IMPORTANCE_LEVELS, MAX_CONTENT_CHARS, whatIsLeftOut } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
 import { limit, name, reader, time, wholeNumber, writer } from './endpoint.js';
 import { meshProjects } from './mesh-api.js';
@@ -74,7 +74,7 @@ export const memoryWrites = {
   correct: writer({ id: name, text: z.string().max(MAX_CONTENT_CHARS) }, (memory, { id, text }) => {
     const saved = correct(memory, id, text, 'console');
     if (!saved.saved) throw new UserError(saved.reason);
-    return { id: saved.id, corrects: id, notice: saved.reason };
+    return { id: saved.id, corrects: id, notice: saved.reason ?? whatIsLeftOut(text) };
   }),
 
   forget: writer({ ids: z.array(name).min(1).max(200) }, (memory, selection) => {

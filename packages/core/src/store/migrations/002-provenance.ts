@@ -2,6 +2,18 @@ import { midTurnFrameId, type Role } from '@hive-mind/shim-core/internal';
 import { inferProvenance } from '../format-1.js';
 import type { Store } from '../store.js';
 
+const mayBeSpared = (row: string) =>
+  `(${row}.pinned OR ${row}.kind NOT IN ('prompt', 'reply', 'passage', 'observation'))`;
+const note = (row: string) => `BEGIN INSERT INTO unspared VALUES (${row}.id)`;
+const SPARE_TRIGGERS = [
+  `INSERT ON frames WHEN ${mayBeSpared('new')} ${note('new')}`,
+  `UPDATE ON frames WHEN ${mayBeSpared('new')} OR old.pinned ${note('new')}`,
+  `DELETE ON frames WHEN ${mayBeSpared('old')} ${note('old')}`,
+  `INSERT ON tombstones ${note('new')}`,
+  `UPDATE ON tombstones ${note('new')}`,
+  `DELETE ON tombstones ${note('old')}`,
+];
+
 /** Gives every frame a kind, a turn, an origin and an author. The table is altered in place, so sync's triggers stay. */
 export default function addProvenance(store: Store): void {
   type Columns = [Role, string, string, string | null, string | null, number, number];
@@ -38,7 +50,7 @@ UPDATE frames AS f SET
     SELECT found ->> 0, found ->> 1, found ->> 2 FROM (
       SELECT provenance(f.kind, s.host, s.id, f.parent, f.labels, f.scripted, f.live) AS found
       FROM sessions s WHERE s.no = f.session LIMIT 1 OFFSET 0));
-UPDATE frames SET standing = 'decision' WHERE standing = 'rule' AND author = 'agent';
+UPDATE frames SET standing = 'decision' WHERE standing = 'rule' AND (author = 'agent' OR kind = 'handoff');
 
 DROP INDEX frames_by_parent;
 ALTER TABLE frames DROP COLUMN live;
@@ -46,5 +58,14 @@ ALTER TABLE frames DROP COLUMN live;
 CREATE INDEX frames_by_turn ON frames (turn) WHERE turn <> id;
 CREATE INDEX frames_correcting ON frames (parent) WHERE kind = 'correction';
 CREATE INDEX frames_by_kind ON frames (kind, no >> 32) WHERE kind NOT IN ('prompt', 'reply', 'passage', 'observation');
-CREATE INDEX frames_temporary ON frames (created_at) WHERE origin = 'hook' AND importance = 'temporary';`);
+CREATE INDEX frames_temporary ON frames (created_at) WHERE origin = 'hook' AND importance = 'temporary';
+CREATE INDEX occurrences_by_frame ON occurrences (frame_id);
+
+-- It tells a project's own folder from a later one at the same path.
+ALTER TABLE projects ADD COLUMN made_at INTEGER NOT NULL DEFAULT 0;
+UPDATE projects SET made_at = CAST(unixepoch('subsec') * 1000 AS INTEGER);
+
+-- The ids whose entry in the spare file is out of date.
+CREATE TABLE unspared (id TEXT NOT NULL) STRICT;
+${SPARE_TRIGGERS.map((event, index) => `CREATE TRIGGER spare_${index} AFTER ${event}; END;`).join('\n')}`);
 }

@@ -1,0 +1,74 @@
+// What the user saves holds, whatever was forgotten or corrected before.
+
+import {
+  type MemoryRecord,
+  noteFrameId,
+  SAVED_BY_USER,
+  type SealedFrame,
+} from '@hive-mind/shim-core/internal';
+import type { Memory } from '../memory.js';
+import { encodeProjectNote } from '../projects/notes.js';
+import { byTime, storedRecords } from '../store/frames.js';
+import { StoreError, UserError } from '../store/store-error.js';
+import { tombstoneOf } from '../store/tombstones.js';
+import { setPinned } from '../upkeep/pins.js';
+import { drain } from './drain.js';
+import { type Saved, save } from './save.js';
+
+/** A tombstone keeps retries and imports out for good, so the same words take a new id. Every machine finds the same one. */
+function unforgotten(memory: Memory, frame: SealedFrame): SealedFrame {
+  const isForgotten = memory.existing().some((store) => tombstoneOf(store, frame.id));
+  return isForgotten ? unforgotten(memory, { ...frame, id: noteFrameId(frame.id, frame.content) }) : frame;
+}
+
+/** The latest correction of a frame, or of that correction in turn. */
+function lastCorrection(memory: Memory, id: string): MemoryRecord | undefined {
+  const corrections = memory
+    .existing()
+    .flatMap((store) => storedRecords(store, "WHERE f.kind = 'correction' AND f.parent = ?", id));
+  return corrections
+    .map((each) => lastCorrection(memory, each.id) ?? each)
+    .sort(byTime)
+    .at(-1);
+}
+
+export function saveAsUser(memory: Memory, encoded: SealedFrame): Saved {
+  let frame = encoded;
+  try {
+    drain(memory);
+    frame = unforgotten(memory, encoded);
+    const last = memory.find(frame.id) && lastCorrection(memory, frame.parent ?? frame.id);
+    if (last && last.content !== frame.content) return correct(memory, last.id, frame.content, frame.source);
+    if (last) return { id: last.id, saved: true };
+  } catch (error) {
+    // It can still wait in the spool.
+    if (!(error instanceof StoreError)) throw error;
+  }
+  return save(memory, frame);
+}
+
+/** Records the user's correction, which stands in the place of frame `id` from now on, with its importance and its pin. */
+export function correct(memory: Memory, id: string, text: string, source: string): Saved {
+  const { record } = memory.require(id);
+  const project = { key: record.project, root: record.project_root };
+  const importance = record.importance === 'critical' ? 'critical' : 'important';
+
+  const note = encodeProjectNote(memory, {
+    kind: 'correction',
+    ...SAVED_BY_USER,
+    text,
+    source,
+    project,
+    cwd: record.cwd,
+    importance,
+  });
+  if (note.content === record.content) throw new UserError(`That is what ${id} says already.`);
+
+  // The same words may be a note too, or correct another frame.
+  const saved = saveAsUser(memory, { ...note, id: noteFrameId(`corrects ${id}`, note.content), parent: id });
+  if (record.pinned && memory.find(saved.id)) {
+    setPinned(memory, id, false);
+    setPinned(memory, saved.id, true);
+  }
+  return saved;
+}

@@ -1,0 +1,137 @@
+// Turns can be harvested again, but tombstones, notes and pins exist nowhere else. So a small second file holds them too.
+
+import { closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
+import { errorCode, type MemoryRecord, PRIVATE_FILE_MODE } from '@hive-mind/shim-core/internal';
+import { Intake } from '../ingest/intake.js';
+import { fingerprintsOf, recordOccurrence } from '../ingest/occurrences.js';
+import { restoreRecord } from '../ingest/restore-record.js';
+import type { Memory, Upkeep } from '../memory.js';
+import { RARE_KIND, storedRecords } from '../store/frames.js';
+import { noteLoss } from '../store/loss.js';
+import { openDatabase } from '../store/sqlite.js';
+import { LIST, Store } from '../store/store.js';
+import { StoreError } from '../store/store-error.js';
+import { sparePath } from '../store/store-files.js';
+import { addTombstone, type TombstoneReason } from '../store/tombstones.js';
+
+/** Those that would come about again by themselves are left out. */
+const TOMBSTONES = "tombstones WHERE reason NOT IN ('expired', 'compacted')";
+const SPARED =
+  "(f.pinned OR (f.kind NOT IN ('prompt', 'reply', 'passage', 'observation') AND f.origin <> 'harvest'))";
+const IDS_AT_ONCE = 5000;
+
+interface Spared {
+  record?: MemoryRecord;
+  tombstone?: { reason: TombstoneReason; at: number; fingerprints: string[] };
+}
+
+function withSpare<Result>(store: Store, work: (spare: Store) => Result): Result {
+  const path = sparePath(store.path);
+  closeSync(openSync(path, 'a', PRIVATE_FILE_MODE));
+  const spare = new Store(path, openDatabase(path, { readOnly: false, timeout: 1000 }));
+  try {
+    spare.exec(
+      'PRAGMA secure_delete = ON; CREATE TABLE IF NOT EXISTS spared (id TEXT PRIMARY KEY, json TEXT NOT NULL)',
+    );
+    return work(spare);
+  } finally {
+    spare.close();
+  }
+}
+
+function sparedIn(store: Store, ids: string[]): Map<string, Spared> {
+  const list = JSON.stringify(ids);
+  const spared = new Map<string, Spared>();
+  for (const record of storedRecords(store, `WHERE f.id IN ${LIST} AND ${SPARED}`, list))
+    spared.set(record.id, { record });
+  type Row = { id: string; reason: TombstoneReason; at: number };
+  for (const { id, reason, at } of store.all<Row>(`SELECT * FROM ${TOMBSTONES} AND id IN ${LIST}`, list))
+    spared.set(id, { ...spared.get(id), tombstone: { reason, at, fingerprints: [] } });
+  for (const { id, fingerprint } of fingerprintsOf(store, ids))
+    spared.get(id)?.tombstone?.fingerprints.push(fingerprint);
+  return spared;
+}
+
+/** Gives whether the spare has lost any text. */
+function copyChanges(store: Store, spare: Store, ids: string[]): boolean {
+  const spared = sparedIn(store, ids);
+  let hasLostText = false;
+  for (const id of ids) {
+    const before = spare.value<string>(
+      "DELETE FROM spared WHERE id = ? RETURNING json ->> '$.record.content'",
+      id,
+    );
+    if (spared.has(id)) spare.run('INSERT INTO spared VALUES (?, ?)', id, JSON.stringify(spared.get(id)));
+    hasLostText ||= before !== undefined && before !== spared.get(id)?.record?.content;
+  }
+  return hasLostText;
+}
+
+function update(store: Store): void {
+  const isWhole = () => (statSync(sparePath(store.path), { throwIfNoEntry: false })?.size ?? 0) > 0;
+  if (isWhole() && !store.value('SELECT 1 FROM unspared')) return;
+  store.transaction(() => {
+    if (!isWhole())
+      store.exec(`INSERT INTO unspared SELECT id FROM ${TOMBSTONES} UNION ALL SELECT id FROM frames WHERE pinned
+        UNION ALL SELECT id FROM frames f WHERE ${RARE_KIND} <> ''`);
+    const ids = store.all<{ id: string }>('SELECT DISTINCT id FROM unspared').map(({ id }) => id);
+    withSpare(store, (spare) => {
+      const lots = Array.from({ length: Math.ceil(ids.length / IDS_AT_ONCE) }, (_, n) =>
+        ids.slice(n * IDS_AT_ONCE, (n + 1) * IDS_AT_ONCE),
+      );
+      if (spare.transaction(() => lots.map((lot) => copyChanges(store, spare, lot))).includes(true))
+        spare.exec('VACUUM');
+    });
+    store.exec('DELETE FROM unspared');
+  });
+}
+
+/** Gives the spare's path if it could not be brought up to date. The changes wait in the store. */
+function updateQuietly(store: Store): string[] {
+  try {
+    update(store);
+    return [];
+  } catch (error) {
+    if (!(error instanceof StoreError || errorCode(error))) throw error;
+    // The store is sound, so the next writer makes a new spare from it.
+    if (error instanceof StoreError && error.problem === 'damaged' && error.path !== store.path)
+      rmSync(error.path);
+    return [sparePath(store.path)];
+  }
+}
+
+function restore(intake: Intake): void {
+  const { store } = intake;
+  const rows = withSpare(store, (spare) =>
+    spare.all<{ id: string; json: string }>('SELECT * FROM spared ORDER BY rowid'),
+  );
+  const entries = rows.map(({ id, json }) => ({ id, ...(JSON.parse(json) as Spared) }));
+  for (const { record } of entries) if (record) restoreRecord(intake, record, 'unknown');
+  for (const { id, tombstone } of entries) {
+    if (tombstone) addTombstone(store, id, tombstone.reason, tombstone.at);
+    for (const fingerprint of tombstone?.fingerprints ?? []) recordOccurrence(store, fingerprint, id, id);
+  }
+}
+
+/** A store that has never had a spare, where there is one already, stands in the place of a store that was lost. */
+function recoverIfNew(memory: Memory, store: Store): void {
+  const isKnown = () => store.value("SELECT 1 FROM meta WHERE key = 'spared'");
+  if (isKnown()) return;
+  store.transaction(() => {
+    if (isKnown()) return;
+    store.run("INSERT INTO meta VALUES ('spared', NULL)");
+    if (!existsSync(sparePath(store.path))) return;
+    noteLoss(store);
+    try {
+      restore(new Intake(memory, store.path));
+    } catch (error) {
+      if (!(error instanceof StoreError && error.problem === 'damaged')) throw error;
+    }
+  });
+}
+
+export const spareCopy: Upkeep = {
+  onOpen: recoverIfNew,
+  beforeClose: updateQuietly,
+  scrub: (memory) => memory.existing().flatMap(updateQuietly),
+};

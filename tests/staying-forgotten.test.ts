@@ -1,0 +1,76 @@
+import { describe, expect, it } from 'vitest';
+import { contents, harvest } from '#testing/harvest';
+import { jsonLines } from '#testing/host-session';
+import { box } from '#testing/isolate';
+import { connect } from '../packages/mcp-server/tests/kit';
+import { session, shop } from '../packages/mesh/tests/kit';
+
+const cli = (...args) => box.cli(args, { cwd: shop() });
+
+const idOf = (words) => box.frames().find(({ content }) => content.includes(words)).id;
+
+it("a chat's title goes with its first prompt, and a later export does not bring it back", () => {
+  const chat = (...texts) =>
+    box.write(
+      'chat.jsonl',
+      jsonLines(
+        texts.map((text, n) => ({
+          role: n % 2 ? 'assistant' : 'user',
+          text,
+          title: 'Walrus care',
+          time: `2026-01-01T10:0${n}:00Z`,
+        })),
+      ),
+    );
+  harvest(chat('How do I feed a walrus?', 'With clams.'));
+  cli('forget', idOf('feed'));
+  harvest(chat('How do I feed a walrus?', 'With clams.', 'How many?', 'Thousands.'));
+  expect([contents(), box.filesHolding('walrus')]).toEqual([['With clams.', 'How many?', 'Thousands.'], []]);
+});
+
+it.each(['first', 'mid-turn'])(
+  'a reply stays out if it arrives after the %s prompt is forgotten',
+  async (which) => {
+    const host = session();
+    await host.prompt(which === 'first' ? 'About the walrus.' : 'Tidy the cart.');
+    if (which !== 'first') await host.handle({ type: 'prompt', text: 'About the walrus.' });
+    cli('forget', idOf('walrus'));
+    await host.reply({ text: 'The walrus is fine.' });
+    expect(box.filesHolding('walrus')).toEqual([]);
+  },
+);
+
+it('a forgotten passage stays out when its document is renamed', () => {
+  const text =
+    '# Notes\n\n## Kiln\n\nThe kiln is fired on Thursdays.\n\n## Pets\n\nThe walrus lives behind the shed.\n';
+  cli('harvest', box.write('shop/a.md', text));
+  cli('forget', '--match', 'walrus', '--yes');
+  cli('harvest', box.write('shop/b.md', text));
+  expect([box.filesHolding('walrus'), contents().length]).toEqual([[], 2]);
+});
+
+describe("the user's new save", () => {
+  const briefed = () => session().start();
+
+  it('holds after a forget, while an import and an agent still bring nothing back', async () => {
+    const [first] = cli('remember', 'Deploy on Tuesdays.', '--json').json.ids;
+    const exported = box.write('old.jsonl', cli('export').stdout);
+    cli('forget', first);
+    expect(cli('import', exported, '--json').json.added).toBe(0);
+    expect(await (await connect()).call('save_memory', { content: 'Deploy on Tuesdays.' })).toHaveProperty(
+      'error',
+    );
+    for (const _ of [1, 2]) expect(cli('remember', 'Deploy on Tuesdays.').code).toBe(0);
+    expect(contents()).toEqual(['Deploy on Tuesdays.']);
+  });
+
+  it('takes the place of a correction of it', async () => {
+    cli('remember', 'Deploy on Tuesdays.');
+    for (const _ of [1, 2]) {
+      cli('correct', idOf('Tuesdays'), 'Deploy on Mondays.');
+      expect(await briefed()).toMatch(/^(?!.*Tuesdays).*Mondays/s);
+      cli('remember', 'Deploy on Tuesdays.');
+      expect(await briefed()).toMatch(/^(?!.*Mondays).*Tuesdays/s);
+    }
+  });
+});
