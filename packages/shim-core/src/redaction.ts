@@ -77,29 +77,54 @@ export function splitPrivate(text: string): { kept: string; hidden: string[]; is
   return { kept, hidden, isUnclosed: depth > 0 };
 }
 
+/** Real text settles in two or three rounds. The limit keeps contrived text from taking quadratic time. */
+const MAX_ROUNDS = 8;
+
+/** Masking one secret can change how the words beside it read, so this repeats until a later call would find nothing. */
 function maskSecrets(text: string, patterns: SecretPattern[] = Object.values(SECRET_PATTERNS)): string {
-  const lowered = text.toLowerCase();
-  return patterns.filter(({ hints }) => hints.some((hint) => lowered.includes(hint))).reduce(mask, text);
+  // A later call will get the text trimmed, so the space at its ends must have no say.
+  const start = text.length - text.trimStart().length;
+  const trimmed = text.trim();
+  let masked = trimmed;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const previous = masked;
+    const lowered = previous.toLowerCase();
+    for (const pattern of patterns) {
+      if (pattern.hints.some((hint) => lowered.includes(hint))) masked = mask(masked, pattern);
+    }
+    if (masked === previous) break;
+  }
+  return text.slice(0, start) + masked + text.slice(start + trimmed.length);
 }
 
+const LOOK_BACK_CHARS = 160;
 const compiled = new Map<string, RegExp>();
 
-function mask(text: string, { source, ignoreCase, confirm }: SecretPattern): string {
+function mask(text: string, { source, ignoreCase, confirm, follow }: SecretPattern): string {
   const pattern = compiled.get(source) ?? new RegExp(source, ignoreCase ? 'gi' : 'g');
   compiled.set(source, pattern);
   pattern.lastIndex = 0;
   let masked = '';
   let from = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const secret = match.groups?.secret ?? match[0];
-    const [start, end] = [pattern.lastIndex - secret.length, pattern.lastIndex];
-    if (confirm && !confirm(secret, text.slice(match.index, start), text.slice(end, end + 1))) {
-      // The harmless value may itself lead to a secret, as in "token: password=…".
+    let secret = match.groups?.secret ?? match[0];
+    let start = pattern.lastIndex - secret.length;
+    if (follow) {
+      const lines = text.slice(Math.max(0, match.index - LOOK_BACK_CHARS), match.index);
+      const before = lines.slice(lines.lastIndexOf('\n') + 1);
+      const after = text.slice(pattern.lastIndex, pattern.lastIndex + 2 * MAX_SECRET_CHARS);
+      const found = follow({ before, match: match[0], after });
+      if (!found) continue;
+      secret = found.secret;
+      start = pattern.lastIndex + found.offset;
+    } else if (confirm && !confirm(secret, text.slice(match.index, start))) {
+      // The harmless value may itself lead to a secret.
       if (start > match.index) pattern.lastIndex = start;
       continue;
     }
     masked += text.slice(from, start) + REDACTED;
-    from = end;
+    from = start + secret.length;
+    pattern.lastIndex = from;
   }
   return masked + text.slice(from);
 }

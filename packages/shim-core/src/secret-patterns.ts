@@ -1,38 +1,22 @@
-import {
-  isKeyLike,
-  isLiteral,
-  isNamesake,
-  isQuoted,
-  isUnlikeAWord,
-  looksRandom,
-  PREDICATE,
-} from './secret-values.js';
+import { COMMAND_PATTERNS, nextValue } from './secret-commands.js';
+import { FOREIGN_PASSWORDS, FOREIGN_TOKENS, NAME_STEMS } from './secret-names.js';
+import { valueOfName } from './secret-search.js';
+import { MAX_SECRET_CHARS, type SecretPattern } from './secret-types.js';
+import { isSecret, looksRandom } from './secret-values.js';
 
-export interface SecretPattern {
-  /** Text that holds none of these, in any case, cannot match. Most patterns are then never compiled. */
-  hints: string[];
-  /** Matches the secret, or ends with it as the group `secret`. Every repeat is bounded or anchored. */
-  source: string;
-  ignoreCase?: boolean;
-  /** Rules out a match that only looks like a secret. `lead` is the part of the match before it, `rest` what follows. */
-  confirm?: (secret: string, lead: string, rest: string) => boolean;
-}
+export { MAX_SECRET_CHARS, type SecretPattern };
 
 const { raw } = String;
 
-/** No secret is longer, so a cut this far from one cannot have split it. */
-export const MAX_SECRET_CHARS = 2048;
+/** Documentation writes `user:password@host`. */
+const isLoginPassword = (value: string) =>
+  isSecret(`"${value}"`, 'word') && !/^(?:pass(?:word)?$|<\w+>)/i.test(value);
 
-/** Unquoted, a value ends before the next parameter or tag, and before the punctuation of the code around it. */
-const BARE = raw`(?:(?![&;][\w ]{1,24}=|<\/)[^\s"'\x60\u3000-\u9fff\uff00-\uffef]){1,${MAX_SECRET_CHARS}}(?<![,;)}|\\])`;
-const VALUE = raw`(?<secret>"(?:[^"\\\n]|\\.){1,512}"|'[^'\n]{1,512}'|\x60[^\x60\n]{1,512}\x60|["']?${BARE})`;
+const FOREIGN_NAMES = [...FOREIGN_PASSWORDS, ...FOREIGN_TOKENS];
+const STRING = raw`["'][^"'\n]{1,128}["']`;
 
-const PASSWORD = 'pass(?:word|wd|phrase|code)|(?<![a-z])pwd|[_.-]pass';
-const CREDENTIAL = `${PASSWORD}|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|license|account|auth)[_ -]?key`;
-const CREDENTIAL_HINTS = ['pass', 'pwd', 'secret', 'token', 'credential', 'key'];
-const isPassword = (lead: string) => /^[_.-]?(?:pass|pwd|identified|密|パ)/i.test(lead);
-
-export const SECRET_PATTERNS = {
+/** Secrets with a shape or a syntax of their own. They go first, since they know best where a secret ends. */
+const SHAPED = {
   privateKey: {
     hints: ['private key'],
     // Without its END line, a key runs for as long as the text looks like one.
@@ -41,15 +25,19 @@ export const SECRET_PATTERNS = {
   urlPassword: {
     hints: ['://'],
     source: raw`://[^\s:/?#[]{0,128}:(?!\d{1,5}[/?#])(?<secret>[^\s,"']{1,256}|\S{1,256})(?=@[\w[])`,
-    confirm: (value) => isLiteral(`"${value}"`),
+    confirm: isLoginPassword,
   },
   urlToken: { hints: ['://'], source: raw`://(?<secret>[\w-]{20,256})(?=(?::\S{0,32})?@)` },
   vendorToken: {
     hints:
-      'sk- k_live_ k_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox xapp- akia asia aiza ya29. npm_ hf_ gsk_ pypi- sg. dop_v1_ shpat_ :aa eyj'.split(
+      'sk- k_live_ k_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox xapp- akia asia aiza ya29. npm_ hf_ gsk_ pypi- sg. dop_v1_ shpat_ hvs. gocspx- age-secret-key- :aa eyj'.split(
         ' ',
       ),
-    source: raw`\b(?:sk-(?=[\w-]{0,64}[\dA-Z])[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|x(?:ox[a-z]|app)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{30,}|ya29\.[\w-]{20,}|(?:npm|hf|gsk)_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|SG\.[\w-]{16,64}\.[\w-]{16,}|(?:dop_v1|shpat)_[a-f0-9]{32,}|\d{8,10}:AA[\w-]{30,}|(?<!-)eyJ[\w-]{8,4096}\.[\w-]{8,}\.[\w-]*)`,
+    source: raw`\b(?:sk-(?=[\w-]{0,64}[\dA-Z])[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|x(?:ox[a-z]|app)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{30,}|ya29\.[\w-]{20,}|(?:npm|hf|gsk)_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|SG\.[\w-]{16,64}\.[\w-]{16,}|(?:dop_v1|shpat)_[a-f0-9]{32,}|(?:hvs\.|GOCSPX-|AGE-SECRET-KEY-)[\w-]{20,}|\d{8,10}:AA[\w-]{30,}|(?<!-)eyJ[\w-]{8,4096}\.[\w-]{8,}\.[\w-]*)`,
+  },
+  passwordHash: {
+    hints: ['$2a$', '$2b$', '$2y$', '$apr1$', '$6$', '$argon2'],
+    source: raw`\$(?:2[aby]|apr1|6|argon2\w{1,2})\$[\w$./+=,]{24,256}`,
   },
   webhook: {
     hints: ['hooks.slack.com', '/api/webhooks/'],
@@ -59,69 +47,134 @@ export const SECRET_PATTERNS = {
     hints: ['bearer ', 'authorization'],
     source: raw`(?:\bBearer|authorization["']?: ?["']?(?:Basic|Token|Api-?Key)) +(?<secret>[\w.~+/=-]{8,})`,
     ignoreCase: true,
-    confirm: (value, lead) => /^auth/i.test(lead) || isUnlikeAWord(value) || value.length >= 20,
+    confirm: (value, lead) =>
+      isSecret(value, /^auth/i.test(lead) || value.length >= 20 ? 'word' : 'mixed') &&
+      !/^[A-Z_]+$/.test(value),
   },
   cookie: {
     hints: ['cookie:'],
     source: raw`\bCookie: ?(?<secret>[\w.-]{1,64}=[^\n"']{8,${MAX_SECRET_CHARS}})`,
     ignoreCase: true,
   },
-  commandLine: {
+  // The connection strings of Go's MySQL driver and of Oracle have no scheme.
+  goLogin: {
+    hints: ['@tcp(', '@unix('],
+    source: raw`\w:(?<secret>[^\s:"']{1,128})(?=@(?:tcp|unix)\()`,
+    confirm: isLoginPassword,
+  },
+  oracleLogin: {
+    hints: ['oracle:', 'sqlplus ', 'expdp ', 'impdp '],
+    source: raw`(?:oracle:\w{1,8}:|(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,64}/(?<secret>[^\s@]{1,128})`,
+    confirm: isLoginPassword,
+  },
+  // A line of `.pgpass` is host:port:database:user:password.
+  pgpass: {
+    hints: ['432:', '433:', '6543:', '25060:', ':*:'],
+    source: raw`[\w*]:(?:\d{1,2}43[23]|6543|25060|\*):(?:[A-Za-z_][\w-]{0,63}|\*):[A-Za-z_][\w.@-]{0,63}:(?<secret>\S{1,256})`,
+    confirm: isLoginPassword,
+  },
+  signedUrl: {
+    hints: ['sig=', 'signature=', 'appid=', 'code=', 'sid=', 'sessionid='],
+    source: raw`(?:[?&]code|\b(?:sig|signature|appid|\w{0,8}(?:sid|sessionid)))=(?<secret>[\w%+/.~-]{16,1024}={0,2})`,
+    ignoreCase: true,
+    confirm: (value) => isSecret(value, 'key'),
+  },
+} satisfies Record<string, SecretPattern>;
+
+/** A password that is known by the user name before it, or by the words around it. */
+const LOGINS = {
+  loginCall: {
     hints: [
-      '-password ',
-      '-token ',
-      '-secret ',
-      '-api-key ',
-      'sshpass ',
-      'mysql',
-      'curl ',
-      ' login ',
-      'redis-cli ',
+      'auth(',
+      'auth=(',
+      'credential(',
+      'credentials(',
+      'login(',
+      'authenticate(',
+      'connection(',
+      'signin(',
     ],
-    source: raw`(?:--(?:[a-z]{1,16}-)?(?:password|token|secret|api-key) +(?!-|(?:flag|option|arg\w*|to|is|and|or|for|in|with)\b)|\bsshpass -p ?|\bmysql\w{0,8} [^\n]{0,128}?(?<= )-p|\b(?:docker|podman) login [^\n]{0,128}?(?<= )-p |\bredis-cli [^\n]{0,128}?(?<= )-a |\bcurl [^\n]{0,256}?(?<= )(?:-u ?|--user )["']?[^\s:]{1,64}:)${VALUE}`,
-    confirm: isLiteral,
-  },
-  environmentVariable: {
-    hints: ['='],
-    source: `(?<!PRIMARY|FOREIGN|SORT|PARTITION|CACHE)_(?:KEY|PASS|PWD|AUTH|DSN|PAT|SALT|(?:KEY|TOKEN|SECRET|PASSWORD)_[A-Z0-9_]{1,24})=${VALUE}`,
-    confirm: (value, lead) =>
-      isLiteral(value) && !/^\d{1,5}$/.test(value) && !/_(?:URL|FILE|PATH|NAME|TTL)=/.test(lead),
-  },
-  assignment: {
-    hints: CREDENTIAL_HINTS,
-    source: raw`(?:${CREDENTIAL})\\?["'*\]]{0,3}[ \t]{0,40}(?:: ?(?:string|str) =|:=|=>|[=:](?![=:]))\*{0,2}[ \t]{0,40}(?:\\(?="))?${VALUE}`,
+    source: raw`(?:auth=?|credentials?|login|authenticate|signin|getConnection)\((?:(?:${STRING}|\w{1,32}), ?)?(?:${STRING}|user\w{0,8}|email), ?(?=${STRING}\))`,
     ignoreCase: true,
-    confirm(value, lead, rest) {
-      if (!isLiteral(value) || isNamesake(value) || /^["'](?:include|omit|same-origin)["']$/.test(value))
-        return false;
-      if (isQuoted(value) || isUnlikeAWord(value) || value.length >= 20) return true;
-      if (!isPassword(lead) && /^\d{1,5}$/.test(value)) return false;
-      // "token: expired" and "Forgot password: the email never came" are prose, but any word can be a password.
-      return (
-        /\S=$|^[A-Z_]+\W/.test(lead) || (isPassword(lead) && !PREDICATE.test(value) && !/^[,;)]/.test(rest))
-      );
+    follow: nextValue('word'),
+  },
+  // Drivers take a host, a user and a password in turn.
+  connectCall: {
+    hints: ['connect(', 'pdo('],
+    source: raw`(?:connect|PDO)\((?:${STRING}|\$?\w{1,32}), ?${STRING}, ?(?=["'])`,
+    follow: nextValue('word'),
+  },
+  hashingCall: {
+    hints: ['bcrypt.', 'argon2.', 'password_hash('],
+    source: raw`(?:(?:bcrypt|argon2)\.(?:hash|compare)\w{0,4}|password_hash)\(b?(?=["'])`,
+    follow: nextValue('word'),
+  },
+  signingCall: {
+    hints: ['jwt.', 'hmac('],
+    source: raw`(?:\bjwt\.(?:sign|verify|encode|decode)|createHmac)\((?:\{[^\n}]{0,128}\}|[^\n,]{1,64}), ?(?=["'])`,
+    follow: nextValue('word'),
+  },
+  loginPair: {
+    hints: [
+      ...[
+        ' / ',
+        'creds',
+        'credentials',
+        'account:',
+        'login:',
+        'login is',
+        'admin/',
+        'admin:',
+        'root/',
+        'root:',
+      ],
+      ...['in with ', 'in as ', 'in using '],
+    ],
+    source: raw`(?:\b(?:creds|credentials|log ?in|sign in|account)\b(?:(?: [a-z]{1,12}){0,4}:|(?: [a-z]{1,12}){0,3} (?:is|are|with|as|using))? (?!page|form)\x60?[\w.@+-]{1,64}\x60?(?: / |[:/]| with | and )|(?<![\w/.:-])(?:admin|root)(?: / |[:/])|@[\w.-]{1,64} / )(?![^\s/]{0,64}[/.]\w)`,
+    ignoreCase: true,
+    follow: nextValue('mixed'),
+  },
+  sqlUser: {
+    hints: ['identified ', 'set password for'],
+    source: raw`\b(?:IDENTIFIED (?:WITH \w{1,32} )?BY|SET PASSWORD FOR \S{1,128} =) (?=["']|\w{1,64};|\w{0,64}\d)`,
+    ignoreCase: true,
+    // In small letters, and with no user before it, "identified by" is English.
+    follow(sighting) {
+      const isSql = /^[A-Z]{2}/.test(sighting.match) || /\b(?:user|to) \S+ $/i.test(sighting.before);
+      return isSql ? nextValue('word')(sighting) : undefined;
     },
   },
-  sentence: {
-    hints: ['pass', '密码', 'パスワード'],
-    source: raw`(?:\b(?:${PASSWORD})(?: (?:for|to|of|on)(?: \S{1,64}){1,4}?)? (?:is|was)(?: now)?:? +|(?:密码|パスワード)[是は为:：] ?)${VALUE}`,
-    ignoreCase: true,
-    confirm: (value, _, rest) => isLiteral(value) && !PREDICATE.test(value) && !/^[でをに]/.test(rest),
+  namedAfterwards: {
+    hints: [' as the pass', ' as pass', ' as my pass', ' is the pass', ' is my pass', ' for the pass'],
+    source: raw`(?<!\S)(?<secret>\S{5,128})(?= (?:as|is|for) (?:the |my )?pass(?:word|phrase)\b)`,
+    confirm: (value) => isSecret(value, 'mixed'),
   },
-  // In any other layout, such as a table, XML, SQL or a sentence, the value must itself look like a secret.
-  nearby: {
-    hints: [...CREDENTIAL_HINTS, 'auth', 'identified by'],
-    source: raw`(?:${CREDENTIAL}|identified by|key|auth)(?:_\w{1,24})?(?:["'](?=[\s\],:]))?(?:[\s*|:=,>\]]|\b(?:is|was|to|now|value|string|str)\b){1,48}${VALUE}`,
+  valueBeforeName: {
+    hints: ['- value: '],
+    source: raw`- value: (?<secret>[^\n]{1,256})(?=\n {1,40}name: \w{0,64}(?:PASSWORD|SECRET|TOKEN|API_KEY)\b)`,
+    confirm: (value) => isSecret(value, 'word'),
+  },
+  pin: {
+    hints: ['pin is', 'pin:', 'pin=', 'pin code', 'pin ist'],
+    source: raw`(?:\b(?:PIN|[Mm]y pin)|(?:CARD|SIM|ADMIN|USER)_PIN)(?: code)?(?: ist? |: ?|=)(?<secret>\d{4,8})\b`,
+  },
+} satisfies Record<string, SecretPattern>;
+
+export const SECRET_PATTERNS = {
+  ...SHAPED,
+  ...COMMAND_PATTERNS,
+  ...LOGINS,
+  named: {
+    hints: NAME_STEMS,
+    source: raw`(?:${NAME_STEMS.join('|')})[\w-]{0,48}`,
     ignoreCase: true,
-    confirm(value, lead) {
-      if (/^(?:key|auth)/i.test(lead)) return isKeyLike(value);
-      const isStatement = /^(?:PASSWORD|IDENTIFIED BY) $/.test(lead) && isQuoted(value) && isLiteral(value);
-      return (
-        isStatement ||
-        (isUnlikeAWord(value, isPassword(lead) ? 6 : 8) &&
-          !/^\S*\/\S*\.[a-z]{1,4}$|^[\da-f]{7,12}$/.test(value))
-      );
-    },
+    follow: valueOfName,
+  },
+  namedInAnotherLanguage: {
+    hints: FOREIGN_NAMES,
+    source: FOREIGN_NAMES.join('|'),
+    ignoreCase: true,
+    follow: valueOfName,
   },
   randomString: {
     hints: [...'0123456789'],

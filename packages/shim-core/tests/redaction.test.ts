@@ -2,12 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fence } from '../src/fence';
 import { MAX_CONTENT_CHARS, redact } from '../src/redaction';
-import type { SECRET_PATTERNS } from '../src/secret-patterns';
 
 const HEX = '0123456789abcdef'.repeat(2);
 
-/** For each pattern, the text before a secret, the secret, and the text after. Tokens are joined so that scanners pass them by. */
-const SAMPLES: Record<keyof typeof SECRET_PATTERNS, [string, string, string?][]> = {
+/** For each form, the text before a secret, the secret, and the text after. Tokens are joined so that scanners pass them by. */
+const SAMPLES: Record<string, [string, string, string?][]> = {
   privateKey: [
     ['', '-----BEGIN RSA PRIVATE KEY-----\nabc\ndef\n-----END RSA PRIVATE KEY-----'],
     ['', '-----BEGIN OPENSSH PRIVATE KEY-----\naaaaaaaaaaaaaaaaaaaaaaaa\nbbbbbbbbbbbbbbbbbbbbbbbb'],
