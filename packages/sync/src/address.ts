@@ -7,12 +7,13 @@ import { join, resolve } from 'node:path';
 import { UserError } from '@hive-mind/core';
 import { type Env, expandHome, homeDir } from '@hive-mind/shim-core/internal';
 import { parse } from 'pg-connection-string';
+import { type AuthDemands, authDemands, refuseUnsupported, SAFEGUARDS } from './safeguards.js';
 
 /** As libpq means them. */
 const TLS_MODES = ['disable', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
 export type TlsMode = (typeof TLS_MODES)[number];
 
-export interface Address {
+export interface Address extends AuthDemands {
   /** A name, an IP address, or the folder of a socket. */
   host: string;
   port: number;
@@ -27,6 +28,7 @@ export interface Address {
   /** Paths. `rootCert` replaces Node's authorities, and `extraCerts` adds to them. */
   rootCert?: string;
   extraCerts?: string;
+  revocations?: string;
   cert?: string;
   key?: string;
 }
@@ -34,9 +36,10 @@ export interface Address {
 const CONNECT_SECONDS = 10;
 const PARAMETERS = [
   ...['host', 'port', 'user', 'password', 'dbname', 'passfile', 'options', 'connect_timeout'],
-  ...['ssl', 'sslmode', 'sslrootcert', 'sslcert', 'sslkey'],
+  ...['ssl', 'sslmode', 'sslrootcert', 'sslcrl', 'sslcert', 'sslkey'],
+  ...SAFEGUARDS,
   // Providers put these in the URLs that they hand out. They change nothing here.
-  ...['application_name', 'channel_binding', 'uselibpqcompat'],
+  ...['application_name', 'uselibpqcompat'],
 ];
 /** Other clients' words for `sslmode`, and for `ssl`. */
 const TLS_SYNONYMS = new Map<string, TlsMode>([
@@ -80,7 +83,8 @@ function splitUrl(url: string): { parts: ReturnType<typeof parse>; query: Map<st
 
 function tlsMode(host: string, inUrl: string | undefined, env: Env): TlsMode {
   // Only the URL can give up verification: PGSSLMODE may have been set for some other database.
-  const written = inUrl ?? (isLoopback(host) ? env.PGSSLMODE || 'prefer' : 'verify-full');
+  const onLoopback = env.PGSSLMODE || (env.PGREQUIRESSL?.startsWith('1') ? 'require' : 'prefer');
+  const written = inUrl ?? (isLoopback(host) ? onLoopback : 'verify-full');
   const mode = TLS_MODES.find((known) => known === written) ?? TLS_SYNONYMS.get(written);
   if (!mode) throw new UserError(`sslmode must be one of ${TLS_MODES.join(', ')}.`);
   return host.startsWith('/') ? 'disable' : mode;
@@ -88,6 +92,7 @@ function tlsMode(host: string, inUrl: string | undefined, env: Env): TlsMode {
 
 export function resolveAddress(url: string, env: Env = process.env): Address {
   const { parts, query } = splitUrl(url);
+  refuseUnsupported(query, env);
   const pathOf = (written?: string) => (written ? resolve(expandHome(written, env)) : undefined);
   const libpqFile = (name: string) => [join(homeDir(env), '.postgresql', name)].find(existsSync);
 
@@ -104,6 +109,8 @@ export function resolveAddress(url: string, env: Env = process.env): Address {
     throw new UserError(
       'sslmode=verify-ca needs sslrootcert: any public authority would vouch for a stranger.',
     );
+  // Whoever names an authority wants it checked.
+  const isChecked = asked === 'require' ? namedCert : asked === 'prefer' && namedCert === 'system';
 
   return {
     host,
@@ -115,10 +122,11 @@ export function resolveAddress(url: string, env: Env = process.env): Address {
     options: query.get('options') || env.PGOPTIONS || undefined,
     connectSeconds:
       Math.max(0, Number(query.get('connect_timeout') || env.PGCONNECT_TIMEOUT)) || CONNECT_SECONDS,
-    // Whoever names an authority wants it checked.
-    tls: asked === 'require' && namedCert ? (rootCert ? 'verify-ca' : 'verify-full') : asked,
+    ...authDemands(query, env),
+    tls: isChecked ? (rootCert ? 'verify-ca' : 'verify-full') : asked,
     rootCert,
     extraCerts: pathOf(env.NODE_EXTRA_CA_CERTS),
+    revocations: pathOf(query.get('sslcrl') || env.PGSSLCRL || libpqFile('root.crl')),
     cert: pathOf(query.get('sslcert') || env.PGSSLCERT || libpqFile('postgresql.crt')),
     key: pathOf(query.get('sslkey') || env.PGSSLKEY || libpqFile('postgresql.key')),
   };

@@ -5,6 +5,7 @@ import { UserError } from '@hive-mind/core';
 import { clip, errorCode, oneLine, readIfExists, redact } from '@hive-mind/shim-core/internal';
 import type { Client } from 'pg';
 import { type Address, describeAddress } from './address.js';
+import { authenticate } from './authentication.js';
 
 /** Set by the build, which puts the driver in a bundle beside the command. */
 declare const BUNDLED: true | undefined;
@@ -36,6 +37,7 @@ function adviceFor(code: string, message: string): string {
   if (message === NO_TLS)
     return 'Turn TLS on there. If the network is private already, `sync init` takes a URL with ?sslmode=disable.';
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') return 'Give `sync init` the name that is in its certificate.';
+  if (/REVOKED|CRL/.test(code)) return '';
   if (/CERT|UNABLE_TO_VERIFY/.test(code))
     return 'If it has an authority of its own, give `sync init` a URL with ?sslrootcert=<that certificate>.';
   if (code === '28P01') return 'Check the password in the URL, in PGPASSWORD or in ~/.pgpass.';
@@ -44,10 +46,15 @@ function adviceFor(code: string, message: string): string {
   return '';
 }
 
+/** Node reads only the first list of a text, and a file can hold one for each authority. */
+const revocationLists = (path: string) =>
+  readFileSync(path, 'utf8').split(/(?<=-----END X509 CRL-----)\s*(?=-)/);
+
 async function tlsOptions({
   tls,
   rootCert,
   extraCerts,
+  revocations,
   cert,
   key,
 }: Address): Promise<ConnectionOptions | false> {
@@ -61,6 +68,7 @@ async function tlsOptions({
     // Said outright, so that NODE_TLS_REJECT_UNAUTHORIZED has no say.
     rejectUnauthorized: true,
     ca: rootCert ? readFileSync(rootCert) : withExtra,
+    crl: revocations && revocationLists(revocations),
     ...(tls === 'verify-ca' && { checkServerIdentity: () => undefined }),
   };
 }
@@ -97,7 +105,7 @@ export class Connection {
       password: () => passwordFor(address, driver),
       ssl: await tlsOptions(address).catch((error) => Promise.reject(new ServerError(address, error))),
       application_name: 'hive-mind',
-      enableChannelBinding: true,
+      enableChannelBinding: address.channelBinding !== 'disable',
       keepAlive: true,
       connectionTimeoutMillis: address.connectSeconds * 1000,
       query_timeout: STATEMENT_MS,
@@ -105,7 +113,7 @@ export class Connection {
     const connection = new Connection(address, client, signal);
     try {
       signal?.throwIfAborted();
-      await client.connect();
+      await authenticate(client, address);
       return connection;
     } catch (error) {
       connection.close();

@@ -63,3 +63,31 @@ test.each([
   const refusal = { name: 'UserError', message: expect.not.stringContaining('walrus') };
   expect(() => resolveAddress(url)).toThrow(expect.objectContaining(refusal));
 });
+
+test.each([
+  ['gssencmode', 'PGGSSENCMODE', 'require'],
+  ['sslcertmode', 'PGSSLCERTMODE', 'require'],
+  ['ssl_min_protocol_version', 'PGSSLMINPROTOCOLVERSION', 'TLSv1.3'],
+  ['sslcrldir', 'PGSSLCRLDIR', '/lists'],
+  ['requirepeer', 'PGREQUIREPEER', 'postgres'],
+  ['hostaddr', 'PGHOSTADDR', '127.0.0.1'],
+  ['service', 'PGSERVICE', 'strict'],
+  ['channel_binding', 'PGCHANNELBINDING', 'required'],
+  ['require_auth', 'PGREQUIREAUTH', 'md5,!password'],
+])('a %s that cannot be honoured is refused, in the URL and in %s', (name, variable, value) => {
+  expect(() => resolveAddress(`postgres://db/m?${name}=${value}`, {})).toThrow(name);
+  expect(() => resolveAddress('postgres://db/m', { [variable]: value })).toThrow(
+    RegExp(`${variable}|${name}`),
+  );
+});
+
+test('a safeguard that asks for nothing more is taken, and the URL outranks its variable', () => {
+  const env = { PGGSSENCMODE: 'require', PGCHANNELBINDING: 'require', PGREQUIRESSL: '1' };
+  expect(
+    resolveAddress('postgres://localhost/m?gssencmode=disable&channel_binding=prefer', env),
+  ).toMatchObject({
+    channelBinding: 'prefer',
+    tls: 'require',
+  });
+  expect(resolveAddress('postgres://localhost/m?sslrootcert=system', {}).tls).toBe('verify-full');
+});
