@@ -33,8 +33,7 @@ function servesMcp(cli) {
 async function servesTheConsole(cli) {
   const { url } = succeeds(run(cli, ['web', '--port', '0', '--json'])).json;
   try {
-    const entry = await fetch(url, { redirect: 'manual' });
-    const headers = { cookie: entry.headers.getSetCookie()[0].split(';')[0] };
+    const headers = { authorization: `Bearer ${new URL(url).searchParams.get('token')}` };
     const get = async (path) => {
       const response = await fetch(new URL(path, url), { headers });
       expect(response.status, path).toBe(200);

@@ -11,13 +11,13 @@ const ROUTES = [
   ['OPTIONS', 'api/forget'],
 ];
 
-test('every route refuses a request without the token, or with a foreign Host or Origin', async () => {
+test('every route refuses a foreign Host or Origin, and the API a request without the token', async () => {
   const { origin, token, port } = web();
   const authorization = `Bearer ${token}`;
   const refusals = [
     [401, {}],
     [401, { authorization: `${authorization}x` }],
-    [401, { cookie: `hive-mind-${port}=wrong` }],
+    [401, { cookie: `hive-mind-${port}=${token}` }],
     [403, { authorization, host: `example.test:${port}` }],
     [403, { authorization, host: `127.0.0.1.example.test:${port}` }],
     [403, { authorization, origin: 'http://example.test' }],
@@ -27,6 +27,7 @@ test('every route refuses a request without the token, or with a foreign Host or
   ];
   for (const [method, path] of ROUTES) {
     for (const [status, headers] of refusals) {
+      if (status === 401 && !path.startsWith('api/')) continue;
       const response = await send(`${origin}/${path}`, { method, headers });
       expect({ path, headers, status: response.status }).toEqual({ path, headers, status });
       expect(Object.keys(response.headers).join()).not.toMatch(/access-control|set-cookie/);
@@ -51,23 +52,17 @@ test('only with --lan does it answer to this machine’s name, and still not to 
   ]);
 });
 
-test('the first visit trades the token for a cookie, and no log holds the token or a search', async () => {
+test('the first visit sets no cookie, and no log holds the token or a search', async () => {
   const { origin, token, log } = web();
-  const first = await send(`${origin}/memory?q=marmalade&token=${token}`);
-  expect(first).toMatchObject({ status: 303, headers: { location: `${origin}/memory?q=marmalade` } });
-  const [cookie, ...attributes] = first.headers['set-cookie'][0].split('; ');
-  expect(attributes).toEqual(expect.arrayContaining(['HttpOnly', 'SameSite=Strict']));
-  expect((await send(`${origin}//example.test/?token=${token}`)).headers.location).toBe(
-    `${origin}//example.test/`,
-  );
-
-  const { status, headers } = await send(first.headers.location, { headers: { cookie } });
-  expect(status).toBe(200);
+  const { status, headers } = await send(`${origin}/memory?q=marmalade&token=${token}`);
+  expect([status, headers['set-cookie']]).toEqual([200, undefined]);
   expect(headers).toMatchObject({ 'cache-control': 'no-store', 'referrer-policy': 'no-referrer' });
   expect(headers['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self'; /);
   expect(headers['content-security-policy']).not.toMatch(/unsafe|\*|data:|http/);
 
-  await send(`${origin}/api/search?q=marmalade&limit=nonsense`, { headers: { cookie } });
+  await send(`${origin}/api/search?q=marmalade&limit=nonsense`, {
+    headers: { authorization: `Bearer ${token}` },
+  });
   expect(box.read(log)).toContain('started');
   expect([...box.filesHolding(token), ...box.filesHolding('marmalade')].map((path) => path.slice(4))).toEqual(
     ['console.json'],

@@ -2,17 +2,21 @@ import { useContext, useEffect, useMemo, useState } from 'preact/hooks';
 import type { READS, WRITES } from '../server/api.js';
 import { Pulse } from './pulse.js';
 import { request } from './request.js';
+import { withToken } from './token.js';
 
 type Reads = typeof READS;
 type Writes = typeof WRITES;
 export type Reply<Name extends keyof Reads> = ReturnType<Reads[Name]>;
 
 export function write<Name extends keyof Writes>(name: Name, input: Parameters<Writes[Name]>[1]) {
-  return request<ReturnType<Writes[Name]>>(name, {
-    method: 'POST',
-    headers: { 'Content-Type': 'application/json' },
-    body: JSON.stringify(input),
-  });
+  return request<ReturnType<Writes[Name]>>(
+    name,
+    withToken({
+      method: 'POST',
+      headers: { 'Content-Type': 'application/json' },
+      body: JSON.stringify(input),
+    }),
+  );
 }
 
 /** Empty values are left out. */
@@ -35,7 +39,7 @@ function asker<Data>(path: string, onLoaded: (loaded: Loaded<Data>) => void) {
     if (wanted++ > 0) return;
     while (wanted > 0 && !signal.aborted) {
       wanted = 1;
-      const loaded = await request<Data>(path, { signal }).then(
+      const loaded = await request<Data>(path, withToken({ signal })).then(
         (data) => ({ data }),
         (error: Error) => ({ error: error.message }),
       );

@@ -2,6 +2,7 @@
 import { createContext } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Refusal, request } from './request.js';
+import { withToken } from './token.js';
 
 const BEAT_MS = 1000;
 
@@ -18,7 +19,7 @@ export const beatNow = (): boolean => document.dispatchEvent(new Event('beat'));
 
 async function ask(): Promise<Partial<Beat>> {
   try {
-    return { state: 'live', ...(await request<Partial<Beat>>('pulse')) };
+    return { state: 'live', ...(await request<Partial<Beat>>('pulse', withToken())) };
   } catch (error) {
     if (!(error instanceof Refusal)) return { state: 'stopped' };
     // Broken settings fail the pulse too, and each view says so.

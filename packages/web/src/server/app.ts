@@ -42,7 +42,9 @@ function explain(error: Error): [HTTPException['status'], string] | undefined {
 export function createApp({ folder, token, lan, log, page }: AppOptions): Hono {
   const app = new Hono();
   const tooLarge = () => refuse(413, `A request may hold ${MAX_BODY_BYTES / 1024} KB.`);
-  app.use(strictHeaders, noStore, sameOrigin(lan), tokenHolders(token));
+  app.use(strictHeaders, noStore, sameOrigin(lan));
+  // A bookmark brings no token, so the page's own files need none. They hold nothing of the user's.
+  app.use('/api/*', tokenHolders(token));
   app.use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }));
 
   for (const [name, read] of Object.entries(READS))

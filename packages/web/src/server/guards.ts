@@ -1,13 +1,10 @@
-// The console holds everything that the user ever typed, so every request passes all of these.
+// The console holds everything that the user ever typed, so every request for it passes all of these.
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { hostname } from 'node:os';
-import type { Context, MiddlewareHandler } from 'hono';
-import { getCookie, setCookie } from 'hono/cookie';
+import type { MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import { LOOPBACK, lanAddresses } from '../addresses.js';
-
-const COOKIE_SECONDS = 30 * 86_400;
 
 export const strictHeaders = secureHeaders({
   contentSecurityPolicy: {
@@ -54,24 +51,13 @@ export const sameOrigin =
 
 const digest = (text: string) => createHash('sha256').update(text).digest();
 
-/** Browsers share cookies between ports, and two consoles must not sign each other out. */
-const cookieName = (c: Context) => `hive-mind-${new URL(c.req.url).port}`;
-
-/** A browser trades the token in its first address for a cookie. A script sends it as a bearer token. */
+/** Never a cookie, which a browser would send to every other port of this machine too. */
 export function tokenHolders(token: string): MiddlewareHandler {
-  const isToken = (given = '') => timingSafeEqual(digest(given), digest(token));
-  return async (c, next) => {
-    const bearer = /^Bearer (.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1];
-    const inAddress = c.req.query('token');
-    if (![bearer, inAddress, getCookie(c, cookieName(c))].some((given) => isToken(given))) {
-      throw new HTTPException(401, {
-        message: 'The console is locked. Run `hive-mind web`, and open the address that it prints.',
-      });
-    }
-    if (inAddress === undefined || c.req.method !== 'GET') return next();
-    setCookie(c, cookieName(c), token, { httpOnly: true, sameSite: 'Strict', maxAge: COOKIE_SECONDS });
-    const url = new URL(c.req.url);
-    url.searchParams.delete('token');
-    return c.redirect(url, 303);
+  return (c, next) => {
+    const [, given = ''] = /^Bearer (.+)$/i.exec(c.req.header('Authorization') ?? '') ?? [];
+    if (timingSafeEqual(digest(given), digest(token))) return next();
+    throw new HTTPException(401, {
+      message: 'The console is locked. Run `hive-mind web`, and open the address that it prints.',
+    });
   };
 }

@@ -4,13 +4,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { shop, spoolTurn } from '../../../core/tests/kit';
 import { liveSession, web } from '../kit';
-import { newPage, soon, visit } from './kit';
+import { newContext, newPage, soon, visit } from './kit';
 
 /** Another site, on another port of this machine. */
 async function otherSite() {
   const asked = [];
   const server = createServer((request, response) => {
-    asked.push(request.url);
+    asked.push([request.url, ...request.rawHeaders].join('\n'));
     response.setHeader('Content-Type', 'text/html').end('<p>Another site');
   }).listen(0, '127.0.0.1');
   onTestFinished(() => void server.close());
@@ -58,18 +58,38 @@ test('stored HTML, script and images are plain text in every view', async () => 
   expect(asked).toEqual([]);
 });
 
-test('a browser without the cookie sees nothing, and no script can read the cookie', async () => {
+test('a browser without the token sees nothing', async () => {
   spoolTurn('The quokka stays secret');
-  const page = await visit();
-  await page.getByText('quokka').first().waitFor();
-  expect(await page.evaluate(() => document.cookie)).toBe('');
-
   const stranger = await newPage();
-  expect((await stranger.goto(page.url())).status()).toBe(401);
-  expect(await stranger.textContent('body')).toContain('hive-mind web');
+  await stranger.goto(`${web().origin}/memory`);
+  await stranger.getByText('hive-mind web').waitFor();
+  expect(await stranger.textContent('body')).not.toContain('quokka');
 });
 
-test('a page on another port can neither read, forget nor frame, although the browser has the cookie', async () => {
+test('another port is never sent the token, and bookmarks work, even one with an old token', async () => {
+  spoolTurn('The quokka stays secret');
+  const { url, origin, token } = web();
+  const context = await newContext();
+  const page = await context.newPage();
+  await page.goto(url);
+  await page.getByText('quokka').first().waitFor();
+
+  const other = await otherSite();
+  await page.evaluate((address) => location.assign(address), other.origin);
+  await page.getByText('Another site').waitFor();
+  const inReach = await page.evaluate(() => [document.cookie, document.referrer, { ...localStorage }]);
+  expect([inReach, await context.cookies()]).toEqual([['', '', {}], []]);
+  expect(other.asked.join()).not.toContain(token);
+
+  for (const bookmark of ['/memory?q=quokka&token=old', '/memory?q=quokka']) {
+    const tab = await context.newPage();
+    await tab.goto(origin + bookmark);
+    await tab.getByText('stays secret').first().waitFor();
+    expect(tab.url()).toBe(`${origin}/memory?q=quokka`);
+  }
+});
+
+test('a page on another port can neither read, forget nor frame, although the browser has the token', async () => {
   const [{ id }] = spoolTurn('The quokka stays');
   const { url, origin } = web();
   const page = await newPage();

@@ -18,6 +18,8 @@ afterEach(async () => {
 });
 afterAll(() => browser.close());
 
+/** For several tabs of one browser profile. */
+export const newContext = () => browser.newContext();
 export const newPage = (options = {}) => browser.newPage({ locale: 'en-GB', timezoneId: 'UTC', ...options });
 
 /** Opens the console as a first visit does. The test fails on a script error, a broken policy or a request elsewhere. */
