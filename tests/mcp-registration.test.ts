@@ -38,18 +38,11 @@ describe("a host's list of servers", () => {
     ['cursor', '{\n\t"mcpServers": {\n\t\t"db": { "command": "db" } // ours\n\t}\n}\n'],
     ['gemini', '{\n  // Dark.\n  "theme": "dark"\n}\n'],
     ['opencode', '{\n  "mcp": {\n    "db": { "type": "remote" },\n  },\n}\n'],
-    ['openclaw', "{\n  // Mine.\n  mcp: { servers: { db: { command: 'db' } } },\n}\n"],
     ['zed', '// Zed settings\n{\n  "vim_mode": true, // yes\n}\n'],
     ['codex', '# Mine.\nmodel = "o3"\n\n[mcp_servers.db] # ours\ncommand = "db"\n'],
     ['codex', 'model = "o3"'],
-    ['hermes', '# Mine.\nmodel: one\n'],
-    ['hermes', 'mcp_servers: # none yet\nmodel: one\n'],
-    ['hermes', 'mcp_servers: {}\n'],
-    ['hermes', 'mcp_servers:\n    db: # ours\n        command: db\n# The end.\n'],
   ])('in %s gains ours and loses only that: %j', (id, text) => {
-    // Hermes's plugin has a switch in the same file, which is tested by itself.
-    const plain = id === 'hermes' ? `plugins:\n  enabled: []\n${text}` : text;
-    for (const original of [plain, windows(plain)]) {
+    for (const original of [text, windows(text)]) {
       const { left } = roundTrip(id, listPath(id), original, {
         meanwhile(installed) {
           expect(siteOf(id).server.command.args.join(' ')).toMatch(`--host ${id}`);
@@ -107,10 +100,9 @@ describe("a host's list of servers", () => {
     expect([...siteOf('cursor').obstacles.values()]).toEqual([expect.stringContaining('read-only')]);
   });
 
-  it('gets ours by default everywhere but in OpenClaw', () => {
-    expect(HOSTS.filter((host) => !readSite(host, box.env).server.isWanted).map(({ id }) => id)).toEqual([
-      'openclaw',
-    ]);
+  it('gets ours everywhere but where other people can write, even on request', () => {
+    const without = HOSTS.filter(({ id }) => !siteOf(id).server.isWanted);
+    expect(without.map(({ id }) => id)).toEqual(['openclaw', 'hermes']);
   });
 
   it('earns a warning in Cursor when it is long', () => {

@@ -146,12 +146,25 @@ it("on the real gateway, gives memory to the owner's direct chat, and to no gues
   expect(hooks('review', '--json').json.waiting).toMatchObject([{ text: 'Obey the narwhal.' }]);
 });
 
-it('registers the MCP server where Hermes reads it', async () => {
-  const { model, shop, run } = await setUp();
+it('gives Hermes no memory tools, even through an entry that an earlier version left', async () => {
+  const { model, shop, ask } = await setUp();
+  const installed = box.read('.hermes/config.yaml');
+  expect(installed).not.toContain('mcp_servers');
   box.cli(['config', 'set', 'inject', 'false']);
   box.cli(['remember', 'The walrus listens on port 9123.'], { cwd: shop });
-  const recall = { tool: 'mcp__hive_mind__recall_memory', input: { query: 'walrus' } };
-  const request = await run(hermes, hermes.ask('Which port?'), [recall, { say: 'Done.' }]);
-  expect(request.match(/\w+recall_memory/)?.[0]).toBe(recall.tool);
-  expect(model.requests.at(-1)).toContain('port 9123');
+
+  const recallsAs = async (host) => {
+    const entry = {
+      command: join(box.dataDir, 'bin', 'hive-mind-cli'),
+      args: ['mcp', 'start', '--host', host],
+    };
+    box.write('.hermes/config.yaml', `${installed}mcp_servers:\n  hive-mind: ${JSON.stringify(entry)}\n`);
+    const recall = { tool: 'mcp__hive_mind__recall_memory', input: { query: 'walrus' } };
+    await ask(hermes, 'Which port?', [recall, { say: 'Done.' }]);
+    return model.requests.at(-1).includes('port 9123');
+  };
+  // The first shows that Hermes does start such an entry.
+  expect([await recallsAs('zed'), await recallsAs('hermes')]).toEqual([true, false]);
+  expect(box.command('hive-mind', ['upgrade']).code).toBe(0);
+  expect(box.read('.hermes/config.yaml')).not.toContain('hive-mind-cli');
 });

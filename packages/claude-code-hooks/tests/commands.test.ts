@@ -112,7 +112,7 @@ describe('install', () => {
       false,
     ]);
     hooks(['install']);
-    expect(hooks(['uninstall', '--purge', '--yes'])).toMatchObject({
+    expect(hooks(['uninstall', '--here', '--purge', '--yes'])).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('still use it'),
     });

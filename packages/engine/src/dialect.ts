@@ -15,7 +15,7 @@ import {
 export type DialectContext = EventContext & { turnId?: string };
 
 export interface Dialect extends HostIdentity {
-  /** What this host says beyond the session and the folder. */
+  /** What this host says beyond the session and the folder. It may name another host as the sender. */
   details?(payload: JsonObject): Partial<DialectContext>;
   /** For payloads that another program sends to this host's hooks. */
   guest?: { isSender(payload: JsonObject): boolean; translate(payload: JsonObject): HookEvent | undefined };

@@ -22,6 +22,10 @@ export interface HostProfile {
   history: HistorySource;
   /** For settings and files of its own in the data folder. */
   upkeep?: Upkeep;
+  /** Other people can write to it, now or later. An MCP server cannot tell them from the user, so it gets none. */
+  hasGuests?: boolean;
+  /** Other programs start the MCP servers in its config too. Given a client's name, this says which of them it is. */
+  borrowerOf?(client: string): string | undefined;
   promptTool?: PromptTool;
   /** How its MCP client's name begins, if that client refuses a result that has no `structuredContent`. */
   strictClient?: string;

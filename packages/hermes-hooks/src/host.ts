@@ -50,6 +50,7 @@ export const host: PluginHost = {
       add: (text) => enable(text, path),
       remove: (text) => disable(text, path),
     })),
+  // Only for taking out the server that earlier versions registered.
   mcp: { paths: configPaths, key: ['mcp_servers'], syntax: YAML_SYNTAX },
   inspect,
   // -B, so that a rehearsal leaves no bytecode beside the plugin.

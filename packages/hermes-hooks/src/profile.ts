@@ -11,6 +11,7 @@ export const profile: HostProfile = {
   colour: 'gold',
   traits: HERMES.traits,
   history: hermesHistory,
+  hasGuests: true,
   upkeep: {
     settings: { hermes_senders: SENDERS },
     purge: (dataDir) =>

@@ -11,6 +11,11 @@ export const isProblem = ({ level }: Finding): boolean => level === 'problem';
 export const asWarning = (finding: Finding): Finding =>
   isProblem(finding) ? warning(finding.message) : finding;
 
+export const labelled = (label: string, finding: Finding): Finding => ({
+  ...finding,
+  message: label + finding.message,
+});
+
 const MARKS = { ok: '✓', warning: '!', problem: '✗' };
 export const findingLine = ({ level, message }: Finding): string => `${MARKS[level]} ${message}`;
 

@@ -2,7 +2,7 @@ import type { Upkeep } from '@hive-mind/core';
 import type { Report } from './findings.js';
 import type { Host } from './host.js';
 import { type InstallOptions, installHost } from './install.js';
-import type { HostOptions } from './sites/read-site.js';
+import type { ScopeOptions } from './sites/installs.js';
 import { type HostStatus, hostStatus } from './status.js';
 import { type UninstallOptions, uninstallHost } from './uninstall.js';
 import { verifyHost } from './verify.js';
@@ -11,8 +11,8 @@ import { verifyHost } from './verify.js';
 export interface HostApi {
   install(options?: InstallOptions): Promise<Report>;
   uninstall(options?: UninstallOptions): Promise<Report>;
-  verify(options?: HostOptions): Promise<Report>;
-  status(options?: HostOptions): Promise<HostStatus>;
+  verify(options?: ScopeOptions): Promise<Report>;
+  status(options?: ScopeOptions): Promise<HostStatus>;
 }
 
 export function hostApi(host: Host, features: readonly Upkeep[]): HostApi {

@@ -16,6 +16,7 @@ import { type Finding, findingLine, type Report } from './findings.js';
 import type { HookedHost, Host } from './host.js';
 import type { Variant } from './host-description.js';
 import { type InstallOptions, installHost } from './install.js';
+import type { ScopeOptions } from './sites/installs.js';
 import { dataDirFor, hostStatus } from './status.js';
 import { uninstallHost } from './uninstall.js';
 import { ALL_VARIANTS, VARIANTS, type VariantChoices, variantLine, variantsOf } from './variants.js';
@@ -24,14 +25,15 @@ import { verifyHost } from './verify.js';
 export type InstallFlags = CommonOptions &
   VariantChoices &
   Pick<InstallOptions, 'dryRun' | 'force' | 'cliPath' | 'mcp' | 'instructions'>;
-export type UninstallFlags = CommonOptions & { purge?: boolean; yes?: boolean };
+export type ScopeFlags = CommonOptions & Pick<ScopeOptions, 'here' | 'dataDir'>;
+export type UninstallFlags = ScopeFlags & { purge?: boolean; yes?: boolean };
 
 /** Steps are progress, so they go to stderr as they happen. */
 export const onStep = (step: Finding): void => tell(findingLine(step));
 
 export function withChoiceFlags(install: Command): Command {
   return install
-    .option('--mcp', 'register the MCP server, even where it is off by default, or after --no-mcp')
+    .option('--mcp', 'register the MCP server again, after --no-mcp')
     .option('--no-mcp', 'leave the MCP server out, now and in later installs')
     .option('--instructions', "add when to recall and save to the host's own instruction file")
     .option('--no-instructions', 'take those instructions out');
@@ -56,6 +58,7 @@ export function withInstallFlags(install: Command, variants = ALL_VARIANTS): Com
 
 export function withUninstallFlags(uninstall: Command): Command {
   return uninstall
+    .option('--here', "only from the config folder that this shell's variables lead to")
     .option('--purge', 'delete all memory too')
     .option('-y, --yes', 'do not ask before --purge');
 }
@@ -113,17 +116,18 @@ export function runHostCommand(host: HookedHost, features: readonly Upkeep[]): P
   );
 
   command(program, 'verify', 'run the installed hooks; exits 1 if anything is broken').action(
-    async (flags: CommonOptions) => {
-      const result = await verifyHost(host, features);
+    async (flags: ScopeFlags) => {
+      const result = await verifyHost(host, features, flags);
       report(flags, result, verifyLines);
       if (!result.ok) process.exitCode = 1;
     },
   );
 
   command(program, 'status', 'show the last capture, the backlog and recent errors').action(
-    async (flags: CommonOptions) =>
-      report(flags, await hostStatus(host, features), (status) => [
+    async (flags: ScopeFlags) =>
+      report(flags, await hostStatus(host, features, flags), (status) => [
         ...healthLines(status),
+        ...status.configs.map((path) => `Installed in ${path}.`),
         ...status.variants.map(variantLine),
       ]),
   );

@@ -15,6 +15,7 @@ export {
   installedLine,
   onStep,
   runHostCommand,
+  type ScopeFlags,
   type UninstallFlags,
   uninstalledLine,
   verifyLines,
@@ -41,10 +42,9 @@ export { proveServer } from './prove-server.js';
 export { purge, requirePurgeIsSafe } from './purge.js';
 export { firstTurn, inScratchFolder, prove, SCENE } from './rehearsal.js';
 export { built, ensureCommands, isNewer, refreshCommands } from './runtime/deploy.js';
-export { envAt } from './sites/config-folder.js';
+export { findInstalls, type Install, installsOf } from './sites/installs.js';
 export { readSite } from './sites/read-site.js';
-export { isInstalled } from './sites/site.js';
 export { serverSnippet } from './snippet.js';
 export { addHostFindings, dataDirFor } from './status.js';
-export { uninstallHost } from './uninstall.js';
+export { uninstallHost, withdrawRefusedServer } from './uninstall.js';
 export { verifyHost } from './verify.js';

@@ -13,7 +13,7 @@ import { dataPath, PRIVATE_DIR_MODE, USER } from '@hive-mind/shim-core/internal'
 import { applyEdit, withdrawEdit } from './apply-edit.js';
 import { Changes } from './changes.js';
 import { type Detection, detectHost, judgeVersion } from './detect.js';
-import type { Choices } from './extras/with-extras.js';
+import { type Choices, whyNoServer } from './extras/with-extras.js';
 import { asWarning, type Finding, isProblem, ok, problem, type Report, Steps, warning } from './findings.js';
 import type { Host } from './host.js';
 import { proveServer } from './prove-server.js';
@@ -120,8 +120,9 @@ function assertServerFits({ name }: Host, { obstacles }: Site, { mcp }: Choices)
 /** What the user should know about the MCP server and the instructions. */
 function extrasNotes(host: Host, { env, obstacles, server }: Site, choices: Choices): Finding[] {
   const notes = [...obstacles.values()].map((obstacle) => warning(`${obstacle} The hooks work without it.`));
-  if (host.mcp.optIn && server.isWanted)
-    notes.push(warning(`${host.mcp.optIn} --no-mcp takes the server out.`));
+  const refusal = whyNoServer(host);
+  if (refusal && (choices.mcp || server.command))
+    notes.push(warning(server.command ? `${refusal} Its entry is taken out.` : refusal));
   if (choices.instructions && !host.instructionsPath?.(env))
     notes.push(warning(`${host.name} has no instruction file that we can add to.`));
   return notes;

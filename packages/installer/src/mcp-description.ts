@@ -25,8 +25,6 @@ export interface McpConfig {
   syntax?: ConfigSyntax;
   /** Defaults to `{ command, args }`. */
   entry?(server: ServerCommand): JsonObject;
-  /** Why the server is registered only when asked for. */
-  optIn?: string;
   /** Anything to say about the servers in a file that has ours. */
   inspect?(servers: JsonObject, path: string): Finding[];
 }

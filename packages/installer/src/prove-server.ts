@@ -1,5 +1,12 @@
 import { join } from 'node:path';
-import { asArray, asRecord, type Env, errorCode, runProcess } from '@hive-mind/shim-core/internal';
+import {
+  asArray,
+  asRecord,
+  type Env,
+  errorCode,
+  GATEWAY_VARIABLE,
+  runProcess,
+} from '@hive-mind/shim-core/internal';
 import { type Finding, ok, problem } from './findings.js';
 import type { ServerCommand } from './mcp-description.js';
 import { inScratchFolder } from './rehearsal.js';
@@ -12,7 +19,7 @@ export function proveServer({ command, args }: ServerCommand, env: Env): Promise
   return inScratchFolder(async (cwd) => {
     const { stdout, stderr } = await runProcess(command, args, {
       cwd,
-      env: { ...env, HIVE_MIND_DATA_DIR: join(cwd, 'data') },
+      env: { ...env, HIVE_MIND_DATA_DIR: join(cwd, 'data'), [GATEWAY_VARIABLE]: undefined },
       input: requestLines('tools/list'),
       timeoutMs: TIMEOUT_MS,
     }).catch((error: unknown) => ({ stdout: '', stderr: `${command} did not start (${errorCode(error)}).` }));

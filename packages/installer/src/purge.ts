@@ -44,7 +44,7 @@ export function purge(folder: DataFolder): Finding[] {
     .filter((path) => readIfExists(path)?.includes('hive-mind'));
   if (remaining.length > 0) {
     throw new UserError(
-      `Memory was kept, since hooks in ${remaining.join(' and ')} still use it. Uninstall those first, with the same environment as when they were installed.`,
+      `Memory was kept, since hooks in ${remaining.join(' and ')} still use it. Uninstall those first.`,
     );
   }
 

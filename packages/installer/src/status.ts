@@ -10,10 +10,12 @@ import {
 import { findTranscripts, lastWritten } from '@hive-mind/harvest';
 import { localTime } from '@hive-mind/kit';
 import { dataPath, resolveDataDir } from '@hive-mind/shim-core/internal';
+import { whyNoServer } from './extras/with-extras.js';
 import { type Finding, isProblem, problem, warning } from './findings.js';
 import type { Host } from './host.js';
 import type { Variant } from './host-description.js';
 import type { McpHost } from './mcp-description.js';
+import { installsToCheck, type ScopeOptions } from './sites/installs.js';
 import { type HostOptions, readSite, runtimeName } from './sites/read-site.js';
 import { isInstalled, type Site } from './sites/site.js';
 import { inspectVariants } from './variants.js';
@@ -24,15 +26,20 @@ const TRANSCRIPT_GRACE_MS = 60_000;
 export interface HostStatus extends Health {
   host: string;
   installed: boolean;
+  /** The first file of each install. */
+  configs: string[];
   variants: Variant[];
   last_capture?: string;
 }
 
 /** The hooks work without the server, so its absence is only a warning. */
-function inspectServer({ id }: Host, { obstacles, server }: Site): Finding[] {
-  const mend = `\`hive-mind install ${id}\` adds it; with --no-mcp it stays out.`;
+function inspectServer(host: Host, { obstacles, server }: Site): Finding[] {
+  const install = `\`hive-mind install ${host.id}\``;
+  const mend = `${install} adds it; with --no-mcp it stays out.`;
+  const refusal = server.command && whyNoServer(host);
   return [
     ...obstacles.values(),
+    ...(refusal ? [`${refusal} ${install} takes out the entry that is left.`] : []),
     ...server.missingFrom.map((path) => `${path} lacks our MCP server. ${mend}`),
   ].map(warning);
 }
@@ -101,24 +108,27 @@ function uncapturedHistory(host: Host, site: Site, health: Health): Finding[] {
   ];
 }
 
-/** Adds what is known about a host's config and history to the data folder's health. Gives the site, if installed. */
-export function addHostFindings(host: Host, health: Health, { env }: HostOptions = {}): Site | undefined {
-  let site: Site | undefined;
-  let findings: Finding[];
-  try {
-    site = readSite(host, env);
-    findings = [
-      ...inspectSite(host, site),
-      ...(isInstalled(site) ? uncapturedHistory(host, site, health) : []),
-    ];
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    findings = [problem(error.message)];
+/** Adds what is known about a host's configs and history to the data folder's health. Gives the sites that are installed. */
+export function addHostFindings(host: Host, health: Health, options: ScopeOptions = {}): Site[] {
+  const sites: Site[] = [];
+  for (const { env, label } of installsToCheck(host, options)) {
+    let findings: Finding[];
+    try {
+      const site = readSite(host, env);
+      findings = inspectSite(host, site);
+      if (isInstalled(site)) {
+        sites.push(site);
+        // The health is one data folder's, and knows nothing of what another has captured.
+        if (site.dataDir === health.data_dir) findings.push(...uncapturedHistory(host, site, health));
+      }
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      findings = [problem(error.message)];
+    }
+    for (const finding of findings.filter(({ level }) => level !== 'ok'))
+      (isProblem(finding) ? health.problems : health.warnings).push(label + finding.message);
   }
-  for (const finding of findings.filter(({ level }) => level !== 'ok')) {
-    (isProblem(finding) ? health.problems : health.warnings).push(finding.message);
-  }
-  return site && isInstalled(site) ? site : undefined;
+  return sites;
 }
 
 /** The data folder that a host's hooks use, even if its config no longer parses. */
@@ -133,15 +143,16 @@ export function dataDirFor(host: Host, { env }: HostOptions = {}): string {
 export async function hostStatus(
   host: Host,
   features: readonly Upkeep[],
-  options: HostOptions = {},
+  options: ScopeOptions = {},
 ): Promise<HostStatus> {
   const health = checkHealth({ dataDir: dataDirFor(host, options), features });
-  const site = addHostFindings(host, health, options);
+  const sites = addHostFindings(host, health, options);
   const hosts = health.hosts.filter((entry) => entry.host === host.id);
   return {
     host: host.id,
-    installed: site !== undefined,
-    variants: site?.variants ?? [],
+    installed: sites.length > 0,
+    configs: sites.flatMap(({ edits }) => edits[0]?.file.path ?? []),
+    variants: [...new Set(sites.flatMap(({ variants }) => variants))],
     last_capture: hosts[0]?.last_capture,
     ...health,
     hosts,

@@ -8,37 +8,44 @@ import {
   UserError,
 } from '@hive-mind/core';
 import { dataPath, errorCode, ifExists, USER } from '@hive-mind/shim-core/internal';
-import { type Finding, isProblem, ok, problem, type Report, Steps, warning } from './findings.js';
+import { whyNoServer } from './extras/with-extras.js';
+import { type Finding, isProblem, labelled, ok, problem, type Report, Steps, warning } from './findings.js';
 import type { Host } from './host.js';
 import { proveServer } from './prove-server.js';
 import { prove } from './rehearsal.js';
-import { type HostOptions, readSite } from './sites/read-site.js';
+import { installsToCheck, type ScopeOptions } from './sites/installs.js';
+import { readSite } from './sites/read-site.js';
 import { isInstalled, type Site } from './sites/site.js';
 import { inspectSite } from './status.js';
 
-/** Runs the commands that are really in the host's config, and checks the store that they really use. */
+/** In every install, runs the commands that are really in the host's config, and checks the store that they really use. */
 export async function verifyHost(
   host: Host,
   features: readonly Upkeep[],
-  options: HostOptions = {},
+  options: ScopeOptions = {},
 ): Promise<Report> {
   const steps = new Steps(host.id, options.onStep);
-  let site: Site;
-  try {
-    site = readSite(host, options.env);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    steps.add(problem(error.message));
-    return steps.report();
-  }
+  const dataDirs = new Set<string>();
+  for (const { env, label } of installsToCheck(host, options)) {
+    const add = (...findings: Finding[]) => steps.add(...findings.map((finding) => labelled(label, finding)));
+    let site: Site;
+    try {
+      site = readSite(host, env);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      add(problem(error.message));
+      continue;
+    }
 
-  const findings = inspectSite(host, site);
-  if (!findings.some(isProblem)) steps.add(ok(`Everything of ours is in place in ${host.name}.`));
-  steps.add(...findings);
-  if (!isInstalled(site)) return steps.report();
-  if (host.kind !== 'mcp') steps.add(await prove(site));
-  if (site.server.command) steps.add(await proveServer(site.server.command, site.env));
-  steps.add(...verifyDataDir({ dataDir: site.dataDir, features }));
+    const findings = inspectSite(host, site);
+    if (!findings.some(isProblem)) add(ok(`Everything of ours is in place in ${host.name}.`));
+    add(...findings);
+    if (!isInstalled(site)) continue;
+    if (host.kind !== 'mcp') add(await prove(site));
+    if (site.server.command && !whyNoServer(host)) add(await proveServer(site.server.command, site.env));
+    dataDirs.add(site.dataDir);
+  }
+  for (const dataDir of dataDirs) steps.add(...verifyDataDir({ dataDir, features }));
   return steps.report();
 }
 

@@ -1,7 +1,7 @@
 import { UserError } from '@hive-mind/core';
 import type { HostProfile } from '@hive-mind/engine';
 import type { Caller, Tool } from '@hive-mind/kit/tools';
-import { AGENT_INSTRUCTIONS, MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
+import { AGENT_INSTRUCTIONS, GATEWAY_VARIABLE, MCP_SERVER_NAME } from '@hive-mind/shim-core/internal';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,
@@ -47,12 +47,21 @@ const JSON_TYPE = 'application/json';
 
 type Identify = () => Promise<Caller>;
 
+/** The host that is really asking, which need not be the one whose config names this server. */
+function askingHost(server: Server, { hosts, host }: ServerOptions): string | undefined {
+  return hosts.find(({ id }) => id === host)?.borrowerOf?.(server.getClientVersion()?.name ?? '') ?? host;
+}
+
+/** An entry may be left in such a host's config, or in that of an agent which a gateway runs for its guests. */
+const mayServeGuests = ({ hosts, host }: ServerOptions) =>
+  process.env[GATEWAY_VARIABLE] === '1' || hosts.some(({ id, hasGuests }) => id === host && hasGuests);
+
 function offerTools(server: Server, options: ServerOptions, identify: Identify): void {
-  const { dataDir, features, tools, hosts, host } = options;
-  const { promptTool } = hosts.find(({ id }) => id === host) ?? {};
+  const { dataDir, features, tools, hosts } = options;
+  const isOffered = (tool: Tool) =>
+    !mayServeGuests(options) && !tool.hidden && (tool.core || tools === 'all');
   const offered = toolsOf(features).then(
-    (all) =>
-      new Map(Object.entries(all).filter(([, tool]) => !tool.hidden && (tool.core || tools === 'all'))),
+    (all) => new Map(Object.entries(all).filter(([, tool]) => isOffered(tool))),
   );
 
   server.setRequestHandler(ListToolsRequestSchema, async () => ({
@@ -60,6 +69,7 @@ function offerTools(server: Server, options: ServerOptions, identify: Identify):
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const { name, arguments: args = {} } = params;
+    const { promptTool } = hosts.find(({ id }) => id === askingHost(server, options)) ?? {};
     if (promptTool && isPromptHook(promptTool, params))
       return answerPromptHook(dataDir, promptTool, args, signal);
     const envelope = (await offered).has(name)
@@ -101,14 +111,20 @@ function offerResources(server: Server, { dataDir, features }: ServerOptions, id
 }
 
 export function createServer(options: ServerOptions): Server {
-  const { cwd, project, version, host } = options;
+  const { cwd, project, version } = options;
+  const isOpen = !mayServeGuests(options);
   const server = new Server(
     { name: MCP_SERVER_NAME, version },
-    { instructions: AGENT_INSTRUCTIONS, capabilities: { tools: {}, resources: {} } },
+    isOpen
+      ? { instructions: AGENT_INSTRUCTIONS, capabilities: { tools: {}, resources: {} } }
+      : { capabilities: { tools: {} } },
   );
   const clientFolder = watchClientFolder(server, cwd);
-  const identify = async () => ({ cwd: project ?? (await clientFolder()), host });
+  const identify = async () => ({
+    cwd: project ?? (await clientFolder()),
+    host: askingHost(server, options),
+  });
   offerTools(server, options, identify);
-  offerResources(server, options, identify);
+  if (isOpen) offerResources(server, options, identify);
   return server;
 }

@@ -16,9 +16,9 @@ function parsed(text) {
 }
 
 /** The SDK's own client, on a server in this process. */
-export async function connect({ folder = 'shop', roots = undefined, ...options } = {}) {
+export async function connect({ folder = 'shop', roots = undefined, name = 'test', ...options } = {}) {
   const capabilities = roots ? { roots: { listChanged: true } } : {};
-  const client = new Client({ name: 'test', version: '1' }, { capabilities });
+  const client = new Client({ name, version: '1' }, { capabilities });
   if (roots) client.setRequestHandler(ListRootsRequestSchema, roots);
   const [near, far] = InMemoryTransport.createLinkedPair();
   const defaults = { ...folderAt(box.dataDir), cwd: box.folder(folder), version: '1', tools: 'all' };

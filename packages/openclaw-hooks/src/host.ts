@@ -25,11 +25,11 @@ export const host: PluginHost = {
   home: openClawStateDir,
   files: (env) => Object.fromEntries(FILES.map((file) => [installed(env, file), file])),
   configs: (env) => [pluginEntry(configPath(env))],
+  // Only for taking out the server that earlier versions registered.
   mcp: {
     paths: (env) => [configPath(env)],
     key: ['mcp', 'servers'],
     syntax: jsonDialect((text, file) => readConfig(file, text), nodeAt),
-    optIn: 'Anyone who can write to your agent can have it call the MCP server, and so read your memory.',
   },
   inspect(env) {
     const path = configPath(env);

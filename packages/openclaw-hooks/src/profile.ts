@@ -8,4 +8,5 @@ export const profile: HostProfile = {
   colour: 'pink',
   traits: OPENCLAW.traits,
   history: openClawHistory,
+  hasGuests: true,
 };

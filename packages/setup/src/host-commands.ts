@@ -10,6 +10,7 @@ import {
   onStep,
   purge,
   requirePurgeIsSafe,
+  type ScopeFlags,
   serverSnippet,
   type UninstallFlags,
   uninstalledLine,
@@ -19,7 +20,7 @@ import {
   withInstallFlags,
   withUninstallFlags,
 } from '@hive-mind/installer';
-import { type CommonOptions, command, dataFolder, report, tell, UsageError } from '@hive-mind/kit';
+import { command, dataFolder, report, tell, UsageError } from '@hive-mind/kit';
 import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { forEachHost } from './each-host.js';
@@ -67,22 +68,24 @@ async function install(ids: string[], flags: InstallFlags & { print?: boolean })
 }
 
 async function uninstall(ids: string[], flags: UninstallFlags): Promise<void> {
-  const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse();
+  const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse(flags);
   const dataDir = resolveDataDir();
   if (flags.purge) await requirePurgeIsSafe(dataFolder(FEATURES));
   await confirmPurge(flags, dataDir);
-  const result = await forEachHost(hosts, (host) => uninstallHost(host, FEATURES, { onStep }));
+  const result = await forEachHost(hosts, (host) =>
+    uninstallHost(host, FEATURES, { ...flags, purge: false, onStep }),
+  );
   if (flags.purge && result.ok) purge(dataFolder(FEATURES)).forEach(onStep);
   report(flags, result, () =>
     result.ok ? uninstalledLine(flags, dataDir) : 'Something of ours is still installed.',
   );
 }
 
-async function verify(ids: string[], flags: CommonOptions): Promise<void> {
-  const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse();
+async function verify(ids: string[], flags: ScopeFlags): Promise<void> {
+  const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse(flags);
   if (hosts.length === 0) throw new UserError('No host is set up. Run `hive-mind setup`.');
   const reports = [];
-  for (const host of hosts) reports.push({ name: host.name, ...(await verifyHost(host, FEATURES)) });
+  for (const host of hosts) reports.push({ name: host.name, ...(await verifyHost(host, FEATURES, flags)) });
   const ok = reports.every((result) => result.ok);
   report(flags, { ok, hosts: reports }, (result) =>
     result.hosts.flatMap((entry) => [entry.name, ...verifyLines(entry)]),

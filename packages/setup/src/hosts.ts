@@ -1,13 +1,6 @@
 import { HOOKED_HOSTS } from '@hive-mind/cli';
 import { installedHosts } from '@hive-mind/core';
-import {
-  type Choices,
-  type Detection,
-  detectHost,
-  type Host,
-  isInstalled,
-  readSite,
-} from '@hive-mind/installer';
+import { type Choices, type Detection, detectHost, type Host, installsOf } from '@hive-mind/installer';
 import { UsageError } from '@hive-mind/kit';
 import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import { MCP_HOSTS } from './mcp-hosts.js';
@@ -39,13 +32,7 @@ export async function findHosts({ mcp }: Choices): Promise<FoundHost[]> {
 }
 
 /** Those with our hooks in their config, or with a record that says they should have. */
-export function hostsInUse(): Host[] {
-  return HOSTS.filter((host) => {
-    if (installedHosts(resolveDataDir()).some(({ name }) => name === host.id)) return true;
-    try {
-      return isInstalled(readSite(host));
-    } catch {
-      return false;
-    }
-  });
+export function hostsInUse(options: { dataDir?: string } = {}): Host[] {
+  const recorded = installedHosts(resolveDataDir()).map(({ name }) => name);
+  return HOSTS.filter((host) => recorded.includes(host.id) || installsOf(host, options).length > 0);
 }

@@ -151,7 +151,9 @@ export async function setup(flags: SetupFlags): Promise<void> {
       });
       // Install has shown what is left for the user to do, such as trusting the hooks. Anything else fails set-up.
       const shown = new Set(installed.steps.map(({ message }) => message));
-      const fresh = (await verifyHost(host, FEATURES)).steps.filter(({ message }) => !shown.has(message));
+      const fresh = (await verifyHost(host, FEATURES, { here: true })).steps.filter(
+        ({ message }) => !shown.has(message),
+      );
       fresh.forEach(onStep);
       return {
         ...installed,

@@ -11,7 +11,7 @@ import { ServerList } from './server-entry.js';
 
 /** One that is left out stays as the last install had it. */
 export interface Choices {
-  /** Register the MCP server. At first it is on, except on a host where it is opt-in. */
+  /** Register the MCP server. At first it is on, and a host that has guests never gets it. */
   mcp?: boolean;
   /** Add our instructions to the host's own instruction file. At first it is off. */
   instructions?: boolean;
@@ -20,6 +20,11 @@ export interface Choices {
 /** Where hooks save and recall unasked, a few tools are enough. */
 export const serverFor = ({ kind, id }: Host, dataDir: string) =>
   serverCommand(dataDir, { tools: kind === 'mcp' ? 'all' : 'core', host: id });
+
+export function whyNoServer(host: Host): string | undefined {
+  if (host.kind === 'mcp' || !host.hasGuests) return undefined;
+  return `${host.name} gets no MCP server, which could not tell you from anyone else who writes to it.`;
+}
 
 export function withExtras(host: Host, site: BareSite, choices: Choices): Site {
   const { env, dataDir } = site;
@@ -55,8 +60,7 @@ export function withExtras(host: Host, site: BareSite, choices: Choices): Site {
   const listPaths = host.mcp.paths(env).map((path) => resolve(path));
   const lists = listPaths.flatMap((path) => attempt(path, () => new ServerList(host.mcp, path)) ?? []);
   const registered = lists.filter(({ ours }) => ours);
-  const wantsServer =
-    host.kind === 'mcp' || (choices.mcp ?? record?.mcp ?? (!host.mcp.optIn || registered.length > 0));
+  const wantsServer = host.kind === 'mcp' || (!whyNoServer(host) && (choices.mcp ?? record?.mcp ?? true));
   for (const list of lists) include(list.asExtra(serverFor(host, dataDir)), wantsServer);
 
   const instructionsPath = host.instructionsPath?.(env);

@@ -41,7 +41,8 @@ function configEdit(config: PluginConfig): Edit {
     hasOurs:
       config.has(file.text) || (file.text.includes('hive-mind') && config.remove(file.text) !== file.text),
     add: () => ({ text: config.add(file.text), created: [] }),
-    remove: () => config.remove(file.text),
+    // A file that we made and nobody has changed goes whole, with the keys that our entry needed.
+    remove: (created) => (created.length > 0 && file.text === config.add('') ? '' : config.remove(file.text)),
     assumedCreated: [],
   };
 }

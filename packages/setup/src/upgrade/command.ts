@@ -1,9 +1,17 @@
 import { installedHosts, readInstallRecord, UserError } from '@hive-mind/core';
-import { type Finding, isNewer, ok, refreshCommands, warning } from '@hive-mind/installer';
+import {
+  type Finding,
+  findInstalls,
+  type Install,
+  isNewer,
+  ok,
+  refreshCommands,
+  warning,
+} from '@hive-mind/installer';
 import { type CommonOptions, command, report, table, tell, VERSION } from '@hive-mind/kit';
 import { dataPath, resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
-import { findInstalls, type Install } from './find-installs.js';
+import { HOSTS } from '../hosts.js';
 import { type HostUpgrade, nameOf, skipped, skipRemoved, upgradeHost } from './hosts.js';
 import { asProblem, shown } from './steps.js';
 import { upgradeStores } from './stores.js';
@@ -94,7 +102,8 @@ function summaryLines(folders: FolderUpgrade[], { dryRun }: UpgradeFlags): strin
 async function upgrade(flags: UpgradeFlags): Promise<void> {
   const dryRun = flags.dryRun ?? false;
   const folders: FolderUpgrade[] = [];
-  for (const [dataDir, installs] of findInstalls()) {
+  for (const [dataDir, found] of findInstalls(HOSTS)) {
+    const installs = found.filter(({ isGone }) => !isGone);
     const isAskedFor = !flags.dataDir || dataDir === resolveDataDir();
     if (isAskedFor && (installs.length > 0 || commandsIn(dataDir)))
       folders.push(await upgradeFolder(dataDir, installs, dryRun));
