@@ -11,7 +11,7 @@ import { startTelegram } from './openclaw-telegram';
 /** OpenClaw needs a newer Node than we do. */
 export const OPENCLAW_NODE = process.env.HIVE_MIND_OPENCLAW_NODE;
 
-export const [OWNER, GUEST, OWNER_IN_OWN_SESSION, GROUP, GROUP_IN_MAIN_SESSION] = [71, 72, 73, -81, -82];
+export const [OWNER, GUEST, OWNER_IN_MAIN_SESSION, GROUP, GROUP_IN_MAIN_SESSION] = [71, 72, 73, -81, -82];
 
 export const openClaw: Driver = {
   id: 'openclaw',
@@ -25,7 +25,7 @@ export const openClaw: Driver = {
   ],
 };
 
-/** Puts the host on PATH and writes the config that a user with a Telegram bot would have. */
+/** Puts the host on PATH and writes the config that a user with a Telegram bot would have. The main session is shared. */
 export async function setUpOpenClaw(model: Model, workspace: string, models = ['mock/first']) {
   const telegram = await startTelegram();
   const script = `#!/bin/sh\nexec '${OPENCLAW_NODE}' '${join(HOSTS_DIR, 'node_modules', openClaw.executable)}' "$@"\n`;
@@ -53,11 +53,11 @@ export async function setUpOpenClaw(model: Model, workspace: string, models = ['
     // A profile hides a plugin's tools unless its manifest asks otherwise, and from a backend unless the user does.
     tools: { profile: 'coding', ...(primary.startsWith('claude-cli') && { alsoAllow: ['hive_mind_owner'] }) },
     plugins: { allow: ['telegram', 'anthropic'] },
-    commands: { ownerAllowFrom: [OWNER, OWNER_IN_OWN_SESSION].map((id) => `telegram:${id}`) },
+    commands: { ownerAllowFrom: [OWNER, OWNER_IN_MAIN_SESSION].map((id) => `telegram:${id}`) },
     bindings: [
       {
         agentId: 'main',
-        match: { channel: 'telegram', peer: { kind: 'direct', id: String(OWNER_IN_OWN_SESSION) } },
+        match: { channel: 'telegram', peer: { kind: 'direct', id: String(OWNER) } },
         session: { dmScope: 'per-channel-peer' },
       },
       {
@@ -71,7 +71,7 @@ export async function setUpOpenClaw(model: Model, workspace: string, models = ['
         botToken: '42:made-up-token',
         apiRoot: telegram.url,
         dmPolicy: 'allowlist',
-        allowFrom: [OWNER, GUEST, OWNER_IN_OWN_SESSION].map(String),
+        allowFrom: [OWNER, GUEST, OWNER_IN_MAIN_SESSION].map(String),
         groupPolicy: 'open',
         groups: { '*': { requireMention: false } },
       },

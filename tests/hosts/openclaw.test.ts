@@ -11,7 +11,7 @@ import {
   GUEST,
   OPENCLAW_NODE,
   OWNER,
-  OWNER_IN_OWN_SESSION,
+  OWNER_IN_MAIN_SESSION,
   openClaw,
   setUpOpenClaw,
   startGateway,
@@ -25,6 +25,14 @@ const contents = () => ours().map(({ content }) => content);
 const logged = (event) => hookLog('openclaw').filter((line) => line.event === event);
 /** OpenClaw does not wait for `agent_end` before it answers. */
 const handled = (event, count) => vi.waitFor(() => expect(logged(event)).toHaveLength(count), 10_000);
+
+/** Does what `status` advises. */
+function keepChatsApart() {
+  const config = box
+    .read('.openclaw/openclaw.json')
+    .replace('"groupScope": "main"', '"groupScope": "per-group"');
+  box.write('.openclaw/openclaw.json', config.replace('{', '{ session: { dmScope: "per-channel-peer" },'));
+}
 
 /** Installs in both hosts, and makes a decision in the real Claude Code. */
 async function setUp(models?: string[]) {
@@ -43,6 +51,11 @@ async function setUp(models?: string[]) {
 describe.skipIf(!OPENCLAW_NODE)('the real OpenClaw (set HIVE_MIND_OPENCLAW_NODE to a Node 24)', () => {
   it('captures a turn from the command line, which receives a decision made in Claude Code', async () => {
     const { model, shop } = await setUp();
+    const shared = await drive(openClaw, model, shop, openClaw.ask('<private>Hello.</private>'), [
+      { say: 'Hi.' },
+    ]);
+    expect(shared.request).not.toContain(FENCE);
+    keepChatsApart();
     const script = [...openClaw.work(shop), { say: 'The cart is ready.' }];
     const { request } = await drive(openClaw, model, shop, openClaw.ask('Write the cart.'), script);
     expect(request).toContain(DECISION);
@@ -63,6 +76,7 @@ describe.skipIf(!OPENCLAW_NODE)('the real OpenClaw (set HIVE_MIND_OPENCLAW_NODE 
 
   it('stores one turn for a run that fell back to another model, and no reply for one that failed', async () => {
     const { model, shop, telegram } = await setUp(['broken/first', 'mock/first']);
+    keepChatsApart();
     const { send, stop } = await startGateway(model, telegram);
     expect(await send(OWNER, OWNER, 'Try twice.', [{ say: 'The second worked.' }])).toContain(DECISION);
     await handled('reply', 1);
@@ -97,6 +111,8 @@ describe.skipIf(!OPENCLAW_NODE)('the real OpenClaw (set HIVE_MIND_OPENCLAW_NODE 
     expect(await send(OWNER, OWNER, 'Where are invoices queued?', [{ say: 'In the queue.' }])).toContain(
       DECISION,
     );
+    const inMain = [OWNER_IN_MAIN_SESSION, OWNER_IN_MAIN_SESSION];
+    expect(await send(...inMain, 'And where are receipts?', [{ say: 'On the shelf.' }])).not.toContain(FENCE);
     for (const [sender, chat] of [
       [GUEST, GUEST],
       [GUEST, GROUP],
@@ -107,16 +123,23 @@ describe.skipIf(!OPENCLAW_NODE)('the real OpenClaw (set HIVE_MIND_OPENCLAW_NODE 
       const request = await send(sender, chat, 'Narwhal, where are invoices queued?', script);
       expect(request).toContain('Narwhal');
       expect(request).not.toMatch(/zanzibar|hive-mind memory/);
-      // Which shows that this group does share the owner's session.
-      if (chat < 0) expect(request.includes('In the queue.')).toBe(chat === GROUP_IN_MAIN_SESSION);
+      // Which shows that the guest and one group do share the main session.
+      expect(request.includes('On the shelf.')).toBe(chat !== GROUP);
     }
 
     // It goes out as several messages, and is compressed in the history.
     const long = `${'One more line of a long answer.\n'.repeat(400)}That is all.`;
     const again = await send(OWNER, OWNER, 'Tell me more.', [{ say: long }], 'That is all.');
     expect(again.split(FENCE)).toHaveLength(2);
-    await handled('reply', 2);
-    const expected = ['Where are invoices queued?', 'In the queue.', 'Tell me more.', long];
+    await handled('reply', 3);
+    const expected = [
+      'Where are invoices queued?',
+      'In the queue.',
+      'And where are receipts?',
+      'On the shelf.',
+      'Tell me more.',
+      long,
+    ];
     expect(contents()).toEqual(expected);
     expect(ours()[0].labels).toEqual({ gateway: 'openclaw', channel: 'telegram' });
 
@@ -124,7 +147,7 @@ describe.skipIf(!OPENCLAW_NODE)('the real OpenClaw (set HIVE_MIND_OPENCLAW_NODE 
     await handled('compact', 1);
 
     // After a timeout the CLI is left alone for a while, so the hang comes last.
-    const cli = join(box.dataDir, 'bin', 'hive-mind-cli');
+    const cli = join(box.dataDir, 'bin', 'hive-mind-hook');
     const sound = readFileSync(cli);
     for (const [fault, script] of [['missing'], ['crashing', 'kill -9 $$'], ['hanging', 'exec sleep 600']]) {
       if (script) box.write(cli, `#!/bin/sh\n${script}\n`, 0o700);
@@ -152,12 +175,10 @@ describe.skipIf(!OPENCLAW_NODE)('the real OpenClaw (set HIVE_MIND_OPENCLAW_NODE 
     const { send, stop } = await startGateway(model, telegram);
 
     const question = 'Where are invoices queued?';
-    const alone = await send(OWNER_IN_OWN_SESSION, OWNER_IN_OWN_SESSION, question, [
-      { say: 'In the queue.' },
-    ]);
+    const alone = await send(OWNER, OWNER, question, [{ say: 'In the queue.' }]);
     expect([alone.includes(DECISION), alone.split(FENCE).length]).toEqual([true, 2]);
     // The guest resumes the backend's session, with all that the owner's turn put in it.
-    await send(OWNER, OWNER, question, [{ say: 'I cannot say.' }]);
+    await send(OWNER_IN_MAIN_SESSION, OWNER_IN_MAIN_SESSION, question, [{ say: 'I cannot say.' }]);
     const toGuest = await send(GUEST, GUEST, `Narwhal. ${question}`, [{ say: 'No narwhal.' }]);
     expect([toGuest.includes('I cannot say.'), toGuest.includes('zanzibar')]).toEqual([true, false]);
     await handled('reply', 2);

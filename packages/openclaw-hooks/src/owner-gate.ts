@@ -1,7 +1,8 @@
 // Memory is the owner's. Each check here asks for proof, so a field that a new version drops closes the gate.
-import { asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
+import { asRecord, asString, isRecord, type JsonObject } from '@hive-mind/shim-core/internal';
 import { isFromPerson, mayBePrivateSession } from './payloads.js';
 import { Recent } from './recent.js';
+import { isOwnersAlone } from './shared-sessions.js';
 
 /** Also named in `openclaw.plugin.json`. */
 export const OWNER_TOOL = 'hive_mind_owner';
@@ -28,19 +29,32 @@ export function hasOwnerTool({ toolAuthority }: JsonObject): boolean {
 
 /**
  * OpenClaw drops injected text, but a backend such as Claude Code keeps it in a session of its own,
- * and resumes that for whoever writes next. Only a session for one sender is safe from that.
+ * and resumes that for whoever writes next, even after the config has changed. Only a session for one sender is safe from that.
  */
-export function mayReachNextSender({ modelProviderId, sessionKey }: JsonObject): boolean {
+function mayReachNextSender({ modelProviderId, sessionKey }: JsonObject): boolean {
   return /-cli$|^codex$/.test(String(modelProviderId)) && !String(sessionKey).includes(':direct:');
 }
 
 /** Which chats have one reader. The owner is the owner in a group too, and a group can share the main session. */
 export class Chats {
   private readonly isGroup = new Recent<unknown>();
+  /** Sessions that others have been seen in, whatever the config says. */
+  private readonly visited = new Recent<true>();
 
   /** From `before_dispatch`, the one hook that says what kind of chat a message came from. */
-  note({ channel, isGroup }: JsonObject, { conversationId }: JsonObject): void {
+  note({ channel, isGroup, sessionKey }: JsonObject, { conversationId }: JsonObject): void {
     this.isGroup.set(`${channel}:${conversationId}`, isGroup);
+    if (isGroup === true) this.visited.set(String(sessionKey), true);
+  }
+
+  noteGuest({ trigger, senderId, channel, sessionKey }: JsonObject): void {
+    if (trigger === 'user' && senderId && channel !== 'webchat') this.visited.set(String(sessionKey), true);
+  }
+
+  /** Whether what this run is told stays with the owner. Without the gateway's config, nothing shows that. */
+  mayBeTold(context: JsonObject, config: unknown): boolean {
+    if (this.visited.has(String(context.sessionKey)) || mayReachNextSender(context)) return false;
+    return isRecord(config) && isOwnersAlone(config, context);
   }
 
   /** Whether a person started this run, and nobody else will read the answer. */

@@ -4,7 +4,7 @@ import { type Handler, PLUGIN_ID, type PluginApi } from './plugin-api.js';
 import { Turns } from './turns.js';
 
 /** OpenClaw loads several copies of this file into one process, and a run's hooks need not all reach the same one. */
-const SHARED = Symbol.for('hive-mind.openclaw.turns.1');
+const SHARED = Symbol.for('hive-mind.openclaw.turns.2');
 
 function turns(): Turns {
   const shared = globalThis as { [SHARED]?: Turns };
@@ -27,10 +27,11 @@ export default {
   id: PLUGIN_ID,
   register(api: PluginApi): void {
     const on: PluginApi['on'] = (hook, handler, options) => api.on(hook, neverThrowing(handler), options);
+    const config = () => api.runtime?.config?.current?.() ?? api.config;
     api.registerTool((context) => ownerTool(asRecord(context)), { name: OWNER_TOOL });
     on('before_dispatch', (event, context) => turns().chats.note(event, context));
     on('before_prompt_build', (event, context) => turns().notePrompt(event, context));
-    on('before_prompt_build', (event, context) => turns().recall(event, context), {
+    on('before_prompt_build', (event, context) => turns().recall(event, context, config()), {
       requiresToolAuthority: true,
     });
     on('before_agent_run', (event, context) => turns().confirmSender(event, context));

@@ -4,6 +4,8 @@ import type { Handler, PluginApi } from './plugin-api.js';
 
 /** Plays OpenClaw's side of the plugin API, for `verify`. */
 export class StandIn implements PluginApi {
+  /** A gateway with no channels. What the real config keeps from memory is for `status` to say. */
+  readonly config = {};
   private readonly hooks: { hook: string; handler: Handler; needsAuthority: boolean }[] = [];
   private readonly tools = new Map<string, (context: JsonObject) => object | null>();
 

@@ -7,7 +7,7 @@ import {
   type JsonObject,
   type Lifecycle,
 } from '@hive-mind/shim-core/internal';
-import { Chats, hasOwnerTool, mayReachNextSender } from './owner-gate.js';
+import { Chats, hasOwnerTool } from './owner-gate.js';
 import {
   mayBePrivateSession,
   openClawActivity,
@@ -52,10 +52,14 @@ export class Turns {
   }
 
   /** The second phase, in which the turn's tools do. */
-  async recall(event: JsonObject, context: JsonObject): Promise<{ prependContext: string } | undefined> {
+  async recall(
+    event: JsonObject,
+    context: JsonObject,
+    config: unknown,
+  ): Promise<{ prependContext: string } | undefined> {
     if (!hasOwnerTool(context)) return undefined;
     this.notePrompt(event, context);
-    const captureOnly = mayReachNextSender(context);
+    const captureOnly = !this.chats.mayBeTold(context, config);
     const recalled = await this.admit(context, { captureOnly });
     // An earlier attempt may have recalled for another model.
     return recalled?.context && !captureOnly ? { prependContext: recalled.context } : undefined;
@@ -64,6 +68,7 @@ export class Turns {
   /** A tool policy or a backend can skip the second phase. The owner's turn is then still captured. */
   async confirmSender({ senderIsOwner }: JsonObject, context: JsonObject): Promise<void> {
     if (senderIsOwner === true) await this.admit(context, { captureOnly: true });
+    else this.chats.noteGuest(context);
   }
 
   async end({ messages }: JsonObject, context: JsonObject): Promise<void> {

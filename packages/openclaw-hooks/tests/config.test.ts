@@ -120,3 +120,9 @@ it.each([
 ])('judges %j', (config, levels) => {
   expect(objections(CONFIG, config).map(({ level }) => level)).toEqual(levels);
 });
+
+it('says in status why the main session gets no memory, and how to change that', () => {
+  box.write(CONFIG, "{channels: {telegram: {dmPolicy: 'open'}}}");
+  expect([hooks(['install']).code, hooks(['verify']).code]).toEqual([0, 0]);
+  expect(hooks(['status']).stdout).toMatch(/main session gets no memory.*telegram.*"per-channel-peer"/);
+});

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
+let config;
 const { steps } = JSON.parse(readFileSync(0, 'utf8'));
 const tools = new Map();
 
@@ -10,6 +11,7 @@ async function load(copy) {
   const hooks = [];
   const { default: plugin } = await import(`${pathToFileURL(process.argv[2])}?${copy}`);
   plugin.register({
+    runtime: { config: { current: () => config } },
     on: (name, handler, options) => hooks.push({ name, handler, ...options }),
     registerTool: (factory, { name }) => tools.set(name, factory),
   });
@@ -17,7 +19,8 @@ async function load(copy) {
 }
 const copies = [await load(0), await load(1)];
 
-for (const [index, { hook, event, context, toolContext }] of steps.entries()) {
+for (const [index, { hook, event, context, toolContext, gateway }] of steps.entries()) {
+  config = gateway;
   for (const { name, handler, requiresToolAuthority } of copies[index % 2]) {
     if (name !== hook || (requiresToolAuthority && !toolContext)) continue;
     const toolAuthority = { allows: (tool) => Boolean(tools.get(tool)?.(toolContext)) };

@@ -8,6 +8,12 @@ import { agentDatabase, answer, asked, toolCall } from './openclaw-kit';
 const DRIVER = fileURLToPath(new URL('driver.mjs', import.meta.url));
 const TELEGRAM_RUN = JSON.parse(readFileSync(new URL('fixtures/telegram-run.json', import.meta.url), 'utf8'));
 
+/** The config of a gateway whose bot answers nobody but its owner. */
+export const OWNER_ONLY = {
+  commands: { ownerAllowFrom: ['telegram:1001'] },
+  channels: { telegram: { dmPolicy: 'allowlist', allowFrom: [1001] } },
+};
+
 /** The context of a run that a direct message on Telegram started. */
 export const runOf = ({ id, cwd }: SessionFacts, turn?: Turn) => ({
   ...TELEGRAM_RUN,
@@ -17,7 +23,9 @@ export const runOf = ({ id, cwd }: SessionFacts, turn?: Turn) => ({
 });
 
 /** The plugin keeps a run's state in memory, so a payload is a list of hooks for one process. */
-export const play = (...steps: object[]) => [{ hook_event_name: 'play', steps }];
+export const play = (...steps: object[]) => [
+  { hook_event_name: 'play', steps: steps.map((step) => ({ gateway: OWNER_ONLY, ...step })) },
+];
 
 function messagesOf({ prompt, reply, file, command }: Turn) {
   return [

@@ -4,7 +4,7 @@ import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { Sandbox } from '#testing/sandbox';
 import { claudeCode } from '../../claude-code-hooks/tests/fixture';
-import { openClaw, play, runOf } from './fixture';
+import { OWNER_ONLY, openClaw, play, runOf } from './fixture';
 import { answer, asked } from './openclaw-kit';
 
 const SECRET = 'We decided that invoices are queued in zanzibar.';
@@ -112,6 +112,67 @@ it.each([
   const host = session();
   const injected = host.fire(play(...attempt(host, { run: { sessionKey, modelProviderId: 'claude-cli' } })));
   expect([injected.includes(SECRET), captured()]).toEqual([injects, [QUESTION, 'There.']]);
+});
+
+const withTelegram = (settings, rest = {}) => ({
+  ...OWNER_ONLY,
+  channels: { telegram: { ...OWNER_ONLY.channels.telegram, ...settings } },
+  ...rest,
+});
+const withGuest = (rest = {}) => withTelegram({ allowFrom: ['1001', '2002'] }, rest);
+const APART = { session: { dmScope: 'per-channel-peer' } };
+const inTerminal = (sessionKey) => ({ sessionKey, channel: undefined, messageProvider: undefined });
+const inChat = (key) => ({ sessionKey: `agent:main:${key}` });
+const linking = (...ids) => withGuest({ session: { ...APART.session, identityLinks: { Me: ids } } });
+
+it.each([
+  ['a guest is allowed', withGuest(), {}, false],
+  ['a guest is allowed, from a terminal', withGuest(), inTerminal('agent:main:main'), false],
+  ['a guest is allowed, in a thread', withGuest(), inChat('main:thread:7'), false],
+  ['anyone may write', withTelegram({ dmPolicy: 'open' }), {}, false],
+  ['anyone may be paired', withTelegram({ dmPolicy: undefined }), {}, false],
+  ['a second account is open', withTelegram({ accounts: { b: { allowFrom: ['*'] } } }), {}, false],
+  ['another channel is open', { ...OWNER_ONLY, channels: { ...OWNER_ONLY.channels, irc: {} } }, {}, false],
+  ['a group shares it', withTelegram({}, { bindings: [{ session: { groupScope: 'main' } }] }), {}, false],
+  [
+    'a binding lets chats in',
+    withGuest({ ...APART, bindings: [{ session: { dmScope: 'main' } }] }),
+    {},
+    false,
+  ],
+  ['the channel is not in the config', {}, {}, false],
+  ['the host gives no config', undefined, inTerminal('agent:main:tui'), false],
+  ['a team signs in', { gateway: { auth: { mode: 'trusted-proxy' } } }, inTerminal('agent:main:tui'), false],
+  ["it is a guest's chat", withGuest(APART), inTerminal('agent:main:telegram:direct:2002'), false],
+  [
+    'a guest is linked to the owner',
+    linking('telegram:1001', 'telegram:2002'),
+    inChat('telegram:direct:me'),
+    false,
+  ],
+  ['only the owner is linked', linking('telegram:1001'), inChat('telegram:direct:me'), true],
+  ['each chat has its own', withGuest(APART), inChat('telegram:direct:1001'), true],
+  ['each chat has its own, from a terminal', withGuest(APART), inTerminal('agent:main:main'), true],
+  ['no chat leads to it', withGuest(), inTerminal('agent:main:tui'), true],
+  ['there is no channel', {}, inTerminal('agent:main:main'), true],
+])(
+  "captures the owner's turn, and injects only if nobody else can reach the session: %s",
+  (_, gateway, run, injects) => {
+    remember();
+    const host = session();
+    const injected = host.fire(play(...attempt(host, { run }).map((step) => ({ ...step, gateway }))));
+    expect([injected.includes(SECRET), captured()]).toEqual([injects, [QUESTION, 'There.']]);
+  },
+);
+
+it('injects nothing once a guest has been seen in the session, whatever the config says', () => {
+  remember();
+  const host = session();
+  const guest = attempt(host, {
+    run: { senderId: '2002', chatId: '2002' },
+    sender: { senderIsOwner: false },
+  });
+  expect(host.fire(play(...guest, ...attempt(host)))).toBe('');
 });
 
 it('briefs on every turn, since the host drops what was injected', () => {
