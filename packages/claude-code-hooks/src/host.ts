@@ -61,6 +61,7 @@ export const host: HostDescription = {
     hook_event_name: event,
     session_id: sessionId,
     prompt_id: turnId,
+    transcript_path: join(cwd, 'projects', 'rehearsal', `${sessionId}.jsonl`),
     cwd,
     prompt,
     last_assistant_message: reply,

@@ -1,6 +1,7 @@
 import { cursorEvent, hasOurCursorHooks, isCursorPayload } from '@hive-mind/cursor-hooks/payloads';
 import { type Dialect, type DialectHook, inDialect, type PromptTool } from '@hive-mind/engine';
-import { asString } from '@hive-mind/shim-core/internal';
+import { asString, type JsonObject } from '@hive-mind/shim-core/internal';
+import { folderOf, senderOf } from './sender.js';
 import { CLAUDE_CODE } from './traits.js';
 
 export const isScriptedEntrypoint = (entrypoint: unknown): boolean =>
@@ -14,12 +15,18 @@ export function withoutTaskNotification(prompt: string): string {
   );
 }
 
+const ownDetails = (payload: JsonObject) => ({
+  turnId: asString(payload.prompt_id),
+  scripted: isScriptedEntrypoint(process.env.CLAUDE_CODE_ENTRYPOINT),
+});
+
 export const dialect: Dialect = {
   ...CLAUDE_CODE,
-  details: (payload) => ({
-    turnId: asString(payload.prompt_id),
-    scripted: isScriptedEntrypoint(process.env.CLAUDE_CODE_ENTRYPOINT),
-  }),
+  details(payload) {
+    const source = senderOf(payload, process.env);
+    if (source === CLAUDE_CODE.source) return ownDetails(payload);
+    return { source, traits: {}, cwd: folderOf(payload, process.env), turnId: asString(payload.prompt_id) };
+  },
   // Cursor runs the hooks in Claude Code's config too.
   guest: {
     isSender: isCursorPayload,
@@ -40,5 +47,6 @@ export const PROMPT_TOOL: PromptTool = {
   name: 'prompt_hook',
   fields: ['session_id', 'prompt_id', 'agent_id', 'cwd', 'prompt'],
   modelCallMark: 'claudecode/toolUseId',
-  hook: (options) => inDialect(dialect, claudeCodePrompt(options)),
+  // The server knows its client, and offers this to no other.
+  hook: (options) => inDialect({ ...CLAUDE_CODE, details: ownDetails }, claudeCodePrompt(options)),
 };

@@ -1,6 +1,7 @@
 import type { HostProfile } from '@hive-mind/engine';
 import { claudeCodeHistory } from './history.js';
 import { PROMPT_TOOL } from './payloads.js';
+import { borrowerOf } from './sender.js';
 import { CLAUDE_CODE } from './traits.js';
 
 export const profile: HostProfile = {
@@ -9,5 +10,6 @@ export const profile: HostProfile = {
   colour: 'orange',
   traits: CLAUDE_CODE.traits,
   history: claudeCodeHistory,
+  borrowerOf,
   promptTool: PROMPT_TOOL,
 };
