@@ -125,7 +125,8 @@ export class HostSession implements SessionFacts {
     const injected = payloads.map((payload) => {
       const ran = this.run(payload);
       if (!ran) return '';
-      if (ran.code !== 0 || ran.stderr)
+      // Hermes has no other way to show a warning.
+      if (ran.code !== 0 || (ran.stderr && !/^hive-mind keeps failing.*\n$/.test(ran.stderr)))
         throw new Error(`${payload.hook_event_name} exited with ${ran.code}: ${ran.stderr}`);
       this.output += ran.stdout;
       return this.fixture.accept(payload.hook_event_name, ran.stdout);

@@ -183,17 +183,19 @@ export function putOnPath(driver: Driver): void {
   symlinkSync(join(HOSTS_DIR, 'node_modules', driver.executable), join(box.bin, driver.program));
 }
 
+export const hostEnv = (driver: Driver, model: Model, cwd: string) => ({
+  ...box.env,
+  PATH: `${box.bin}:/usr/bin:/bin`,
+  PWD: cwd,
+  SHELL: '/bin/bash',
+  LANG: 'C.UTF-8',
+  ...driver.env(model),
+});
+
 /** Runs the real host to its end, and gives the first request that it sent to the model. */
 export async function drive(driver: Driver, model: Model, cwd: string, args: string[], script: Step[] = []) {
   Object.assign(model, { script: [...script], requests: [] });
-  const env = {
-    ...box.env,
-    PATH: `${box.bin}:/usr/bin:/bin`,
-    PWD: cwd,
-    SHELL: '/bin/bash',
-    LANG: 'C.UTF-8',
-    ...driver.env(model),
-  };
+  const env = hostEnv(driver, model, cwd);
   const ran = await runProcess(join(box.bin, driver.program), args, { cwd, env, timeoutMs: 120_000 });
   expect(ran, ran.stderr).toMatchObject({ code: 0 });
   expect(model.script, ran.stdout + ran.stderr).toEqual([]);

@@ -29,6 +29,8 @@ export const host: HostDescription = {
     { event: 'UserPromptSubmit', script: 'user-prompt-submit', role: 'prompt' },
     { event: 'Stop', script: 'stop', role: 'reply' },
     { event: 'PreCompact', script: 'pre-compact' },
+    // Not `Interrupt`: older versions complain of an event that they do not know.
+    { event: 'SessionEnd', script: 'session-end' },
   ],
   variants: {
     // The host loses a prompt that it cannot hand to the server, so a hook that it does not wait for saves it too.
@@ -61,7 +63,6 @@ export const host: HostDescription = {
     hook_event_name: event,
     session_id: sessionId,
     prompt_id: turnId,
-    transcript_path: join(cwd, 'projects', 'rehearsal', `${sessionId}.jsonl`),
     cwd,
     prompt,
     last_assistant_message: reply,

@@ -1,23 +1,18 @@
 import { cursorEvent, hasOurCursorHooks, isCursorPayload } from '@hive-mind/cursor-hooks/payloads';
 import { type Dialect, type DialectHook, inDialect, type PromptTool } from '@hive-mind/engine';
+import { latestDetails } from '@hive-mind/harvest';
 import { asString, type JsonObject } from '@hive-mind/shim-core/internal';
 import { folderOf, senderOf } from './sender.js';
 import { CLAUDE_CODE } from './traits.js';
-
-export const isScriptedEntrypoint = (entrypoint: unknown): boolean =>
-  /^sdk-(?:cli|py|ts)/.test(String(entrypoint));
-
-/** The user's words in a prompt. A finished background agent reports through one too, and no field says so. */
-export function withoutTaskNotification(prompt: string): string {
-  return prompt.replace(
-    /^\s*<task-notification>[\s\S]*<\/task-notification>\s*(?:(?:Read the output file|Full transcript available).*)?/,
-    '',
-  );
-}
+import { isScriptedEntrypoint, latestTurns } from './turns.js';
+import { planIn, typedWords } from './typed-words.js';
 
 const ownDetails = (payload: JsonObject) => ({
   turnId: asString(payload.prompt_id),
   scripted: isScriptedEntrypoint(process.env.CLAUDE_CODE_ENTRYPOINT),
+  readDetails: payload.transcript_path
+    ? () => latestDetails(latestTurns(payload.transcript_path))
+    : undefined,
 });
 
 export const dialect: Dialect = {
@@ -37,8 +32,11 @@ export const dialect: Dialect = {
 export const claudeCodePrompt = ({ captureOnly = false } = {}): DialectHook => ({
   injectsAs: 'UserPromptSubmit',
   translate(context, payload) {
-    const text = withoutTaskNotification(asString(payload.prompt) ?? '');
-    return text ? { ...context, type: 'prompt', text, captureOnly } : undefined;
+    const typed = typedWords(asString(payload.prompt) ?? '');
+    const plan = planIn(typed)?.plan;
+    return typed
+      ? { ...context, type: 'prompt', text: plan ?? typed, isPlan: plan !== undefined, captureOnly }
+      : undefined;
   },
 });
 

@@ -14,20 +14,20 @@ const CLIENTS = {
   vscode: /visual studio code|vs ?code|code - oss|vscodium/i,
   unknown: /copilot|^rmcp$/i,
 };
-const OWN_TRANSCRIPT = /[\\/]projects[\\/][^\\/]+[\\/][^\\/]+\.jsonl$/;
-
 const namedByVariable = (env: Env) => Object.entries(VARIABLES).find(([, name]) => env[name])?.[0];
 
-/** The host that sent a hook's payload. It is Claude Code only if something shows that. */
+/** The host that sent a hook's payload. A payload that Claude Code could not have written is a stranger's. */
 export function senderOf(payload: JsonObject, env: Env): string {
   // One agent inherits the variables of another that started it, but has a session of its own.
   if (payload.session_id === env.CLAUDE_CODE_SESSION_ID) return CLAUDE_CODE.source;
   const named = namedByVariable(env);
   if (named) return named;
   const transcript = asString(payload.transcript_path) ?? '';
-  // Claude Code dates no payload. VS Code and Copilot do.
-  if (OWN_TRANSCRIPT.test(transcript) && !('timestamp' in payload)) return CLAUDE_CODE.source;
-  return /copilot-chat/i.test(transcript) ? 'vscode' : 'unknown';
+  if (/copilot-chat/i.test(transcript)) return 'vscode';
+  // Claude Code always names its folder, keeps JSON Lines, and dates no payload. VS Code and Copilot do.
+  const isOwn =
+    'cwd' in payload && !('timestamp' in payload) && (!transcript || transcript.endsWith('.jsonl'));
+  return isOwn ? CLAUDE_CODE.source : 'unknown';
 }
 
 /** Devin sends no `cwd`, and without a folder no exclusion would hold. */

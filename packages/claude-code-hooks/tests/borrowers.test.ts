@@ -44,8 +44,7 @@ describe.each([
     ['vscode', { timestamp, transcript_path: '/storage/7a/GitHub.copilot-chat/transcripts/1.jsonl' }],
     ['continue', {}, () => ({ CONTINUE_PROJECT_DIR: shop() })],
     ['unknown', { timestamp }],
-    ['unknown', { transcript_path: '/home/dev/.other/sessions/shop/1.jsonl' }],
-    ['unknown', { transcript_path: undefined }],
+    ['unknown', { transcript_path: '/home/dev/.other/sessions/shop/1.json' }],
   ])('%s is stored as that, and gets no project that is limited to Claude Code: %j', (host, fields, env) => {
     const commands = setUp();
     limitShop();

@@ -1,19 +1,24 @@
 import { readFileSync, utimesSync } from 'node:fs';
+import { endOfTurn } from '@hive-mind/harvest';
 import { expect, it } from 'vitest';
 import { contents, harvest } from '#testing/harvest';
 import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
-import { claudeTurnActivity } from '../src/history';
+import { latestTurns } from '../src/turns';
+
+const claudeTurnActivity = (path, id) => endOfTurn(latestTurns(path), id);
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), 'utf8');
 
 const SAMPLE = fixture('claude-code');
 const SAID = [
   'Store cart totals as integer cents.',
+  expect.stringMatching(/^Failed: ls no-such-file\nls: cannot access/),
   'Totals now use integer cents.',
   'Have someone review it.',
   'The review found nothing.',
   'The review found nothing.',
+  'The user chose integer cents for cart totals.',
   'What did we decide?',
   'Integer cents.',
 ];
@@ -33,7 +38,7 @@ const says = (text, message = {}) => assistant({ type: 'text', text }, message);
 it('reads what was said in a real transcript, with its dates, and nothing that a machine added', () => {
   write(SAMPLE);
   write(SAMPLE.replaceAll('"promptId":"', '"promptId":"sub-'), 'session/subagents/agent-1.jsonl');
-  expect(harvest()).toMatchObject({ added: 7, duplicates: 0, skipped: 0, errors: 0, problems: [] });
+  expect(harvest()).toMatchObject({ added: 9, duplicates: 0, skipped: 0, errors: 0, problems: [] });
   expect(contents()).toEqual(SAID);
   expect(box.frames()[1]).toMatchObject({
     created_at: '2026-12-25T17:24:01.843Z',
@@ -47,14 +52,14 @@ it.each([
   ['a byte-order mark and CRLF', `\ufeff${SAMPLE.replaceAll('\n', '\r\n')}`],
   ['blank lines and no last newline', SAMPLE.replaceAll('\n', '\n\n').trim()],
 ])('reads the same with %s, under any name', (_, text) => {
-  expect(harvest(box.write('saved.txt', text))).toMatchObject({ added: 7, errors: 0 });
+  expect(harvest(box.write('saved.txt', text))).toMatchObject({ added: 9, errors: 0 });
   expect(contents()).toEqual(SAID);
 });
 
 it('counts a bad line and skips it', () => {
   const path = write(`{"cut off\n${SAMPLE}[1]\n`);
   expect(harvest()).toMatchObject({
-    added: 7,
+    added: 9,
     errors: 2,
     problems: [`${path}:1 is not a JSON object.`, `${path}:42 is not a JSON object.`],
   });
@@ -77,7 +82,7 @@ it.each([
     const fork = write(copied + jsonLines(own), 'b.jsonl');
     harvest();
     expect(contents()).toEqual([...SAID, 'Forked.', 'Yes.']);
-    expect(claudeTurnActivity(fork, 'new')).toEqual({ files: [], commands: [] });
+    expect(claudeTurnActivity(fork, 'new')).toMatchObject({ files: [], commands: [] });
   },
 );
 

@@ -22,6 +22,7 @@ export const host: HostDescription = {
     { event: 'UserPromptSubmit', script: 'user-prompt-submit', role: 'prompt' },
     { event: 'Stop', script: 'stop', role: 'reply' },
     { event: 'PreCompact', script: 'pre-compact' },
+    { event: 'Interrupt', script: 'interrupt', entry: { timeout: 3 } },
   ],
   variants: {
     guardEdits: { hooks: [{ event: 'PreToolUse', script: 'before-edit', matcher: 'apply_patch' }] },

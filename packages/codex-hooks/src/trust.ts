@@ -6,7 +6,7 @@ import { asRecord, type JsonObject, readIfExists, realPath } from '@hive-mind/sh
 import { parse } from 'smol-toml';
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
-const EVENTS_WITHOUT_MATCHER = ['UserPromptSubmit', 'Stop'];
+const EVENTS_WITHOUT_MATCHER = ['UserPromptSubmit', 'Stop', 'Interrupt'];
 
 const snakeCase = (event: string) => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
 
@@ -50,7 +50,8 @@ export function inspectTrust({ env, configPath, hooks }: Inspection): Finding[] 
     const state = asRecord(states[[file, snakeCase(hook.event), ...hook.position].join(':')]);
     return state.trusted_hash !== trustedHash(hook) || state.enabled === false;
   });
-  if (idle.length === 0) return [];
+  // Older versions never ask about this one, and the next prompt makes up for it.
+  if (idle.every(({ event }) => event === 'Interrupt')) return [];
   const events = idle.map(({ event }) => event).join(', ');
   return [
     problem(

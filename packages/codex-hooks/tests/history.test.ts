@@ -6,17 +6,21 @@ import { box } from '#testing/isolate';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), 'utf8');
 
-const FIRST_TURN = ['Store cart totals as integer cents.', 'Totals now use integer cents.'];
+const FIRST_TURN = [
+  'Store cart totals as integer cents.',
+  expect.stringMatching(/^Failed: ls no-such-file\nls: cannot access/),
+  'Totals now use integer cents.',
+];
 const write = (text, path = 'sessions/2026/12/25/rollout-a.jsonl') => box.write(`.codex/${path}`, text);
 
 it.each([
-  ['codex', [...FIRST_TURN, 'Run the tests.', 'Done.']],
+  ['codex', [...FIRST_TURN, 'Run the tests.', 'The user chose integer cents for cart totals.', 'Done.']],
   ['codex-0.116', FIRST_TURN],
 ])('reads the real rollout %s', (name, said) => {
   write(fixture(name));
   expect(harvest()).toMatchObject({ added: said.length, errors: 0 });
   expect(contents()).toEqual(said);
-  const [prompt, reply] = box.frames();
+  const [prompt, , reply] = box.frames();
   expect(reply).toMatchObject({
     parent: prompt.id,
     commands: ['ls no-such-file'],
@@ -37,8 +41,8 @@ it('reads a rollout with no turn ids, and the oldest kind, with no payloads', ()
     message('assistant', 'Listed.'),
   ];
   write(jsonLines(oldest), 'sessions/rollout-b.jsonl');
-  expect([harvest().added, harvest().added]).toEqual([4, 0]);
-  expect(box.frames()[3]).toMatchObject({
+  expect([harvest().added, harvest().added]).toEqual([5, 0]);
+  expect(box.frames()[4]).toMatchObject({
     content: 'Listed.',
     commands: ['ls'],
     project: box.path('old'),
@@ -52,7 +56,7 @@ it('reads the archive, compressed or not, and adds nothing for a rollout that ha
   const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x58, 0, 0, 0]);
   header.writeUIntLE((text.length << 3) | 1, 6, 3);
   write(Buffer.concat([header, text]), 'archived_sessions/rollout-a.jsonl.zst');
-  expect(harvest()).toMatchObject({ added: 2, errors: 0 });
+  expect(harvest()).toMatchObject({ added: 3, errors: 0 });
   write(text, 'archived_sessions/rollout-a.jsonl');
   expect(harvest().added).toBe(0);
 });
@@ -66,5 +70,5 @@ it("leaves out a subagent's rollout, and what an older fork copied", () => {
       .replace('"thread_source":"user"', '"thread_source":"subagent"'),
     'sessions/rollout-sub.jsonl',
   );
-  expect(harvest().added).toBe(4);
+  expect(harvest().added).toBe(6);
 });

@@ -13,6 +13,7 @@ export { serve } from './engine.js';
 export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';
 export { BulkWriter } from './ingest/bulk-writer.js';
+export { storeDetails } from './ingest/details.js';
 export { drain } from './ingest/drain.js';
 export { type Ingested, Intake } from './ingest/intake.js';
 export { fingerprintsOf, occurrenceId, occurrencesOf, recordOccurrence } from './ingest/occurrences.js';

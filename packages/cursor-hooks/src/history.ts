@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import {
   type HistorySource,
+  isTurnEvent,
   MAX_TAIL_BYTES,
   newTurn,
   patchedFiles,
@@ -77,7 +78,7 @@ export function cursorSessionMessages(
   const options = { isIdle: true, modifiedAt: new Date().toISOString(), seen: new Set<string>() };
   return [
     ...turnEvents(foldTurns(readJsonLines(transcript), { ...CURSOR, sessionId, cwd, hostVersion }), options),
-  ];
+  ].filter(isTurnEvent);
 }
 
 const slugOf = (name: string) =>

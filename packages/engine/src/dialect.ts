@@ -10,9 +10,10 @@ import {
   PayloadError,
   type SessionStartEvent,
   type StdinHook,
+  type WithTranscript,
 } from '@hive-mind/shim-core/internal';
 
-export type DialectContext = EventContext & { turnId?: string };
+export type DialectContext = EventContext & WithTranscript & { turnId?: string };
 
 export interface Dialect extends HostIdentity {
   /** What this host says beyond the session and the folder. It may name another host as the sender. */
@@ -70,3 +71,5 @@ export const SESSION_START: DialectHook = {
 
 /** Output here would go to the summariser, so the briefing returns with the event after. */
 export const BEFORE_COMPACTION: DialectHook = { translate: (context) => ({ ...context, type: 'compact' }) };
+
+export const BREAK: DialectHook = { translate: (context) => ({ ...context, type: 'break' }) };

@@ -1,4 +1,11 @@
 export { answerCall, answerPromptCall } from './answer.js';
-export { BEFORE_COMPACTION, type Dialect, type DialectHook, inDialect, SESSION_START } from './dialect.js';
+export {
+  BEFORE_COMPACTION,
+  BREAK,
+  type Dialect,
+  type DialectHook,
+  inDialect,
+  SESSION_START,
+} from './dialect.js';
 export type { HostProfile, PromptTool } from './host-profile.js';
 export { engineBridge, HOOK_FEATURES, runEngine, runHook, runPromptHook } from './run-hook.js';

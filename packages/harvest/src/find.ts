@@ -1,10 +1,11 @@
 import type { TombstoneRecord } from '@hive-mind/core';
-import type { SealedFrame } from '@hive-mind/shim-core/internal';
+import type { SealedDetails, SealedFrame } from '@hive-mind/shim-core/internal';
 import type { TranscriptRef } from './transcripts.js';
 
 /** One thing that reading turned up. It is plain data, so that another thread can do the reading. */
 export type Find =
   | { kind: 'history'; frame: SealedFrame; fingerprint: string; transcript: number; saidAfter?: number }
+  | ({ kind: 'details'; transcript: number } & SealedDetails)
   | { kind: 'restored'; frame: SealedFrame; pinned: boolean }
   | { kind: 'document'; frames: SealedFrame[] }
   | ({ kind: 'tombstone' } & TombstoneRecord)

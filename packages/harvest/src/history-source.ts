@@ -1,11 +1,4 @@
-import {
-  type Env,
-  type EventContext,
-  isWhollyPrivate,
-  type JsonObject,
-  type Source,
-  type TurnEvent,
-} from '@hive-mind/shim-core/internal';
+import type { Env, JsonObject, Source, TurnDetails, TurnEvent } from '@hive-mind/shim-core/internal';
 import type { ReadListener } from './json-lines.js';
 import type { SeenIds } from './seen-ids.js';
 
@@ -31,43 +24,7 @@ export interface HistorySource {
   /** Whether a record near the start of a file shows that it is this host's. */
   recognises(record: JsonObject): boolean;
   /** The messages of finished turns, in order. */
-  read(path: string, options: ReadOptions): Iterable<TurnEvent>;
+  read(path: string, options: ReadOptions): Iterable<TurnEvent | TurnDetails>;
 }
 
 export type Histories = readonly HistorySource[];
-
-export interface TurnDraft {
-  context: EventContext & { turnId?: string };
-  /** The first opened the turn. Any others were sent while the model was working. */
-  prompts: { text: string; timestamp?: string; midTurn?: boolean }[];
-  reply?: { text: string; timestamp?: string; branch?: string };
-  files: string[];
-  commands: string[];
-  finished: boolean;
-}
-
-export function newTurn(context: TurnDraft['context']): TurnDraft {
-  return { context, prompts: [], files: [], commands: [], finished: false };
-}
-
-/** `turns` yields each turn as it begins and goes on filling it, so a turn is whole only when the next arrives. */
-export function* turnEvents(
-  turns: Iterable<TurnDraft>,
-  { isIdle, modifiedAt }: ReadOptions,
-): Generator<TurnEvent> {
-  const dated = (timestamp = '') => (Number.isNaN(Date.parse(timestamp)) ? modifiedAt : timestamp);
-  // V8 builds an object several times faster if it does not open with a spread.
-  function* eventsOf({ context, prompts, reply, files, commands }: TurnDraft): Generator<TurnEvent> {
-    for (const prompt of prompts)
-      yield { type: 'prompt', ...context, ...prompt, timestamp: dated(prompt.timestamp) };
-    if (reply && !prompts.some(({ text }) => isWhollyPrivate(text)))
-      yield { type: 'reply', ...context, ...reply, timestamp: dated(reply.timestamp), files, commands };
-  }
-  let last: TurnDraft | undefined;
-  for (const turn of turns) {
-    if (last) yield* eventsOf(last);
-    last = turn;
-  }
-  // The model may be at work on the last turn. It is left for its hooks, or for a later harvest.
-  if (last && (last.finished || isIdle)) yield* eventsOf(last);
-}

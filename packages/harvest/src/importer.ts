@@ -7,6 +7,7 @@ import {
   Reading,
   recordOccurrence,
   type Store,
+  storeDetails,
   storePassages,
   type TombstoneRecord,
 } from '@hive-mind/core';
@@ -15,7 +16,7 @@ import { type Batch, MAX_PROBLEMS } from './batches.js';
 import { EXCLUDED, type Find, framesOf, PRIVATE } from './find.js';
 import { type ImportSummary, Tally } from './tally.js';
 
-type Writable = Extract<Find, { kind: 'history' | 'restored' | 'document' | 'tombstone' }>;
+type Writable = Extract<Find, { kind: 'history' | 'details' | 'restored' | 'document' | 'tombstone' }>;
 
 /**
  * Writes what was found and keeps count. Each batch commits, so a run that is cut short loses nothing.
@@ -70,7 +71,7 @@ export class Importer {
   private admit(find: Writable): string | undefined {
     const frames = framesOf(find);
     const [first] = frames;
-    if (!first) return this.memory.globalPath;
+    if (!first) return find.kind === 'details' ? this.memory.pathFor(find.project) : this.memory.globalPath;
     const path = first.content ? this.pathFor(first) : undefined;
     if (!path) this.tally.skip(first.source, first.content ? EXCLUDED : PRIVATE, frames.length);
     return path;
@@ -98,7 +99,11 @@ export class Importer {
       tally.count(find.frame, outcome);
     } else {
       const [first] = find.frames;
-      if (first) for (const { outcome } of storePassages(intake, find.frames)) tally.count(first, outcome);
+      const results =
+        find.kind === 'details'
+          ? storeDetails(intake, find, this.readingOf(find.transcript))
+          : storePassages(intake, find.frames);
+      if (first) for (const { outcome } of results) tally.count(first, outcome);
     }
   }
 

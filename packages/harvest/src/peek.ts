@@ -45,3 +45,9 @@ export function readTail(path: string | undefined, findStart: (lines: string[]) 
   });
   return tail ?? [];
 }
+
+export function readFrom(path: string, position: number): string {
+  return (
+    peek(path, (fd) => readAt(fd, position, Math.min(MAX_TAIL_BYTES, fstatSync(fd).size - position))) ?? ''
+  );
+}

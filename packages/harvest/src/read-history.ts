@@ -5,7 +5,9 @@ import {
   PrivateWords,
   type Project,
   type Settings,
+  sealDetails,
   textFingerprint,
+  wordsOfUser,
 } from '@hive-mind/shim-core/internal';
 import { EXCLUDED, type Find, FOLDER_UNKNOWN, type Listener, skipped } from './find.js';
 import type { Histories } from './history-source.js';
@@ -33,24 +35,34 @@ export function* readHistory(
     const source = histories.find(({ name }) => name === ref.host);
 
     const options = readOptions(ref, { onBytes, onBadLine: onProblem, seen });
-    let session = { id: '', hidden: new PrivateWords() };
+    let session = { id: '', hidden: new PrivateWords(), hasGaps: false };
     try {
       for (const event of source?.read(ref.path, options) ?? []) {
-        if (session.id !== event.sessionId) session = { id: event.sessionId, hidden: new PrivateWords() };
-        session.hidden.learn(event.text);
+        if (session.id !== event.sessionId)
+          session = { id: event.sessionId, hidden: new PrivateWords(), hasGaps: false };
+        const { hidden } = session;
+        for (const text of event.type === 'details' ? wordsOfUser(event) : [event.text]) hidden.learn(text);
         const isUnplaced = !event.cwd && policy.whyNotImportUnplaced();
         const place =
           !isUnplaced && destinationOf(policy, { project: projectOf(event), folder: event.cwd }, into);
         if (!place) {
+          session.hasGaps = true;
           yield skipped(event.source, isUnplaced ? FOLDER_UNKNOWN : EXCLUDED);
           continue;
         }
-        const frame = encodeInProject(
-          into ? { ...event, cwd: place.folder } : event,
-          place.project,
-          'harvest',
-          session.hidden,
-        );
+        const placed = into ? { ...event, cwd: place.folder } : event;
+        if (placed.type === 'details') {
+          const sealed = sealDetails(placed, {
+            project: place.project,
+            origin: 'harvest',
+            hidden,
+            settings,
+            hasGaps: session.hasGaps,
+          });
+          if (sealed) yield { kind: 'details', ...sealed, transcript };
+          continue;
+        }
+        const frame = encodeInProject(placed, place.project, 'harvest', hidden);
         const saidAfter =
           event.timestamp === options.modifiedAt && !ref.isDatabase ? ref.createdAt : undefined;
         yield { kind: 'history', frame, fingerprint: textFingerprint(frame), transcript, saidAfter };

@@ -29,6 +29,7 @@ function openings(transcript: Transcript): TurnEvent[] {
   const first = new Map<string, TurnEvent>();
   try {
     for (const event of transcript.source.read(transcript.path, readOptions(transcript))) {
+      if (event.type === 'details') continue;
       if (!first.has(event.sessionId)) first.set(event.sessionId, { ...event, text: '' });
       if (!transcript.isDatabase) break;
     }

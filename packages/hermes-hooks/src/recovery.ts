@@ -1,6 +1,7 @@
 // While the child is down the plugin notes only which sessions it missed. Their turns are in Hermes's own database.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isTurnEvent } from '@hive-mind/harvest';
 import {
   asString,
   createLifecycle,
@@ -48,7 +49,7 @@ async function recoverSession(dataDir: string, note: JsonObject, wasCaptured: bo
       const session = db.session(sessionId);
       return session && hermesTurns(db, { ...session, cwd }, dataDir);
     }) ?? [];
-  const messages = hermesEvents(turns);
+  const messages = hermesEvents(turns).filter(isTurnEvent);
   if (wasCaptured) {
     const lifecycle = createLifecycle({ shim: 'hermes', dataDir, bridge: { call: async () => ({}) } });
     await lifecycle.handle({ type: 'history', ...HERMES, sessionId, cwd, messages });

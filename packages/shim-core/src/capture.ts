@@ -1,12 +1,15 @@
 import { encodeActivity, encodeInProject } from './frame-encoder.js';
 import { textFingerprint } from './frame-id.js';
+import { shortHash } from './hash.js';
 import type {
   ActivityEvent,
   HistoryEvent,
+  HookEvent,
   PromptEvent,
   ReplyEvent,
   TurnActivity,
   TurnEvent,
+  WithTranscript,
 } from './hook-event-types.js';
 import type { SealedFrame } from './hook-frame.js';
 import type { Policy } from './policy.js';
@@ -15,6 +18,7 @@ import type { Project } from './project.js';
 import { isWhollyPrivate } from './redaction.js';
 import type { SessionJournal } from './session-state.js';
 import { withheld, writeToSpool } from './spool.js';
+import { sealDetails, wordsOfUser } from './turn-details.js';
 
 const LONGEST_TURN_MS = 12 * 3_600_000;
 
@@ -30,6 +34,10 @@ export class Capture {
 
   prompt(event: PromptEvent): SealedFrame {
     const { journal, project } = this;
+    const { openTurn = false } = journal.read();
+    // The turn before was interrupted, so no hook has read it.
+    if (openTurn !== false && openTurn !== event.turnId) this.details(event);
+    if (event.readDetails) journal.record({ openTurn: event.turnId ?? '' });
     const frame = encodeInProject(event, project, 'hook', journal.privateWords(project, [event.text]));
     const isKept = this.keep && !isWhollyPrivate(event.text);
     this.noteTurn(event.turnId ?? '', isKept);
@@ -50,16 +58,52 @@ export class Capture {
 
   /** Gives what the turn did, if that may be kept. */
   reply(event: ReplyEvent): TurnActivity {
+    const isAnswerPrivate = this.details(event);
     const done = [...this.journal.takeActivity(), event];
     const files = done.flatMap((activity) => activity.files ?? []);
     const commands = done.flatMap((activity) => activity.commands ?? []);
     const hidden = this.journal.privateWords(this.project, [event.text]);
     const encoded = encodeInProject({ ...event, files, commands }, this.project, 'hook', hidden);
-    const isKept = this.keep && !this.answersWithheld(event.turnId ?? '');
+    const isKept = this.keep && !isAnswerPrivate && !this.answersWithheld(event.turnId ?? '');
     const frame = event.turnId ? encoded : this.joinUnnamedTurn(encoded, event.continued);
     if (frame.content && isKept) writeToSpool(this.dataDir, { kind: 'frame', frame });
     else if (frame.content) this.withhold(frame);
     return isKept ? frame.metadata : {};
+  }
+
+  /** Takes what is new in the transcript's latest turns. Gives whether the user said something wholly private in the last. */
+  details(event: HookEvent & WithTranscript): boolean {
+    const { journal, project, policy } = this;
+    const turns = event.readDetails?.() ?? [];
+    const { hasWithheld, withheldTurn = false, beganAt = 0, isFork, openTurn, taken } = journal.read();
+    const hidden =
+      turns.length > 0 ? journal.privateWords(project, turns.flatMap(wordsOfUser)) : new PrivateWords();
+    const hasGaps = Boolean(hasWithheld || isFork || policy.whyNotKeepSaid(beganAt, Date.now()));
+    const sealing = { project, origin: 'hook', hidden, settings: policy.settings, hasGaps } as const;
+    const fresh: string[] = [];
+    const isNew = (mark: string) => !taken.includes(mark) && fresh.push(mark) > 0;
+
+    for (const turn of turns) {
+      // Nothing that was withheld may reach even the spool, and the journal knows only of the latest turn.
+      const mayBeWithheld = turn === turns.at(-1) ? withheldTurn !== false : hasWithheld;
+      const isKept = this.keep && !mayBeWithheld && !policy.whyNotStore({ project, folder: turn.cwd });
+      const sealed = sealDetails(turn, sealing);
+      if (!sealed) continue;
+      const wasPaused = ({ metadata }: SealedFrame) =>
+        policy.whyNotKeepSaid(
+          Date.parse(sealed.beganAt ?? metadata.timestamp_iso),
+          Date.parse(metadata.timestamp_iso),
+        );
+      const frames = sealed.frames.filter(
+        (frame) => isKept && !wasPaused(frame) && isNew(shortHash(frame.id, frame.content)),
+      );
+      const verdict =
+        sealed.verdict && isNew(shortHash(sealed.turn, sealed.verdict)) ? sealed.verdict : undefined;
+      if (frames.length > 0 || verdict)
+        writeToSpool(this.dataDir, { kind: 'details', ...sealed, frames, verdict });
+    }
+    if (openTurn !== undefined || fresh.length > 0) journal.record({ taken: fresh, openTurn: false });
+    return turns.slice(-1).flatMap(wordsOfUser).some(isWhollyPrivate);
   }
 
   history({ messages }: HistoryEvent): void {

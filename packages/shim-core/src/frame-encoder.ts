@@ -13,6 +13,7 @@ import {
   type Provenance,
   type Route,
   roleOf,
+  turnProvenance,
 } from './provenance.js';
 import { redact } from './redaction.js';
 import { clip, oneLine } from './text.js';
@@ -35,16 +36,17 @@ export function encodeInProject(
 ): SealedFrame {
   const turn = event.type === 'prompt' || event.type === 'reply' ? event : undefined;
   const reply = event.type === 'reply' ? event : undefined;
-  const role = reply ? 'assistant' : 'user';
+  const kind = reply ? 'reply' : event.type === 'prompt' && event.isPlan ? 'plan' : 'prompt';
+  const role = roleOf(kind);
   const content = cleaned(turn?.text ?? '', hidden);
   const timestamp = event.timestamp ?? new Date().toISOString();
   const turnId = turn?.turnId;
   const branch = reply?.branch || project.branch;
   const id = turnId
-    ? turnFrameId(event, turnId, role)
+    ? turnFrameId(event, turnId, reply ? 'assistant' : 'user')
     : momentFrameId({ source: event.source, scope: event.sessionId, role, content }, timestamp);
   const isMidTurn = event.type === 'prompt' && event.midTurn;
-  const { kind, author } = messageProvenance(role, origin, event.scripted);
+  const { author } = turnProvenance(kind, origin, event.scripted);
   return {
     source: event.source,
     scope: event.sessionId,
@@ -186,7 +188,7 @@ const encodeEntry = (entry: string, hidden?: PrivateWords) =>
 const cleaned = (text: string, hidden?: PrivateWords) => (hidden ? hidden.mask(redact(text)) : redact(text));
 
 /** Relative, so that a file has one name in every worktree and on every machine. */
-function withinCheckout(file: string, checkout: string | undefined): string {
+export function withinCheckout(file: string, checkout: string | undefined): string {
   if (!checkout || !isAbsolute(file)) return file;
   const path = relative(checkout, file);
   return path.startsWith('..') || isAbsolute(path) ? file : path.replaceAll(sep, '/');

@@ -43,6 +43,8 @@ export async function handleEvent(
 
   switch (event.type) {
     case 'session-start':
+      if (event.reason === 'resume' || event.reason === 'compact') capture.details(event);
+      else journal.record({ beganAt: journal.read().beganAt ?? Date.now(), isFork: event.reason === 'fork' });
       return startSession(session, event.reason, mayInject);
     case 'prompt': {
       const prompt = capture.prompt(event);
@@ -59,6 +61,9 @@ export async function handleEvent(
       if (compactedAt && compactedAt > journal.read().compactedAt) journal.record({ compactedAt });
       return ask({ op: 'drain' }, { moment: 'reply', files, commands });
     }
+    case 'break':
+      capture.details(event);
+      return ask({ op: 'drain' });
     case 'history':
       capture.history(event);
       return ask({ op: 'drain' }, { moment: event.isLast ? 'end' : 'reply' });

@@ -1,4 +1,5 @@
 import type { HostTraits } from './host-traits.js';
+import type { AsideKind } from './provenance.js';
 
 /** The name of a host. */
 export type Source = string;
@@ -28,7 +29,39 @@ export interface TurnActivity {
   commands?: string[];
 }
 
-export interface SessionStartEvent extends EventContext {
+/** Something that was said or done within a turn. A `prompt` here is one that no hook may have seen. */
+export interface Aside {
+  kind: AsideKind | 'prompt';
+  text: string;
+  timestamp?: string;
+  /** Names one whose text can grow. Any other is known by its text. */
+  key?: string;
+  /** The id of the turn that it began in, if that is not its own. */
+  earlierTurnId?: string;
+}
+
+/** What only a transcript tells of a turn. */
+export interface TurnDetails extends EventContext {
+  type: 'details';
+  turnId?: string;
+  /** What opened it. Its text finds the turn where a hook was given no id. */
+  opening?: Opening;
+  asides: Aside[];
+  /** `undone`: the user rewound to before it. `not typed`: another agent opened it, as if it were the user. */
+  verdict?: 'undone' | 'not typed';
+}
+
+export interface Opening extends Pick<PromptEvent, 'text' | 'timestamp' | 'isPlan'> {
+  /** The host may have fired no hook for it. */
+  isUnhooked?: boolean;
+}
+
+export interface WithTranscript {
+  /** Reads the latest turns. It is called only when they may hold something new. */
+  readDetails?(): TurnDetails[];
+}
+
+export interface SessionStartEvent extends EventContext, WithTranscript {
   type: 'session-start';
   /**
    * `clear`: it is new, and takes the place of one that has ended. `compact`: the model has lost what it was told.
@@ -37,9 +70,11 @@ export interface SessionStartEvent extends EventContext {
   reason?: 'new' | 'clear' | 'resume' | 'compact' | 'fork';
 }
 
-export interface PromptEvent extends EventContext {
+export interface PromptEvent extends EventContext, WithTranscript {
   type: 'prompt';
   text: string;
+  /** It is the agent's own plan, which the host sends as a prompt once the user has approved it. */
+  isPlan?: boolean;
   /** The host's name for the turn, shared by the prompt and its reply. */
   turnId?: string;
   /** It was sent while the model was working on `turnId`. Only history can tell; live, the store finds out. */
@@ -48,7 +83,7 @@ export interface PromptEvent extends EventContext {
   captureOnly?: boolean;
 }
 
-export interface ReplyEvent extends EventContext, TurnActivity {
+export interface ReplyEvent extends EventContext, TurnActivity, WithTranscript {
   type: 'reply';
   text: string;
   turnId?: string;
@@ -73,6 +108,11 @@ export interface HistoryEvent extends EventContext {
   isLast?: boolean;
 }
 
+/** The turn or the session is over, and no reply will come. */
+export interface BreakEvent extends EventContext, WithTranscript {
+  type: 'break';
+}
+
 /** The host is about to compact the model's context. */
 export interface CompactEvent extends EventContext {
   type: 'compact';
@@ -87,7 +127,7 @@ export interface BeforeEditEvent extends EventContext {
 
 export type TurnEvent = PromptEvent | ReplyEvent;
 export type HookEvent =
-  SessionStartEvent | TurnEvent | ActivityEvent | HistoryEvent | CompactEvent | BeforeEditEvent;
+  SessionStartEvent | TurnEvent | ActivityEvent | HistoryEvent | BreakEvent | CompactEvent | BeforeEditEvent;
 
 /** What all of one host's events have in common. */
 export type HostIdentity = Required<Pick<EventContext, 'source' | 'traits'>>;

@@ -24,20 +24,25 @@ export {
   type Note,
   sealFrame,
   sealShimFrame,
+  withinCheckout,
 } from './frame-encoder.js';
 export { midTurnFrameId, noteFrameId, textFingerprint } from './frame-id.js';
 export { beginningOf, normalizeRemote, wasCloned } from './git.js';
 export { GATEWAY_VARIABLE } from './handle-event.js';
 export { shortHash } from './hash.js';
 export type {
+  Aside,
   EventContext,
   HookEvent,
   HostIdentity,
+  Opening,
   ReplyEvent,
   SessionStartEvent,
   Source,
   TurnActivity,
+  TurnDetails,
   TurnEvent,
+  WithTranscript,
 } from './hook-event-types.js';
 export {
   assertHookFrame,
@@ -89,10 +94,12 @@ export { earlierProject, folderMadeAt, PERSONAL, type Project, realPath, resolve
 export { keysOf, keysOfLinked, linksOf, mergedKey } from './project-keys.js';
 export { keyPassage, passageFrom, quotePassage, summarize } from './prompt-summarizer.js';
 export {
+  type AsideKind,
   AUTHORS,
   type Author,
   KINDS,
   type Kind,
+  looksBack,
   messageProvenance,
   ORIGINS,
   type Origin,
@@ -132,3 +139,4 @@ export { answerHook, runStdinHook, type StdinHook } from './stdin-hook.js';
 export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, sleepSync, writeStdout } from './stdio.js';
 export { ownStoreFolder, ownStorePath, projectStorePath, storePathFor } from './store-path.js';
 export { characterBoundary, clip, oneLine, type Span, sentences, withoutSpace } from './text.js';
+export { type SealedDetails, sealDetails, wordsOfUser } from './turn-details.js';

@@ -26,6 +26,8 @@ export interface MemoryRecord extends Provenance, TurnActivity {
   host_version?: string;
   /** The machine that it came from, if that is not this one. It is the label `machine`. */
   machine?: string;
+  /** The user rewound the conversation to before it. It is the label `undone`. */
+  undone?: boolean;
   scripted?: boolean;
   match_by_text?: boolean;
   labels?: Labels;

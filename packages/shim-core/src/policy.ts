@@ -17,6 +17,7 @@ export const REASONS = {
   'folder excluded': 'The "exclude" or "allow" setting leaves this folder out.',
   'limited to hosts': 'The "project_hosts" setting closes this project to this host.',
   expired: 'Its time is up.',
+  undone: 'The conversation was rewound to before it.',
   bookkeeping: 'It is a record that a tool keeps for itself.',
   excluded: '`sync exclude` names this project.',
   'not listed': '`sync only` does not name this project.',
@@ -46,6 +47,7 @@ export interface JudgedFrame extends Place {
   kind: Kind;
   /** ISO 8601. */
   expiresAt?: string | null;
+  isUndone?: boolean;
 }
 
 /** What the user has told sync about a project. */
@@ -149,9 +151,8 @@ export class Policy {
 
   /** Whether a frame may be offered as a memory: in a briefing, as a hit, or in a list. */
   whyNotRecall(reader: Reader, frame: JudgedFrame): Reason | undefined {
-    return (
-      this.whyNotRead(reader, frame) ?? (BOOKKEEPING.includes(frame.kind) ? 'bookkeeping' : whyExpired(frame))
-    );
+    const unfit = frame.isUndone ? 'undone' : BOOKKEEPING.includes(frame.kind) ? 'bookkeeping' : undefined;
+    return this.whyNotRead(reader, frame) ?? unfit ?? whyExpired(frame);
   }
 
   /** A peer with no `agent` is a person at a terminal or in the console. */

@@ -59,8 +59,12 @@ export class PrivateWords {
     return added;
   }
 
+  get isEmpty(): boolean {
+    return this.hashes.size === 0;
+  }
+
   mask(text: string): string {
-    if (this.hashes.size === 0) return text;
+    if (this.isEmpty) return text;
     const found = wordsIn(text);
     const words = found.map(({ word }) => word);
     let masked = '';

@@ -3,9 +3,23 @@
 export const ROLES = ['user', 'assistant', 'note'] as const;
 export type Role = (typeof ROLES)[number];
 
+/** What a turn may hold beside its prompts and its reply, each with the role that it is shown under. */
+const ASIDE_ROLES = {
+  answer: 'user', // To the agent's question, which it quotes.
+  refusal: 'user', // Words that came with a refused tool call.
+  plan: 'assistant', // One that the user approved.
+  recap: 'assistant',
+  summary: 'assistant', // Made at a compaction.
+  title: 'assistant',
+  failure: 'note', // A command, its error, and what mended it.
+  commit: 'note',
+} as const;
+export type AsideKind = keyof typeof ASIDE_ROLES;
+
 export const KINDS = [
   'prompt',
   'reply',
+  ...(Object.keys(ASIDE_ROLES) as AsideKind[]),
   'note',
   'correction', // It stands in the place of its parent.
   'passage', // A part of a document.
@@ -41,17 +55,38 @@ export interface Provenance extends Route {
 export const SAVED_BY_USER: Route = { origin: 'save', author: 'user' };
 export const SAVED_BY_AGENT: Route = { origin: 'tool', author: 'agent' };
 
-export const roleOf = (kind: Kind): Role =>
-  kind === 'prompt' ? 'user' : kind === 'reply' ? 'assistant' : 'note';
+const ROLE_BY_KIND: Partial<Record<Kind, Role>> = { prompt: 'user', reply: 'assistant', ...ASIDE_ROLES };
+export const roleOf = (kind: Kind): Role => ROLE_BY_KIND[kind] ?? 'note';
+
+/** For any frame of a turn. */
+export function turnProvenance(kind: Kind, origin: Origin, scripted = false): Provenance {
+  if (roleOf(kind) !== 'user') return { kind, origin, author: 'agent' };
+  return { kind, origin, author: scripted ? 'script' : 'user' };
+}
+
+/** Whether it may repeat what was said in earlier turns. Such a failure has the turn that it began in as its parent. */
+export const looksBack = ({ kind, parent }: { kind: Kind; parent?: string }): boolean =>
+  kind === 'recap' || kind === 'summary' || kind === 'title' || (kind === 'failure' && parent !== undefined);
 
 /** For a message of a conversation, or a note beside one. */
 export function messageProvenance(role: Role, origin: Origin, scripted = false): Provenance {
-  if (role === 'user') return { kind: 'prompt', origin, author: scripted ? 'script' : 'user' };
-  return role === 'assistant'
-    ? { kind: 'reply', origin, author: 'agent' }
-    : { kind: 'note', origin, author: 'unknown' };
+  if (role === 'note') return { kind: 'note', origin, author: 'unknown' };
+  return turnProvenance(role === 'user' ? 'prompt' : 'reply', origin, scripted);
 }
 
+const SPEAKER_BY_KIND: Partial<Record<Kind, string>> = {
+  answer: 'user, answering',
+  refusal: 'user, refusing an action',
+  plan: 'approved plan',
+  recap: "assistant's recap",
+  summary: "assistant's summary",
+  title: 'session title',
+  failure: 'tool output',
+  commit: 'commit',
+};
+
 /** Whom to credit when a frame is quoted. A prompt that an agent handed us is not known to be the user's. */
-export const speakerOf = ({ role, author }: { role: Role; author: Author }): Role =>
-  role === 'user' && author === 'agent' ? 'note' : role;
+export function speakerOf({ kind, author }: Pick<Provenance, 'kind' | 'author'>): string {
+  const role = roleOf(kind);
+  return role === 'user' && author === 'agent' ? 'note' : (SPEAKER_BY_KIND[kind] ?? role);
+}

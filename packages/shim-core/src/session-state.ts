@@ -28,6 +28,13 @@ export interface SessionState {
   withheldTurn?: string | false;
   /** When the running turn began. It is recorded only for a user who has ever paused. */
   turnBeganAt?: number;
+  /** When the session began. It is unknown if no hook saw that. */
+  beganAt?: number;
+  /** The turn that has had a prompt and no reply. It is empty for a host that names no turns. */
+  openTurn?: string | false;
+  /** Hashes of the details that have been taken from its transcript. */
+  taken: string[];
+  isFork?: boolean;
 }
 
 const readLines = (path: string) =>
@@ -88,10 +95,12 @@ export class SessionJournal {
       turn: {},
       turnBefore: {},
       hasWithheld: false,
+      taken: [],
     };
-    for (const { seen = [], ...change } of this.lines() as Partial<SessionState>[]) {
+    for (const { seen = [], taken = [], ...change } of this.lines() as Partial<SessionState>[]) {
       if (change.compactedAt) Object.assign(state, { briefed: false, seen: [] });
       Object.assign(state, change).seen.push(...seen);
+      state.taken.push(...taken);
     }
     return state;
   }

@@ -9,6 +9,8 @@ export const EAGERNESS = ['quiet', 'balanced', 'eager'] as const;
 
 export interface Settings {
   capture: boolean;
+  /** Keep the lines that identify a failed command's error. No other tool output is kept. */
+  capture_failures: boolean;
   inject: boolean;
   paused: boolean;
   /** We keep this one up to date. */
@@ -92,6 +94,7 @@ export const MAX_INJECTION_BYTES = 9500;
 
 export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   capture: flag(true),
+  capture_failures: flag(true),
   inject: flag(true),
   paused: flag(false),
   pauses: { fallback: [], expects: 'a list of [from, to] times', accepts: isPauseList },

@@ -4,6 +4,7 @@ import { midTurnFrameId, textFingerprint } from './frame-id.js';
 import type { SealedFrame } from './hook-frame.js';
 import { writePrivateFile } from './private-files.js';
 import type { Project } from './project.js';
+import type { SealedDetails } from './turn-details.js';
 
 export const SPOOL_FORMAT = 2;
 
@@ -47,7 +48,12 @@ export interface RetractionEntry {
   id: string;
 }
 
-export type SpoolEntry = FrameEntry | WithheldEntry | InjectionEntry | HistoryEntry | RetractionEntry;
+export interface DetailsEntry extends SealedDetails {
+  kind: 'details';
+}
+
+export type SpoolEntry =
+  FrameEntry | DetailsEntry | WithheldEntry | InjectionEntry | HistoryEntry | RetractionEntry;
 
 export function projectOfFrame({ metadata }: SealedFrame): Project {
   return { key: metadata.project, root: metadata.project_root };

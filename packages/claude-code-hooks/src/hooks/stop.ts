@@ -1,15 +1,17 @@
 import { inDialect, runHook } from '@hive-mind/engine';
+import { endOfTurn } from '@hive-mind/harvest';
 import { asString } from '@hive-mind/shim-core/internal';
-import { claudeTurnActivity } from '../history.js';
 import { dialect } from '../payloads.js';
+import { latestTurns } from '../turns.js';
+import { realReply } from '../typed-words.js';
 
 runHook(
   inDialect(dialect, {
     translate: (context, payload) => ({
       ...context,
-      ...claudeTurnActivity(asString(payload.transcript_path), context.turnId),
+      ...(context.readDetails && endOfTurn(latestTurns(payload.transcript_path), context.turnId)),
       type: 'reply',
-      text: asString(payload.last_assistant_message) ?? '',
+      text: realReply(asString(payload.last_assistant_message) ?? ''),
       continued: payload.stop_hook_active === true,
     }),
   }),

@@ -1,15 +1,17 @@
 import { inDialect, runHook } from '@hive-mind/engine';
+import { endOfTurn } from '@hive-mind/harvest';
 import { asString } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
-import { codexTurnActivity } from '../history.js';
+import { latestTurns } from '../turns.js';
+import { withoutDirectives } from '../typed-words.js';
 
 runHook(
   inDialect(dialect, {
     translate: (context, payload) => ({
       ...context,
-      ...codexTurnActivity(asString(payload.transcript_path), context.turnId, context.cwd),
+      ...endOfTurn(latestTurns(payload), context.turnId),
       type: 'reply',
-      text: asString(payload.last_assistant_message) ?? '',
+      text: withoutDirectives(asString(payload.last_assistant_message) ?? ''),
     }),
   }),
 );

@@ -7,6 +7,7 @@ import { mendFutureDates } from '../store/clock.js';
 import { touchSession } from '../store/sessions.js';
 import { StoreError } from '../store/store-error.js';
 import { removeFrames } from '../upkeep/remove.js';
+import { storeDetails } from './details.js';
 import { Intake } from './intake.js';
 import { Reading } from './reading.js';
 import { parseEntry, setAside, spoolDir, waitingFiles } from './spool-files.js';
@@ -94,6 +95,9 @@ function ingestEntry(intake: Intake, entry: SpoolEntry): void {
   switch (entry.kind) {
     case 'frame':
       intake.live(entry.frame);
+      return;
+    case 'details':
+      storeDetails(intake, entry);
       return;
     case 'withheld':
       intake.withheld(entry);

@@ -16,7 +16,7 @@ import { removeFrames } from '../upkeep/remove.js';
 import { Appender } from './appender.js';
 import { claimImported, occurrenceId, occurrencesOf, recordOccurrence, storedId } from './occurrences.js';
 import type { Reading } from './reading.js';
-import { overwriteFrame, updateNote, updateReply } from './write-frame.js';
+import { overwriteFrame, updateInTurn, updateNote } from './write-frame.js';
 
 export interface Ingested {
   id: string;
@@ -107,7 +107,7 @@ export class Intake {
     saidAfter?: number,
   ): Ingested {
     const at = Date.parse(frame.metadata.timestamp_iso);
-    const isReply = frame.role === 'assistant';
+    const isReply = frame.kind === 'reply';
     const prompt = reading.prompt?.session === frame.scope ? reading.prompt : undefined;
     const parent = isReply && prompt && (!frame.parent || prompt.isByText) ? prompt.id : frame.parent;
     if (!isReply && !frame.turn) reading.isTurnBarred = false;
@@ -115,16 +115,21 @@ export class Intake {
       Math.min(saidAfter ?? at, (isReply && prompt?.at) || at),
       at,
     );
-    const isBarred = Boolean(wasPaused) || (isReply && prompt !== undefined && reading.isTurnBarred);
+    const followsInTurn = isReply ? prompt !== undefined : frame.turn !== undefined;
+    const isBarred = Boolean(wasPaused) || (followsInTurn && reading.isTurnBarred);
     const linked = {
       ...frame,
       parent,
+      turn: frame.turn && (reading.storedIds.get(frame.turn) ?? frame.turn),
       metadata: reading.lacksTitle ? untitled(frame.metadata) : frame.metadata,
     };
 
     const ingested = this.importFrame(linked, reading, fingerprint, isBarred);
     const isGone = ingested.outcome === 'removed' && this.wouldGiveAway(ingested.id);
     reading.lacksTitle ??= isGone;
+    reading.hasGaps ||= isGone;
+    reading.beganAt ??= at;
+    if (ingested.id !== frame.id) reading.storedIds.set(frame.id, ingested.id);
     reading.isTurnBarred ||= isGone && !isReply;
     const isByText = ingested.id !== frame.id && !frame.turn;
     reading.prompt = isReply ? undefined : { id: ingested.id, session: frame.scope, at, isByText };
@@ -219,7 +224,7 @@ export class Intake {
 
   /** A note's id comes from its project's key, so a merged project may hold or have forgotten it under another. */
   private idUnderAnotherKey(frame: SealedFrame, live: boolean): string | undefined {
-    if (frame.role !== 'note') return undefined;
+    if (frame.role !== 'note' || frame.turn) return undefined;
     const keys = keysOf(this.memory.settings, projectOfFrame(frame).key);
     const ids = keys.map((key) => noteFrameId(key, frame.content));
     const known = ids.includes(frame.id) ? ids.filter((id) => this.knows(id)) : [];
@@ -240,8 +245,9 @@ export class Intake {
       if (!stored) continue;
       // An update replaces the frame's terms, so they must be there.
       this.bulk?.settle();
-      const isUpdated =
-        stored.role === 'note' ? live && updateNote(store, stored, frame) : updateReply(store, stored, frame);
+      const isUpdated = stored.turn
+        ? updateInTurn(store, stored, frame)
+        : live && updateNote(store, stored, frame);
       if (isUpdated) return { id, outcome: 'updated' };
       break;
     }
@@ -276,11 +282,11 @@ export class Intake {
     return ['withheld', 'forgotten'].includes(this.tombstone(id) ?? '');
   }
 
-  private tombstone(id: string): TombstoneReason | undefined {
+  tombstone(id: string): TombstoneReason | undefined {
     return this.consulted.map((store) => tombstoneOf(store, id)).find(Boolean);
   }
 
-  private knows(id: string): boolean {
+  knows(id: string): boolean {
     return this.consulted.some((store) =>
       store.get('SELECT 1 FROM frames WHERE id = ?1 UNION ALL SELECT 1 FROM tombstones WHERE id = ?1', id),
     );

@@ -9,6 +9,12 @@ export class Reading {
   /** The conversation's title was made from a prompt that has been removed. */
   lacksTitle?: boolean;
 
+  /** Some of it was withheld or forgotten. */
+  hasGaps = false;
+  beganAt?: number;
+  /** The ids that its prompts are stored under, where those are not the transcript's. */
+  readonly storedIds = new Map<string, string>();
+
   /** Counts one more saying of a text, and gives which it is. */
   count(fingerprint: string): number {
     const nth = (this.said.get(fingerprint) ?? 0) + 1;

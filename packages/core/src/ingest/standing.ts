@@ -1,7 +1,7 @@
 import { findSignal, type Kind, PERSONAL, type SealedFrame } from '@hive-mind/shim-core/internal';
 
 /** The other kinds wait to be recalled, or have a heading of their own in a briefing. */
-const STATING_KINDS: Kind[] = ['prompt', 'reply', 'note', 'correction', 'handoff'];
+const STATING_KINDS: Kind[] = ['prompt', 'answer', 'refusal', 'reply', 'note', 'correction', 'handoff'];
 
 /** Whether a briefing may quote the frame, and under which heading. What an agent wrote is never a rule, nor is a handoff. */
 export function standingOf({

@@ -15,7 +15,7 @@ interface Placement {
 }
 
 function turnOf({ kind, id, parent, turn }: SealedFrame): string | null {
-  if (kind === 'prompt') return turn ?? id;
+  if (kind === 'prompt' || kind === 'plan') return turn ?? id;
   return turn ?? (kind === 'reply' ? (parent ?? id) : null);
 }
 
@@ -50,10 +50,23 @@ export function insertFrame(store: Store, frame: SealedFrame, { no, session, at 
   );
 }
 
-/** A turn that ends twice keeps its later reply, and what it did before either end. Gives whether anything changed. */
-export function updateReply(store: Store, stored: MemoryRecord, frame: SealedFrame): boolean {
+/** For a frame of a turn that arrives again. Gives whether anything changed. */
+export function updateInTurn(store: Store, stored: MemoryRecord, frame: SealedFrame): boolean {
+  if (stored.kind === 'reply') return updateReply(store, stored, frame);
+  const isMended = stored.kind === 'failure' && frame.content.length > stored.content.length;
+  // An earlier release kept a plan, or what the host had put before the typed words, as the user's.
+  const isWrapped = /^[<#]/.test(stored.content) && stored.content.endsWith(`\n${frame.content}`);
+  if (!isMended && !(stored.kind === 'prompt' && (frame.kind === 'plan' || isWrapped))) return false;
+  const metadata = { ...frame.metadata, timestamp_iso: stored.created_at, labels: stored.labels };
+  overwriteFrame(store, { ...frame, origin: stored.origin, metadata });
+  store.run(`UPDATE frames SET ${REVISED} WHERE id = ?`, Date.now(), stored.id);
+  return true;
+}
+
+/** A turn that ends twice keeps its later reply, and what it did before either end. */
+function updateReply(store: Store, stored: MemoryRecord, frame: SealedFrame): boolean {
   const at = Date.parse(frame.metadata.timestamp_iso);
-  if (stored.kind !== 'reply' || at < Date.parse(stored.created_at)) return false;
+  if (at < Date.parse(stored.created_at)) return false;
   const union = (kind: 'files' | 'commands') => [
     ...new Set([...(stored[kind] ?? []), ...(frame.metadata[kind] ?? [])]),
   ];
@@ -107,7 +120,7 @@ export function overwriteFrame(store: Store, frame: SealedFrame): void {
   const { metadata } = frame;
   const no = store.value<number>(
     `UPDATE frames SET content = ?, summary = ?, importance = ?, standing = ?, created_at = ?, files = ?, commands = ?,
-       labels = ?, origin = coalesce(nullif(?, 'unknown'), origin), author = ? WHERE id = ? RETURNING no`,
+       labels = ?, kind = iif(kind = 'prompt' AND ? = 'plan', 'plan', kind), origin = coalesce(nullif(?, 'unknown'), origin), author = ? WHERE id = ? RETURNING no`,
     frame.content,
     frame.summary,
     frame.importance,
@@ -116,6 +129,7 @@ export function overwriteFrame(store: Store, frame: SealedFrame): void {
     listOrNull(metadata.files),
     listOrNull(metadata.commands),
     metadata.labels ? JSON.stringify(metadata.labels) : null,
+    frame.kind,
     frame.origin,
     frame.author,
     frame.id,

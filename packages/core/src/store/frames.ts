@@ -59,6 +59,7 @@ export function toRecord(row: FrameRow): MemoryRecord {
     branch: row.branch ?? undefined,
     host_version: row.host_version ?? undefined,
     machine: labels?.machine,
+    undone: labels?.undone ? true : undefined,
     scripted: row.scripted === 1 || undefined,
     match_by_text: row.match_by_text === 1 || undefined,
     files: parseList(row.files),

@@ -4,7 +4,8 @@ import type { Kind, Policy, Reader } from '@hive-mind/shim-core/internal';
 import type { Store } from './store.js';
 
 const asking = (question: string) => `EXISTS (SELECT 1 FROM projects own WHERE own.no = f.no >> 32
-  AND ${question}(own.key, own.root, f.cwd, f.kind, iif(f.kind = 'awareness', f.labels ->> 'expires_at', NULL)))`;
+  AND ${question}(own.key, own.root, f.cwd, f.kind, iif(f.kind = 'awareness', f.labels ->> 'expires_at', NULL),
+    f.labels ->> 'undone'))`;
 
 /** Conditions on the frame `f`. They fail on a store that was not opened for a reader. */
 export const READABLE = asking('may_read');
@@ -17,13 +18,21 @@ export function judgeFramesOf({ db }: Store, memory: { policy: Policy; reader: R
   ] as const) {
     db.function(
       name,
-      (key: string, root: string | null, folder: string, kind: Kind, expiresAt: string | null) =>
+      (
+        key: string,
+        root: string | null,
+        folder: string,
+        kind: Kind,
+        expiresAt: string | null,
+        undone: string | null,
+      ) =>
         Number(
           !memory.policy[question](memory.reader, {
             project: { key, root: root ?? undefined },
             folder,
             kind,
             expiresAt,
+            isUndone: undone !== null,
           }),
         ),
     );

@@ -39,5 +39,9 @@ export function tombstoneOf(store: Store, id: string): TombstoneReason | undefin
   return store.value('SELECT reason FROM tombstones WHERE id = ?', id);
 }
 
-/** A tombstone under this id keeps out the reply of a turn that has lost a prompt other than its first. */
+/** A tombstone under this id keeps out the rest of a turn that has lost a frame other than its first. */
 export const barredTurnId = (turn: string): string => shortHash('barred turn', turn);
+
+/** One under this id keeps out what looks back over a session, since something in it has been forgotten. */
+export const gappedSessionId = (host: string, sessionId: string): string =>
+  shortHash('gapped session', host, sessionId);

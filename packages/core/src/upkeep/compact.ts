@@ -61,7 +61,7 @@ function compactStore(memory: Memory, store: Store, options: CompactOptions): nu
         AND f.labels ->> 'machine' IS NULL
          AND ? IN ('', (SELECT id FROM sessions WHERE no = f.session))
          AND ? IN ('', (SELECT key FROM projects WHERE no = f.no >> 32))
-         AND NOT EXISTS (SELECT 1 FROM frames r WHERE r.turn = f.turn AND r.turn <> r.id AND r.kind = 'reply')
+         AND NOT EXISTS (SELECT 1 FROM frames r WHERE r.turn = f.turn AND r.turn <> r.id AND r.kind <> 'prompt')
         AND NOT EXISTS (SELECT 1 FROM frames c WHERE c.parent = f.id AND c.kind = 'correction')`,
       after,
       until,

@@ -4,6 +4,7 @@ import {
   ifExists,
   keysOf,
   listDir,
+  looksBack,
   type MemoryRecord,
   noteFrameId,
   removeRulesFiles,
@@ -15,10 +16,10 @@ import { setAsideDir, spoolDir } from '../ingest/spool-files.js';
 import type { Memory } from '../memory.js';
 import { hasOrphanedSignpost, rebuildIndex } from '../search/term-index.js';
 import { sessionsNamed } from '../store/documents.js';
-import { containing, storedRecords } from '../store/frames.js';
+import { byTime, containing, storedRecords } from '../store/frames.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
 import { UserError } from '../store/store-error.js';
-import { addTombstone, barredTurnId, tombstoneOf } from '../store/tombstones.js';
+import { addTombstone, barredTurnId, gappedSessionId, tombstoneOf } from '../store/tombstones.js';
 import { scrubBackups } from './backups.js';
 import { scrubFeatures } from './features.js';
 import { removeFrames, removeMany } from './remove.js';
@@ -67,14 +68,30 @@ function withDuplicates(memory: Memory, { id, role, project, content }: MemoryRe
   return [id, ...ids.filter(isDuplicate)];
 }
 
+/** A later recap, summary or title of their sessions may repeat them. */
+function lookingBackAt(memory: Memory, records: MemoryRecord[]): MemoryRecord[] {
+  const earliest = new Map<string, MemoryRecord>();
+  for (const record of [...records].sort(byTime).reverse())
+    if (record.turn && !looksBack(record)) earliest.set(`${record.host} ${record.session_id}`, record);
+  const clauses = "WHERE s.id = ? AND s.host = ? AND f.created_at >= ? AND f.kind NOT IN ('prompt', 'reply')";
+  return [...earliest.values()]
+    .flatMap(({ session_id, host, created_at }) =>
+      memory
+        .existing()
+        .flatMap((store) => storedRecords(store, clauses, session_id, host, Date.parse(created_at))),
+    )
+    .filter(looksBack);
+}
+
 /**
  * Erases frames from every copy that we made. Gives the files that may still hold their text.
  * The selection's ids are erased too, whether or not a store still has them.
  */
 export function forget(memory: Memory, records: MemoryRecord[], selection: Selection = {}): string[] {
-  const ids = [
-    ...new Set([...records.flatMap((record) => withDuplicates(memory, record)), ...(selection.ids ?? [])]),
-  ];
+  const chosen = [...records, ...lookingBackAt(memory, records)].flatMap((record) =>
+    withDuplicates(memory, record),
+  );
+  const ids = [...new Set([...chosen, ...(selection.ids ?? [])])];
   scrubSpool(memory.dataDir, records, { ...selection, ids });
   removeRulesFiles(memory.dataDir);
   const sessions = new Map(records.map((record) => [`${record.host} ${record.session_id}`, record]));
@@ -100,7 +117,8 @@ function keepOut(store: Store, records: MemoryRecord[]): void {
   store.transaction(() => {
     for (const record of records) {
       const { id, kind, turn = id } = record;
-      if (kind === 'prompt' && turn !== id) addTombstone(store, barredTurnId(turn), 'withheld');
+      if (kind !== 'reply' && turn !== id) addTombstone(store, barredTurnId(turn), 'withheld');
+      if (record.turn) addTombstone(store, gappedSessionId(record.host, record.session_id), 'withheld');
       if (kind === 'passage') recordForgottenParagraphs(store, record);
     }
   });

@@ -17,7 +17,7 @@ import { addTombstone, type TombstoneReason } from '../store/tombstones.js';
 /** Those that would come about again by themselves are left out. */
 const TOMBSTONES = "tombstones WHERE reason NOT IN ('expired', 'compacted')";
 const SPARED =
-  "(f.pinned OR (f.kind NOT IN ('prompt', 'reply', 'passage', 'observation') AND f.origin <> 'harvest'))";
+  "(f.pinned OR (f.turn IS NULL AND f.kind NOT IN ('passage', 'observation') AND f.origin <> 'harvest'))";
 const IDS_AT_ONCE = 5000;
 
 interface Spared {

@@ -3,7 +3,7 @@ import { inferProvenance } from '../format-1.js';
 import type { Store } from '../store.js';
 
 const mayBeSpared = (row: string) =>
-  `(${row}.pinned OR ${row}.kind NOT IN ('prompt', 'reply', 'passage', 'observation'))`;
+  `(${row}.pinned OR (${row}.turn IS NULL AND ${row}.kind NOT IN ('passage', 'observation')))`;
 const note = (row: string) => `BEGIN INSERT INTO unspared VALUES (${row}.id)`;
 const SPARE_TRIGGERS = [
   `INSERT ON frames WHEN ${mayBeSpared('new')} ${note('new')}`,
