@@ -46,7 +46,7 @@ describe('a store that is lost', () => {
     const before = kept();
 
     lose();
-    expect(status().problems).toHaveLength(1);
+    expect(status().problems).toEqual([expect.stringContaining('--repair')]);
     expect(cli('maintenance', '--repair')).toMatchObject({
       code: 0,
       stdout: expect.stringContaining('`harvest` brings back'),
@@ -71,6 +71,14 @@ describe('a store that is lost', () => {
       expect(contents().includes('Deploy on Tuesdays.')).toBe(kind === 'git');
     },
   );
+});
+
+it('forget reaches the spare of a project that was isolated before its git init', () => {
+  cli('project', 'isolate');
+  cli('remember', 'About the walrus.');
+  box.repo('shop');
+  cli('forget', '--match', 'walrus', '--yes');
+  expect(box.filesHolding('walrus', shop())).toEqual([]);
 });
 
 // Root may write anywhere, so the folder is made read-only, or small, by a mount in a namespace of its own.

@@ -10,6 +10,7 @@ import { MIGRATIONS, type Migration } from './migrations/index.js';
 import { openDatabase } from './sqlite.js';
 import { Store } from './store.js';
 import { asStoreError, StoreError } from './store-error.js';
+import { sparePath } from './store-files.js';
 
 /** "HIVE" */
 export const APPLICATION_ID = 0x48495645;
@@ -97,7 +98,9 @@ function schemaVersion(store: Store, migrations: readonly Migration[]): number {
   const application = store.value('PRAGMA application_id');
   if (isEmpty && application === 0) return 0;
   const version = store.value<number>('PRAGMA user_version') ?? 0;
-  if (application !== APPLICATION_ID) throw new StoreError('foreign', store.path);
+  // A file that has our spare beside it was ours, whatever its header says now.
+  if (application !== APPLICATION_ID)
+    throw new StoreError(existsSync(sparePath(store.path)) ? 'damaged' : 'foreign', store.path);
   if (version < 1 || version > MAX_FORMAT) throw new StoreError('damaged', store.path);
   if (version > migrations.length) throw new StoreError('newer', store.path);
   return version;

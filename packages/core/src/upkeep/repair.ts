@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { ifExists, type Role, roleOf } from '@hive-mind/shim-core/internal';
 import { Intake } from '../ingest/intake.js';
@@ -10,7 +10,6 @@ import { SCHEMA_VERSION } from '../store/migrations/index.js';
 import { APPLICATION_ID, type OpenOptions, openForReading } from '../store/open-store.js';
 import type { SqlValue, Store } from '../store/store.js';
 import { StoreError } from '../store/store-error.js';
-import { sparePath } from '../store/store-files.js';
 import { backupPath, DAMAGED_MARK } from './backups.js';
 import { releaseStore } from './features.js';
 
@@ -26,10 +25,7 @@ export function checkIntegrity(memory: Memory, path: string): string[] {
     const rows = memory.writable(path).all<{ integrity_check: string }>('PRAGMA integrity_check(10)');
     return rows.map((row) => row.integrity_check).filter((finding) => finding !== 'ok');
   } catch (error) {
-    // A file that has our spare beside it was ours, whatever its header says now.
-    const isDisowned =
-      error instanceof StoreError && error.problem === 'foreign' && existsSync(sparePath(path));
-    if (isDamage(error) || isDisowned) return [(error as Error).message];
+    if (isDamage(error)) return [error.message];
     throw error;
   }
 }

@@ -11,7 +11,7 @@ import { noteLoss } from '../store/loss.js';
 import { openDatabase } from '../store/sqlite.js';
 import { LIST, Store } from '../store/store.js';
 import { StoreError } from '../store/store-error.js';
-import { sparePath } from '../store/store-files.js';
+import { deleteFormerSpare, sparePath } from '../store/store-files.js';
 import { addTombstone, type TombstoneReason } from '../store/tombstones.js';
 
 /** Those that would come about again by themselves are left out. */
@@ -90,6 +90,7 @@ function update(store: Store): void {
 function updateQuietly(store: Store): string[] {
   try {
     update(store);
+    deleteFormerSpare(store.path);
     return [];
   } catch (error) {
     if (!(error instanceof StoreError || errorCode(error))) throw error;
