@@ -64,6 +64,29 @@ describe("the user's new save", () => {
     expect(contents()).toEqual(['Deploy on Tuesdays.']);
   });
 
+  it.each([
+    ['was forgotten since', ([first]) => cli('forget', first), 'Tuesdays'],
+    ['was a correction itself', () => {}, 'Mondays'],
+  ])('takes the place of a correction of a frame that %s', async (_, meanwhile, day) => {
+    const ids = cli('remember', 'Deploy on Tuesdays.', '--json').json.ids;
+    for (const next of ['Mondays', 'Fridays'])
+      ids.push(...cli('correct', ids.at(-1), `Deploy on ${next}.`, '--json').json.ids);
+    meanwhile(ids);
+    cli('remember', `Deploy on ${day}.`);
+    expect((await briefed()).match(/\w+days/g)).toEqual([day]);
+  });
+
+  it.each([[[]], [['important']]])(
+    'becomes a rule in the place of a correction, after the saves %j',
+    async (before) => {
+      cli('remember', 'Deploy on Tuesdays.');
+      cli('correct', idOf('Tuesdays'), 'Deploy on Mondays.');
+      for (const importance of [...before, 'critical'])
+        cli('remember', 'Deploy on Tuesdays.', '--importance', importance);
+      expect(await briefed()).toMatch(/^(?!.*Mondays).*Standing rules.*\n.*Tuesdays/s);
+    },
+  );
+
   it('takes the place of a correction of it', async () => {
     cli('remember', 'Deploy on Tuesdays.');
     for (const _ of [1, 2]) {

@@ -1,6 +1,7 @@
 // What the user saves holds, whatever was forgotten or corrected before.
 
 import {
+  type Importance,
   type MemoryRecord,
   noteFrameId,
   SAVED_BY_USER,
@@ -9,6 +10,7 @@ import {
 import type { Memory } from '../memory.js';
 import { encodeProjectNote } from '../projects/notes.js';
 import { byTime, storedRecords } from '../store/frames.js';
+import { LIST } from '../store/store.js';
 import { StoreError, UserError } from '../store/store-error.js';
 import { tombstoneOf } from '../store/tombstones.js';
 import { setPinned } from '../upkeep/pins.js';
@@ -21,15 +23,26 @@ function unforgotten(memory: Memory, frame: SealedFrame): SealedFrame {
   return isForgotten ? unforgotten(memory, { ...frame, id: noteFrameId(frame.id, frame.content) }) : frame;
 }
 
-/** The latest correction of a frame, or of that correction in turn. */
-function lastCorrection(memory: Memory, id: string): MemoryRecord | undefined {
-  const corrections = memory
+/** The latest correction of any of these frames, or of that correction in turn. */
+function lastCorrection(memory: Memory, ids: string[]): MemoryRecord | undefined {
+  const clauses = `WHERE f.kind = 'correction' AND f.parent IN ${LIST}`;
+  return memory
     .existing()
-    .flatMap((store) => storedRecords(store, "WHERE f.kind = 'correction' AND f.parent = ?", id));
-  return corrections
-    .map((each) => lastCorrection(memory, each.id) ?? each)
+    .flatMap((store) => storedRecords(store, clauses, JSON.stringify(ids)))
+    .map((each) => lastCorrection(memory, [each.id]) ?? each)
     .sort(byTime)
     .at(-1);
+}
+
+/** What stands in the place of a note's words, whichever frame said them, and even if that one is forgotten. */
+function standIn(memory: Memory, { id, content, metadata }: SealedFrame): MemoryRecord | undefined {
+  const clauses = `WHERE f.id IN (SELECT parent FROM frames WHERE kind = 'correction') AND f.content = ? AND p.key = ?`;
+  const corrected = memory
+    .existing()
+    .flatMap((store) => storedRecords(store, clauses, content, metadata.project));
+  const last = lastCorrection(memory, [id, ...corrected.map((each) => each.id)]);
+  // Sync repeats a save under the time that it was made, and the user may have corrected it since.
+  return last && (last.machine || last.created_at <= metadata.timestamp_iso) ? last : undefined;
 }
 
 export function saveAsUser(memory: Memory, encoded: SealedFrame): Saved {
@@ -37,9 +50,13 @@ export function saveAsUser(memory: Memory, encoded: SealedFrame): Saved {
   try {
     drain(memory);
     frame = unforgotten(memory, encoded);
-    const last = memory.find(frame.id) && lastCorrection(memory, frame.parent ?? frame.id);
-    if (last && last.content !== frame.content) return correct(memory, last.id, frame.content, frame.source);
-    if (last) return { id: last.id, saved: true };
+    const { content, source, parent, importance } = frame;
+    const last = parent
+      ? memory.find(frame.id) && lastCorrection(memory, [parent])
+      : standIn(memory, encoded);
+    if (last && last.content !== content) return correct(memory, last.id, content, source, importance);
+    if (last && importance !== 'critical') return { id: last.id, saved: true };
+    if (last) frame = { ...frame, id: last.id, kind: last.kind, parent: last.parent };
   } catch (error) {
     // It can still wait in the spool.
     if (!(error instanceof StoreError)) throw error;
@@ -48,10 +65,10 @@ export function saveAsUser(memory: Memory, encoded: SealedFrame): Saved {
 }
 
 /** Records the user's correction, which stands in the place of frame `id` from now on, with its importance and its pin. */
-export function correct(memory: Memory, id: string, text: string, source: string): Saved {
+export function correct(memory: Memory, id: string, text: string, source: string, asked?: Importance): Saved {
   const { record } = memory.require(id);
   const project = { key: record.project, root: record.project_root };
-  const importance = record.importance === 'critical' ? 'critical' : 'important';
+  const importance = [record.importance, asked].includes('critical') ? 'critical' : 'important';
 
   const note = encodeProjectNote(memory, {
     kind: 'correction',
