@@ -45,6 +45,33 @@ describe('private tags', () => {
     expect(box.filesHolding('4471')).toEqual([]);
   });
 
+  it('hold for every argument that a tool keeps', async () => {
+    await session().prompt('Log in. <private>The code is zulu-4471</private>');
+    const { call } = await connect();
+    await call('set_identity', { capabilities: 'Knows zulu-4471.' });
+    await call('save_entity', {
+      type: 'service',
+      name: 'Gate zulu',
+      properties: { codes: [4471], floor: 3 },
+    });
+    await call('mesh', { action: 'handoff_create', peer: 'ann', text: 'Logged in.', files: ['zulu.md'] });
+    expect(contents()).toEqual([
+      'Log in.',
+      expect.stringMatching(/^Gate \[private].*floor: 3/s),
+      expect.stringContaining('[private].md'),
+      'capabilities: Knows [private].',
+    ]);
+    expect(box.filesHolding('zulu')).toEqual([]);
+  });
+
+  it('leave no stray punctuation to be stored, or to replace a note', async () => {
+    const text = '<private>all of it</private>.';
+    const [id] = cli('remember', 'Deploy on Tuesdays.', '--json').json.ids;
+    expect(cli('correct', id, text).code).toBe(1);
+    expect(await (await connect()).call('save_memory', { content: text })).toHaveProperty('error');
+    expect(contents()).toEqual(['Deploy on Tuesdays.']);
+  });
+
   it('are named when they cut a save short', async () => {
     const text = 'Wrap secrets in <private> tags before you paste them.';
     expect(cli('remember', text).stdout).toContain('All that follows <private> was left out');
@@ -107,14 +134,21 @@ describe('an exclusion', () => {
     expect([await captures(folder), await captures('other')]).toEqual([false, true]);
   });
 
-  it.each(['$WORK/c', '/home/$USER/c', '%APPDATA%\\c', '"~/c"', '~zoe/c'])(
-    'written as %j is refused',
-    async (written) => {
-      expect(cli('config', 'add', 'exclude', written).code).toBe(2);
-      box.settings({ exclude: [written] });
-      expect(await captures('c')).toBe(false);
-    },
-  );
+  it.each([
+    '$WORK/c',
+    '/home/$USER/c',
+    '%APPDATA%\\c',
+    '"~/c"',
+    '~zoe/c',
+    '$work/c',
+    '$env:HOME\\c',
+    '$(pwd)/c',
+    '~/{b,c}',
+  ])('written as %j is refused', async (written) => {
+    expect(cli('config', 'add', 'exclude', written).code).toBe(2);
+    box.settings({ exclude: [written] });
+    expect(await captures('c')).toBe(false);
+  });
 
   it.each([
     ['empty', ''],

@@ -3,9 +3,11 @@ import type { Feature } from '@hive-mind/kit';
 import type { Caller, Tool, ToolContext } from '@hive-mind/kit/tools';
 import {
   asRecord,
+  asString,
   describeError,
   isRecord,
   type JsonObject,
+  type PrivateWords,
   recentPrivateWords,
   scrub,
   whatIsLeftOut,
@@ -15,7 +17,7 @@ import en from 'zod/v4/locales/en.js';
 import { clearAwareness, getAwareness, setAwareness } from './awareness-tools.js';
 import { hookRequest, saveFrame } from './bridge-tools.js';
 import { cleanupFrames } from './cleanup-frames.js';
-import { getIdentity, setIdentity } from './identity-tools.js';
+import { getIdentity, IDENTITY_FIELDS, setIdentity } from './identity-tools.js';
 import { forgetMemory, readMemory, recallMemory } from './memory-tools.js';
 import { saveMemory } from './save-memory.js';
 import { withContext } from './with-context.js';
@@ -64,22 +66,36 @@ export type Envelope =
     }
   | { ok: false; tool: string; error: string };
 
-/** The arguments in which a tool takes prose to keep. */
-const PROSE = ['content', 'text', 'details'];
+/** The arguments whose words a tool that writes will keep. */
+const KEPT = [
+  'content',
+  'text',
+  'details',
+  'name',
+  'properties',
+  'relation_type',
+  'files',
+  ...IDENTITY_FIELDS,
+];
+
+function masked(value: unknown, hidden: PrivateWords): unknown {
+  if (Array.isArray(value)) return value.map((each) => masked(each, hidden));
+  if (isRecord(value))
+    return Object.fromEntries(
+      Object.entries(value).map((entry) => entry.map((each) => masked(each, hidden))),
+    );
+  const text = String(value);
+  return hidden.mask(text) === text ? value : hidden.mask(scrub(text));
+}
 
 /** An agent may repeat what the user told it in private. Whatever private tags keep out is named in the result. */
 async function runTool(tool: Tool, args: JsonObject, context: ToolContext): Promise<unknown> {
-  const texts = PROSE.flatMap((name) =>
-    typeof args[name] === 'string' ? [[name, args[name]] as const] : [],
-  );
-  if (texts.length === 0) return tool.run(args, context);
+  const kept = KEPT.filter((name) => args[name] !== undefined);
+  if (kept.length === 0 || tool.annotations?.readOnlyHint) return tool.run(args, context);
   const hidden = recentPrivateWords(context.dataDir, context.project);
-  const masked = texts.map(([name, text]) => [
-    name,
-    hidden.mask(text) === text ? text : hidden.mask(scrub(text)),
-  ]);
-  const result = await tool.run({ ...args, ...Object.fromEntries(masked) }, context);
-  const left_out = texts.map(([, text]) => whatIsLeftOut(text)).find(Boolean);
+  const changes = kept.map((name) => [name, masked(args[name], hidden)]);
+  const result = await tool.run({ ...args, ...Object.fromEntries(changes) }, context);
+  const left_out = kept.map((name) => whatIsLeftOut(asString(args[name]) ?? '')).find(Boolean);
   return left_out && isRecord(result) ? { ...result, left_out } : result;
 }
 

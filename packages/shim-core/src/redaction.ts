@@ -52,7 +52,8 @@ export function whatIsLeftOut(text: string): string | undefined {
 /** Takes out what can be long, and so could straddle a cut. */
 function withoutBlocks(text: string): string {
   const printable = text.toWellFormed().replace(CONTROL, (control) => (control.startsWith('\r') ? '\n' : ''));
-  const spoken = splitPrivate(stripFences(printable)).kept;
+  const unfenced = stripFences(printable);
+  const spoken = isWhollyPrivate(unfenced) ? '' : splitPrivate(unfenced).kept;
   if (spoken.length < MIN_BINARY_CHARS) return spoken;
   return maskSecrets(spoken, [SECRET_PATTERNS.privateKey]).replace(BINARY, (blob) => cutMark(blob.length));
 }

@@ -75,12 +75,12 @@ export const listOf = (what: string): Setting<string[]> => ({
   expects: `a list of ${what}`,
   accepts: isNames,
 });
-/** No shell reads these, so a variable, a quotation mark or `~name` would match no folder. */
+/** No shell reads these, so a variable, a quotation mark, `~name` or `{a,b}` would match no folder. */
 const isUnexpanded = (entry: string) =>
-  /^["']|^~[^\\/]|\$\{|\$[A-Z_]{2}|%[A-Z_]+%/.test(expandHome(entry.trim()));
+  /^["'$]|^~[^\\/]|\$[{(]|\$[A-Z_]{2}|%[A-Z_]+%|\{[^{},]*,[^{}]*\}/.test(expandHome(entry.trim()));
 const folders: Setting<string[]> = {
   fallback: [],
-  expects: 'a list of folders, with no quotation marks in them, and no variable but ~ or $HOME',
+  expects: 'a list of folders, with no quotation marks or {a,b} in them, and no variable but ~ or $HOME',
   accepts: (value) => isNames(value) && !(value as string[]).some(isUnexpanded),
 };
 const listPerProject = (of: string): Setting<Record<string, string[]>> => ({
