@@ -66,6 +66,20 @@ it('history from before a checkout began is kept apart, until the printed comman
   expect(await session().start()).toContain('walrus');
 });
 
+it("history that is kept apart is under the host limit of today's repository", () => {
+  cloneB();
+  claudeHistory();
+  harvest();
+  box.settings({
+    agents_search_all_projects: true,
+    project_hosts: { 'example.com/b/shop': ['claude-code'] },
+  });
+  const recall = ['mcp', 'call', 'recall_memory', '--args', '{"query": "walrus", "scope": "all"}'];
+  const finds = (host) =>
+    box.cli([...recall, '--host', host], { cwd: box.folder('other') }).stdout.includes('pricing');
+  expect([finds('claude-code'), finds('codex')]).toEqual([true, false]);
+});
+
 it('history is filed by its folder if nothing says when the checkout began, or if the folder is older than it', () => {
   box.repo('shop', 'git@example.com:b/shop.git');
   claudeHistory();
@@ -89,8 +103,10 @@ it.each([
   ['with a remote', () => box.repo('shop', 'git@example.com:b/shop.git')],
 ])('a new repository %s inherits nothing from the folder that was at its path', async (_, begin) => {
   cli('remember', 'We decided on walrus pricing.');
+  cli('task', 'create', 'Carry out what we decided.', '--peer', 'ann');
   rmSync(shop(), { recursive: true });
   begin();
+  expect(cli('task', 'list').stdout).toContain('No task');
   expect(await session('cursor').prompt('What about walrus pricing?')).not.toContain('decided');
   cli('remember', 'Something new.');
   expect(await session().start()).toMatch(/^(?!.*decided).*Something new/s);

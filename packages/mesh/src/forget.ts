@@ -1,8 +1,7 @@
 import { foldCase, type Memory, type Selection, type Store, StoreError } from '@hive-mind/core';
 import { keysOf, redact } from '@hive-mind/shim-core/internal';
 import { deleteProjectFiles } from './files.js';
-import { hasDatabase, withDatabase } from './open-mesh.js';
-import { PROJECT_TABLES } from './schema.js';
+import { eraseProject, hasDatabase, withDatabase } from './open-mesh.js';
 
 /** For each table that holds what peers wrote: its words, its author and its time. */
 const WRITINGS = {
@@ -33,11 +32,6 @@ function eraseWritings(
     ),
   );
   return erased.reduce((sum, count) => sum + count);
-}
-
-function eraseProject(store: Store, key: string): void {
-  const no = store.value<number>('DELETE FROM projects WHERE key = ? RETURNING no', key);
-  if (no) for (const table of PROJECT_TABLES) store.run(`DELETE FROM ${table} WHERE project = ?`, no);
 }
 
 /**

@@ -1,9 +1,17 @@
 import { existsSync } from 'node:fs';
 import { openForWriting, type Store, StoreError } from '@hive-mind/core';
-import { dataPath, keysOf, loadPolicy, type Project, wasCloned } from '@hive-mind/shim-core/internal';
+import {
+  dataPath,
+  earlierProject,
+  keysOf,
+  loadPolicy,
+  type Project,
+  replacedSince,
+  wasCloned,
+} from '@hive-mind/shim-core/internal';
 import { databasePath, hasSignIns } from './files.js';
 import { Mesh } from './mesh.js';
-import { MIGRATIONS } from './schema.js';
+import { MIGRATIONS, PROJECT_TABLES } from './schema.js';
 import { admitSignIns } from './sessions.js';
 import { tidy } from './tidy.js';
 
@@ -41,9 +49,33 @@ export function withDatabase<Result>(
 
 export const hasDatabase = (dataDir: string): boolean => existsSync(databasePath(dataDir));
 
+export function eraseProject(store: Store, key: string): void {
+  const no = store.value<number>('DELETE FROM projects WHERE key = ? RETURNING no', key);
+  if (no) for (const table of PROJECT_TABLES) store.run(`DELETE FROM ${table} WHERE project = ?`, no);
+}
+
+/** A new repository inherits nothing from the folder that was at its path. */
+function setApartEarlier(store: Store, root: string): void {
+  const replacedAt = () => {
+    const query = `SELECT max(tidied_at, coalesce((SELECT max(at) FROM events WHERE project = no), 0)) FROM projects WHERE key = ?`;
+    const lastUsed = store.value<number>(query, root);
+    // The clock is read in whole milliseconds, and a folder's time is not.
+    return lastUsed && replacedSince(root, lastUsed + 1);
+  };
+  if (!replacedAt()) return;
+  store.transaction(() => {
+    const time = replacedAt();
+    if (!time) return;
+    const { key } = earlierProject(root, time);
+    eraseProject(store, key);
+    store.run('UPDATE projects SET key = ? WHERE key = ?', key, root);
+  });
+}
+
 /** A project keeps its mesh when it gains a remote, or is merged into one that has none. */
 function projectRow(store: Store, { key, root }: Project, keys: string[]): number {
   const rowOf = (name: string) => store.value<number>('SELECT no FROM projects WHERE key = ?', name);
+  if (root) setApartEarlier(store, root);
   return (
     rowOf(key) ??
     store.transaction(() => {

@@ -90,7 +90,15 @@ export {
   writePrivateFile,
 } from './private-files.js';
 export { PrivateWords } from './private-words.js';
-export { earlierProject, folderMadeAt, PERSONAL, type Project, realPath, resolveProject } from './project.js';
+export {
+  earlierProject,
+  folderMadeAt,
+  PERSONAL,
+  type Project,
+  realPath,
+  replacedSince,
+  resolveProject,
+} from './project.js';
 export { keysOf, keysOfLinked, linksOf, mergedKey } from './project-keys.js';
 export { keyPassage, passageFrom, quotePassage, summarize } from './prompt-summarizer.js';
 export {

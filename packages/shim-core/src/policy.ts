@@ -3,7 +3,7 @@
 
 import { covers, namesProject } from './matching.js';
 import type { Pause } from './pauses.js';
-import { PERSONAL, type Project, resolveProject } from './project.js';
+import { isEarlierProject, PERSONAL, type Project, resolveProject } from './project.js';
 import { keysOf } from './project-keys.js';
 import type { Kind } from './provenance.js';
 import { isDisabledByEnv, loadSettings, type Settings } from './settings.js';
@@ -186,13 +186,14 @@ export class Policy {
   /** The lists of hosts that `project_hosts` gives a project, under any key that it has had. */
   hostLimits(project: Project): string[][] {
     const { settings } = this;
-    return this.remembered(`limits\n${project.key}\n${project.root}`, () =>
-      Object.entries(settings.project_hosts)
-        .filter(([name]) =>
-          keysOf(settings, project.key).some((key) => namesProject(name, { ...project, key })),
-        )
-        .map(([, hosts]) => hosts),
-    );
+    return this.remembered(`limits\n${project.key}\n${project.root}`, () => {
+      // History that is kept apart may well be of an earlier clone of the repository that is there now.
+      const today = isEarlierProject(project) ? [resolveProject(project.root ?? '').key] : [];
+      const keys = [project.key, ...today].flatMap((key) => keysOf(settings, key));
+      return Object.entries(settings.project_hosts)
+        .filter(([name]) => keys.some((key) => namesProject(name, { ...project, key })))
+        .map(([, hosts]) => hosts);
+    });
   }
 
   private whyLimited(project: Project, host: string | undefined): Reason | undefined {

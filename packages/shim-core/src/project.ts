@@ -1,7 +1,7 @@
-import { realpathSync, statSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
 import { homeDir } from './data-dir.js';
-import { findRepository } from './git.js';
+import { beginningOf, findRepository } from './git.js';
 
 /** The key of the frames that belong to every project. */
 export const PERSONAL = 'personal';
@@ -39,6 +39,19 @@ export function resolveProject(cwd: string, source = 'unknown'): Project {
 /** 0 if it is gone, or the disk does not say. */
 export const folderMadeAt = (folder: string): number =>
   statSync(folder, { throwIfNoEntry: false })?.birthtimeMs ?? 0;
+
+/** When the folder was made, if that is after `lastUsed` and a new repository is in it. */
+export function replacedSince(root: string, lastUsed: number): number | undefined {
+  const madeAt = folderMadeAt(root);
+  if (madeAt <= lastUsed || !existsSync(join(root, '.git'))) return undefined;
+  // A folder that was restored from a backup is new too, but its repository is not. A reflog counts whole seconds.
+  const began = beginningOf(root)?.at;
+  const isNew = began ? began + 1000 > lastUsed : !existsSync(join(root, '.git', 'logs'));
+  return isNew ? madeAt : undefined;
+}
+
+export const isEarlierProject = ({ key, root }: Project): boolean =>
+  key.startsWith('before-') && key.endsWith(`:${root}`);
 
 /** The project for what was said in a folder before the checkout that is there now, which began at `time`. */
 export const earlierProject = (root: string, time: number): Project => ({

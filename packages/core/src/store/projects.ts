@@ -1,10 +1,8 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import {
-  beginningOf,
   earlierProject,
   folderMadeAt,
   type Project,
+  replacedSince,
   wasCloned,
 } from '@hive-mind/shim-core/internal';
 import { LIST, type SqlValue, type Store } from './store.js';
@@ -33,13 +31,7 @@ function replacedAt(store: Store, root: string): number | undefined {
   const query = `SELECT max(max(p.made_at, coalesce((SELECT max(last_at) FROM sessions WHERE project = p.no), 0)))
     FROM projects p WHERE key = ?`;
   const lastUsed = store.value<number>(query, root);
-  if (lastUsed === undefined) return undefined;
-  const madeAt = folderMadeAt(root);
-  if (madeAt <= lastUsed || !existsSync(join(root, '.git'))) return undefined;
-  // A folder that was restored from a backup is new too, but its repository is not. A reflog counts whole seconds.
-  const began = beginningOf(root)?.at;
-  const isNew = began ? began + 1000 > lastUsed : !existsSync(join(root, '.git', 'logs'));
-  return isNew ? madeAt : undefined;
+  return lastUsed === undefined ? undefined : replacedSince(root, lastUsed);
 }
 
 /** What was filed under the repository's path before it had a remote. */
