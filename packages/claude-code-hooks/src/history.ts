@@ -9,6 +9,9 @@ export const claudeCodeHistory: HistorySource = {
   name: 'claude-code',
   roots: (env) => [join(claudeConfigDir(env), 'projects')],
   isTranscript: (path) => path.endsWith('.jsonl') && !/[\\/]subagents[\\/]/.test(path),
-  recognises: (record) => typeof record.sessionId === 'string' && typeof record.type === 'string',
+  // A transcript can open with any number of summaries and file snapshots, which name no session.
+  recognises: ({ type, sessionId, leafUuid }) =>
+    typeof type === 'string' &&
+    (typeof (sessionId ?? leafUuid) === 'string' || type === 'file-history-snapshot'),
   read: (path, options) => turnEvents(foldTurns(readJsonLines(path, options), options.seen), options),
 };

@@ -35,6 +35,14 @@ const user = (content, fields = {}) => ({
 const assistant = (block, message = {}) => ({ type: 'assistant', message: { content: [block], ...message } });
 const says = (text, message = {}) => assistant({ type: 'text', text }, message);
 
+it.each([
+  { type: 'summary', summary: 'Cart totals', leafUuid: 'a' },
+  { type: 'file-history-snapshot', messageId: 'a', snapshot: {} },
+])('knows a named transcript that opens with many $type lines', (line) => {
+  harvest(box.write('Downloads/a.jsonl', jsonLines(Array(25).fill(line)) + SAMPLE));
+  expect(contents()).toEqual(SAID);
+});
+
 it('reads what was said in a real transcript, with its dates, and nothing that a machine added', () => {
   write(SAMPLE);
   write(SAMPLE.replaceAll('"promptId":"', '"promptId":"sub-'), 'session/subagents/agent-1.jsonl');
