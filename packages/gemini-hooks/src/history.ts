@@ -22,64 +22,12 @@ import {
   type ReplyEvent,
   readIfExists,
 } from '@hive-mind/shim-core/internal';
+import { checkpointIn, geminiTypedText, isAddedByHost, livedMessages, promptOf, textOf } from './messages.js';
 import { GEMINI } from './traits.js';
 
 export const geminiDir = (env: Env): string => join(env.GEMINI_CLI_HOME || homeDir(env), '.gemini');
 
 const EDIT_TOOLS = ['write_file', 'replace'];
-const ADDED_BY_HOST = [
-  '<session_context>',
-  '<state_snapshot>',
-  'I ran the following shell command:',
-  "Here is the user's editor context",
-  "Here is a summary of changes in the user's editor",
-  'System: ',
-];
-
-/** A prompt without what hooks have injected, or the files that `@name` has pulled in. */
-export function geminiTypedText(prompt: string): string {
-  const [typed = ''] = prompt.split('\n--- Content from referenced files ---');
-  return typed.includes('<hook_context>')
-    ? typed.replace(/<hook_context>[^<]*<\/hook_context>/g, '').trim()
-    : typed.trim();
-}
-
-function textOf(content: unknown): string {
-  if (typeof content === 'string') return content;
-  return asArray(content)
-    .map((part) => asString(asRecord(part).text) ?? '')
-    .join('');
-}
-
-/**
- * The messages as they were lived. A message is written again as it grows, and the last version counts.
- * Compression appends copies of messages under new ids, between a `$set` and a `$patch`, and those are dropped.
- */
-function livedMessages(records: Iterable<JsonObject>): JsonObject[] {
-  const messages = new Map<unknown, JsonObject>();
-  let sinceSet: unknown[] | undefined;
-  for (const record of records) {
-    if (record.id) {
-      if (!messages.has(record.id)) sinceSet?.push(record.id);
-      const toolCalls = asArray(record.toolCalls).map((call) => ({
-        ...asRecord(call),
-        result: undefined,
-        resultDisplay: undefined,
-      }));
-      const content = record.type === 'user' ? textOf(record.content) : record.content;
-      messages.set(record.id, { ...record, content, toolCalls });
-      continue;
-    }
-    if (asRecord(record.$patch).removeIds) for (const id of sinceSet ?? []) messages.delete(id);
-    if (record.$rewindTo) {
-      const ids = [...messages.keys()];
-      if (messages.has(record.$rewindTo))
-        for (const id of ids.slice(ids.indexOf(record.$rewindTo))) messages.delete(id);
-    }
-    sinceSet = asRecord(record.$set).sessionId ? [] : undefined;
-  }
-  return [...messages.values()];
-}
 
 function addModelMessage(turn: TurnDraft, { content, toolCalls, timestamp }: JsonObject): void {
   const calls = asArray(toolCalls).map(asRecord);
@@ -102,8 +50,8 @@ function foldTurns(messages: JsonObject[], context: TurnDraft['context']): TurnD
   for (const message of messages) {
     // A model message in parts is one that Gemini CLI made up, such as a note of an interruption.
     if (message.type === 'gemini' && typeof message.content === 'string') addModelMessage(turn, message);
-    const text = message.type === 'user' && geminiTypedText(textOf(message.content));
-    if (!text || ADDED_BY_HOST.some((start) => text.startsWith(start))) continue;
+    const text = promptOf(message);
+    if (!text || isAddedByHost(text)) continue;
 
     // When another hook makes the model go on, its reason is recorded as a prompt that displays as the last one.
     const display = geminiTypedText(textOf(message.displayContent)) || text;
@@ -129,7 +77,8 @@ export function geminiLastTurn(
       .slice(0, Math.max(0, prompt))
       .findLastIndex((line) => line.includes('"type":"gemini","content":"'));
   });
-  const records = tail.map((line) => parseObject(line) ?? {});
+  // The older turns in a checkpoint would pass for new ones here.
+  const records = tail.map((line) => parseObject(line) ?? {}).filter((record) => !checkpointIn(record));
   const snapshot = records.findLast(
     ({ type, content }) => type === 'user' && textOf(content).includes('<state_snapshot>'),
   );

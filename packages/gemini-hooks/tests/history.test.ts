@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { contents, harvest } from '#testing/harvest';
+import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
+import { geminiLastTurn } from '../src/history';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), 'utf8');
 
@@ -60,4 +62,67 @@ it('reads the older single JSON, in the folder whose hash it gives', () => {
   );
   harvest();
   expect(box.frames()).toMatchObject([{ content: 'Old.', project: box.path('shop') }, { content: 'Older.' }]);
+});
+
+describe('a checkpoint', () => {
+  const user = (id, text) => ({ id, type: 'user', content: [{ text }] });
+  const model = (id, content) => ({ id, type: 'gemini', content });
+  const inParts = (id, text) => model(id, [{ text: 'Hmm.', thought: true }, { text }]);
+  const checkpoint = (...messages) => ({ $set: { messages } });
+  const beat = { $set: { lastUpdated: '2026-01-01T00:00:00Z' } };
+  const chat = (...records) => jsonLines([{ sessionId: 's', projectHash: 'h' }, ...records]);
+  const first = [user('1', 'Cents?'), model('2', 'Yes.')];
+  const second = [user('3', 'Tabs?'), model('4', 'No.')];
+  const compressed = (n) => [
+    user(`s${n}`, '<state_snapshot>Cents.</state_snapshot>'),
+    inParts(`t${n}`, 'Got it.'),
+    user(`u${n}`, 'Tabs?'),
+    inParts(`v${n}`, 'No.'),
+  ];
+
+  it.each([
+    ['holds every message', [checkpoint(...first, ...second)]],
+    ['holds them in parts', [checkpoint(first[0], inParts('2', 'Yes.')), ...second]],
+    ['is written twice', [checkpoint(...first), checkpoint(...first, ...second)]],
+    ['repeats lines', [...first, checkpoint(first[0], inParts('2', 'Masked.')), ...second]],
+    ['alone has an answer', [first[0], checkpoint(...first), ...second]],
+    ['drops turns', [...first, checkpoint(), ...second]],
+    [
+      'holds copies',
+      [
+        ...first,
+        ...second,
+        checkpoint(...compressed(1)),
+        checkpoint(...compressed(1)),
+        checkpoint(...compressed(2)),
+      ],
+    ],
+    [
+      'follows copies',
+      [...first, ...second, ...compressed(1).flatMap((copy) => [copy, beat]), checkpoint(...compressed(1))],
+    ],
+    [
+      'is rewound',
+      [checkpoint(...first, user('5', 'Oops.'), model('6', 'Oh.')), { $rewindTo: '5' }, ...second],
+    ],
+  ])('that %s gives each turn once', (_, records) => {
+    write(chat(...records, user('7', 'Done?'), model('8', 'Done.')));
+    harvest();
+    expect(contents()).toEqual(['Cents?', 'Yes.', 'Tabs?', 'No.', 'Done?', 'Done.']);
+  });
+
+  it('keeps words that were said twice', () => {
+    write(chat(...first, checkpoint(...first, user('3', 'Cents?'), model('4', 'Still.'))));
+    harvest();
+    expect(contents()).toEqual(['Cents?', 'Yes.', 'Cents?', 'Still.']);
+  });
+
+  it('does not pass an old turn to the hook as the last', () => {
+    const third = [user('5', 'Done?'), model('6', 'Done.')];
+    const path = box.write(
+      'a.jsonl',
+      chat(...first, ...second, third[0], checkpoint(...first, ...second, third[0]), third[1]),
+    );
+    expect(geminiLastTurn(path, box.home).text).toBe('Done.');
+  });
 });

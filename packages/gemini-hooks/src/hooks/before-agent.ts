@@ -1,7 +1,7 @@
 import { inDialect, runPromptHook } from '@hive-mind/engine';
 import { asString } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
-import { geminiTypedText } from '../history.js';
+import { geminiTypedText } from '../messages.js';
 
 runPromptHook(
   inDialect(dialect, {
