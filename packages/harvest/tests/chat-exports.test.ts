@@ -333,6 +333,21 @@ describe('Gemini', () => {
     expect(await harvested(file(records.slice(0, -1)))).toMatchObject({ added: 0 });
   });
 
+  test.each(['Prompted ', 'Prompted'])(
+    'keeps the answer to a file that was sent alone, titled "%s"',
+    async (title) => {
+      const turns = [TURNS[0], ['', 'It is a receipt.'], ['', 'It is a map.']];
+      const records = takeoutJson([...turns, ['']]).map((record) =>
+        record.title === 'Prompted ' ? { ...record, title } : record,
+      );
+      const { frames, texts } = await harvested(file(records));
+      expect(texts).toEqual([...TURNS[0], 'It is a receipt.', 'It is a map.']);
+      expect(frames.map(({ parent }) => Boolean(parent))).toEqual([false, true, false, false]);
+      const extra = 'Attached 1 file.<br>- <a href="a.png">a.png</a><br>';
+      expect(await harvested(file(takeoutHtml(turns, { extra })))).toMatchObject({ added: 0, duplicates: 4 });
+    },
+  );
+
   test('takes a thread from its link, and keeps code and tables', async () => {
     const answer = 'See</p><pre><code>a_b &lt; 1</code></pre><table><tr><td>x</td><td>y</td></tr></table><p>';
     const page = takeoutHtml([['Code?', answer]]).replace(

@@ -28,7 +28,9 @@ function sharedOpening(titles: string[]): string | undefined {
 export function promptFinder(titles: string[]): (title: string) => string | undefined {
   const learnt = sharedOpening(titles.filter((title) => !KNOWN.test(title)));
   const isKnownLanguage = titles.filter((title) => KNOWN.test(title)).length > titles.length / 2;
-  return (title) => {
+  return (written) => {
+    // A title with no prompt may have lost the space that ends its prefix.
+    const title = `${written} `;
     const prefix = KNOWN.exec(title)?.[0] ?? (isKnownLanguage ? undefined : learnt);
     return prefix && spaced(title).startsWith(spaced(prefix)) ? title.slice(prefix.length).trim() : undefined;
   };

@@ -14,6 +14,7 @@ const TITLE_CHARS = 80;
 const isGemini = ({ product }: Activity) => /Gemini|\bBard\b/i.test(product);
 
 interface Turn {
+  /** Empty if only a file was sent. */
   prompt: string;
   answer: string;
   time: number;
@@ -69,13 +70,15 @@ async function* read(input: Input): AsyncGenerator<Item> {
       const answer = htmlToMarkdown(activity.answerHtml);
       // Some languages put their words after the prompt.
       const prompt =
-        promptIn(title) ?? (answer && !/^(?:Used|Gave feedback|Created|Selected)\s/.test(title) ? title : '');
+        promptIn(title) ??
+        (answer && !/^(?:Used|Gave feedback|Created|Selected)\s/.test(title) ? title : undefined);
       if (!time)
         yield {
           kind: 'problem',
           message: `${input.name}, record ${position}: its date cannot be read. Export it as JSON instead.`,
         };
-      else if (!prompt || !isGemini(activity)) yield* skip('activity other than a prompt');
+      else if (prompt === undefined || !(prompt || answer) || !isGemini(activity))
+        yield* skip('activity other than a prompt');
       else {
         const turn = { prompt, answer, time, thread };
         if (!isSameChat(chat.at(-1) ?? turn, turn)) yield* conversationOf(chat.splice(0));
