@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { box } from '#testing/isolate';
+import { found, open } from '../../core/tests/kit';
 import { download } from '../src/documents/download';
 import { MAX_PASSAGE_CHARS } from '../src/documents/passages';
 import { documentSourceOf } from '../src/documents/source-of';
@@ -84,6 +85,17 @@ describe('Markdown and text', () => {
 });
 
 describe('PDF', () => {
+  it('finds a word that is split over two lines or pages', async () => {
+    const pages = [
+      ['It needs authen-', 'tication, and is read-', 'only. Costs -', 'none. See the hand-'],
+      ['book.'],
+    ];
+    const { texts } = await harvested(box.write('a.pdf', pdf(pages)));
+    const hits = ['authentication', 'read-only', 'read', 'handbook'].map((word) => found(open(), word)[0]);
+    expect(hits).toEqual([texts[0], texts[0], texts[0], texts[0]]);
+    expect(texts[0]).toContain('authen-tication,\nand is read-only.\nCosts -\nnone. See the hand-book.');
+  });
+
   it('splits at pages, and counts those without text', async () => {
     const items = await read(
       'download',

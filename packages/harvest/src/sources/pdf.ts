@@ -9,6 +9,10 @@ const MAX_PDF_BYTES = 256 * 2 ** 20;
 /** A noncharacter, so no page holds it. */
 const PAGE_MARK = '\ufdd0';
 
+const SOFT_HYPHEN = '\u00ad';
+/** A hyphen that ends a line, and the rest of its word. A page that opens with a capital or a number opens with a header. */
+const SPLIT_WORD = /(?<=[\p{L}\p{N}])([-\u2010\u00ad]) *\n(\ufdd0\d+\n(?=\p{Ll}))? *([\p{L}\p{N}]\S*) *\n?/gu;
+
 async function extract(input: Input): Promise<{ pages: string[]; title?: string; time?: number }> {
   const content = new Uint8Array(await wholeBuffer(input, MAX_PDF_BYTES));
   // Later versions than the one pinned need Node 22.
@@ -36,10 +40,18 @@ async function extract(input: Input): Promise<{ pages: string[]; title?: string;
   }
 }
 
+/** Nothing tells "authen-tication" from "read-only", so the hyphen stays. Search finds such a word whole, and by its parts. */
+const withWholeWords = (text: string) =>
+  text.replace(
+    SPLIT_WORD,
+    (_, hyphen: string, pageMark: string | undefined, rest: string) =>
+      `${hyphen === SOFT_HYPHEN ? '' : '-'}${rest}\n${pageMark ?? ''}`,
+  );
+
 /** The pages are scrubbed as one text, since a key or a private block can run over the end of one. */
 function sectionsOf(pages: string[], title: string | undefined): Section[] {
   const marked = pages.map((text, index) => `${PAGE_MARK}${index + 1}\n${text.replaceAll(PAGE_MARK, '')}`);
-  return scrub(marked.join('\n'))
+  return withWholeWords(scrub(marked.join('\n')))
     .split(PAGE_MARK)
     .slice(1)
     .map((page) => {
