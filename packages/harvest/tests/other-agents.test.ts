@@ -137,17 +137,20 @@ it.each([JSON.stringify, String])("reads Antigravity's log without its metadata"
   });
 });
 
-it("finds Windsurf's and Antigravity's logs with no argument", async () => {
-  const step = { type: 'user_input', user_input: { user_response: 'From Windsurf.' } };
-  box.write('.windsurf/transcripts/t1.jsonl', jsonLines([step]));
-  const logs = '.gemini/antigravity-cli/brain/c1/.system_generated/logs';
-  box.write(`${logs}/transcript.jsonl`, jsonLines([{ source: 'USER_EXPLICIT', content: 'From Anti…' }]));
-  box.write(
-    `${logs}/transcript_full.jsonl`,
-    jsonLines([{ source: 'USER_EXPLICIT', content: 'From Antigravity.' }]),
-  );
-  expect((await harvested([])).texts.sort()).toEqual(['From Antigravity.', 'From Windsurf.']);
-});
+it.each(['antigravity', 'antigravity-cli', 'antigravity-ide'])(
+  "finds Windsurf's logs, and those in %s, with no argument",
+  async (folder) => {
+    const step = { type: 'user_input', user_input: { user_response: 'From Windsurf.' } };
+    box.write('.windsurf/transcripts/t1.jsonl', jsonLines([step]));
+    const logs = `.gemini/${folder}/brain/c1/.system_generated/logs`;
+    box.write(`${logs}/transcript.jsonl`, jsonLines([{ source: 'USER_EXPLICIT', content: 'From Anti…' }]));
+    box.write(
+      `${logs}/transcript_full.jsonl`,
+      jsonLines([{ source: 'USER_EXPLICIT', content: 'From Antigravity.' }]),
+    );
+    expect((await harvested([])).texts.sort()).toEqual(['From Antigravity.', 'From Windsurf.']);
+  },
+);
 
 describe('JSON Lines of role, text and time', () => {
   it('groups lines by session, and reads each spelling of a time', async () => {

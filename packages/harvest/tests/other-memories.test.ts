@@ -103,6 +103,15 @@ it('finds both tools with no argument, unless a folder that they cannot name may
   expect(await harvested([])).toMatchObject({ added: 0, duplicates: 9 });
 });
 
+it.each([{ CLAUDE_MEM_DATA_DIR: '~/moved' }, { env: { CLAUDE_MEM_DATA_DIR: '~/moved' } }])(
+  'finds claude-mem where the settings %j have moved it',
+  async (settings) => {
+    box.write('.claude-mem/settings.json', `\ufeff${JSON.stringify(settings)}`);
+    database('moved/claude-mem.db', claudeMem('content_session_id', 'memory_session_id')).close();
+    expect((await harvested([])).projects).toEqual(['source:claude-mem:shop']);
+  },
+);
+
 it('changes no byte of a database, whether closed, left by a crash, or copied with only its log', async () => {
   const db = database('closed #1%/a.mind', OLD_HIVE_MIND);
   for (const copy of ['crashed', 'copied'])

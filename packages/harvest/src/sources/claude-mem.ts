@@ -1,11 +1,15 @@
 import { join } from 'node:path';
 import {
   asArray,
+  asRecord,
   asString,
+  type Env,
+  expandHome,
   homeDir,
   type JsonObject,
   PERSONAL,
   parseObject,
+  readIfExists,
 } from '@hive-mind/shim-core/internal';
 import { conversationIn } from '../chats/read-records.js';
 import { hasTable, type Rows, readDatabase } from '../foreign-database.js';
@@ -78,9 +82,17 @@ function* itemsOf(rows: Rows): Generator<Item> {
   }
 }
 
+/** The settings stay in the usual folder when they move the rest. Older ones are nested under `env`. */
+function dataDirOf(env: Env): string {
+  const usual = join(homeDir(env), '.claude-mem');
+  const settings = parseObject(readIfExists(join(usual, 'settings.json')) ?? '');
+  const moved = asString(asRecord(settings?.env ?? settings).CLAUDE_MEM_DATA_DIR);
+  return expandHome(env.CLAUDE_MEM_DATA_DIR || moved || usual, env);
+}
+
 export const claudeMemReader: FormatReader = {
   name: 'claude-mem',
-  roots: (env) => [join(env.CLAUDE_MEM_DATA_DIR || join(homeDir(env), '.claude-mem'), 'claude-mem.db')],
+  roots: (env) => [join(dataDirOf(env), 'claude-mem.db')],
   isCandidate: (path) => path.endsWith('.db'),
   recognises: (input) => hasTable(input, 'sdk_sessions'),
   read: (input) => readDatabase(input, itemsOf),
