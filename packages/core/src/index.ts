@@ -35,6 +35,7 @@ export { lookUp } from './look-up.js';
 export { type DataFolder, Memory, type MemoryOptions, type Upkeep, type View } from './memory.js';
 export { catchUp, openMemory } from './open-memory.js';
 export { clonesOf, rowsOf } from './projects/clones.js';
+export { earlierSelves, mergeAdvice } from './projects/earlier-selves.js';
 export { areLinked, linkedKeys, linkProjects, unlinkProjects } from './projects/links.js';
 export { findProject, keyNamed, projectAt, refusePersonal } from './projects/naming.js';
 export { encodeProjectNote, saveNote } from './projects/notes.js';

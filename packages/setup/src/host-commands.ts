@@ -21,7 +21,7 @@ import {
   withUninstallFlags,
 } from '@hive-mind/installer';
 import { command, dataFolder, report, tell, UsageError } from '@hive-mind/kit';
-import { resolveDataDir } from '@hive-mind/shim-core/internal';
+import { resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { forEachHost } from './each-host.js';
 import { findHosts, HOSTS, hostsInUse, hostsNamed } from './hosts.js';
@@ -29,7 +29,7 @@ import { findHosts, HOSTS, hostsInUse, hostsNamed } from './hosts.js';
 /** `status`, with each host's config and history taken into account. */
 export function inspectEverything(): Health {
   const hosts = hostsInUse();
-  const health = checkHealth(dataFolder(FEATURES));
+  const health = checkHealth(dataFolder(FEATURES), { here: resolveProject(process.cwd()) });
   for (const host of hosts) addHostFindings(host, health);
   if (hosts.length === 0) health.warnings.push('No host is set up. Run `hive-mind setup`.');
   return health;

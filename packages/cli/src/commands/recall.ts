@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import {
+  earlierSelves,
   explainHook,
   findProject,
   type Hit,
   lookUp,
   matchingPassage,
+  mergeAdvice,
   type SearchOptions,
 } from '@hive-mind/core';
 import {
@@ -64,7 +66,8 @@ function recall(query: string, options: RecallOptions): Promise<void> {
     const hook = explain
       ? explainHook(memory, project, query, { folder: options.project ? undefined : process.cwd() })
       : undefined;
-    report(options, { query, hits, hook }, () => {
+    const earlier = project.key === here.key ? earlierSelves(memory, here) : [];
+    report(options, { query, hits, hook, earlier_projects: earlier.length > 0 ? earlier : undefined }, () => {
       const nothing = allProjects
         ? 'Nothing found.'
         : `Nothing found in ${project.key}. --all-projects searches the others.`;
@@ -73,6 +76,7 @@ function recall(query: string, options: RecallOptions): Promise<void> {
         ...(hits.length > 0
           ? hits.flatMap((hit) => hitLines(hit, query, isForeign(hit), explain))
           : [nothing]),
+        ...earlier.map(mergeAdvice),
         ...(hook ? hookExplanation(hook) : []),
       ];
     });

@@ -9,13 +9,14 @@ import {
   tell,
   withMemory,
 } from '@hive-mind/kit';
-import { dataPath, resolveDataDir } from '@hive-mind/shim-core/internal';
+import { dataPath, resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { FEATURES } from '../features.js';
 
 export function addStatusCommands(
   program: Command,
-  inspect = (): Health => checkHealth(dataFolder(FEATURES), { notify: tell }),
+  inspect = (): Health =>
+    checkHealth(dataFolder(FEATURES), { notify: tell, here: resolveProject(process.cwd()) }),
 ): void {
   command(program, 'status', 'say what is stored, what is waiting, and what is broken').action(
     (options: CommonOptions) => report(options, inspect(), healthLines),

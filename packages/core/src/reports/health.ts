@@ -6,6 +6,7 @@ import {
   listDir,
   namesProject,
   ownStorePath,
+  type Project,
   readSettingsFile,
   SettingsError,
   UNFINISHED_SUFFIX,
@@ -15,6 +16,7 @@ import { setAsideDir, spoolDir, waitingFiles } from '../ingest/spool-files.js';
 import { installedHosts } from '../install-records.js';
 import type { DataFolder, Memory, MemoryOptions } from '../memory.js';
 import { catchUp, openMemory } from '../open-memory.js';
+import { earlierSelves, mergeAdvice } from '../projects/earlier-selves.js';
 import { lossOf } from '../store/loss.js';
 import { StoreError } from '../store/store-error.js';
 import { storeExists } from '../store/store-files.js';
@@ -28,8 +30,13 @@ const STATUS_BUSY_MS = 1000;
 
 const PROBE_BYTES = 8192;
 
+interface HealthOptions extends Partial<MemoryOptions> {
+  /** The project that the user is in. */
+  here?: Project;
+}
+
 /** Drains the spool, then reports on everything in the data folder. It works whatever is broken. */
-export function checkHealth(folder: DataFolder, options: Partial<MemoryOptions> = {}): Health {
+export function checkHealth(folder: DataFolder, { here, ...options }: HealthOptions = {}): Health {
   const { dataDir, features } = folder;
   const spool = { waiting: 0, set_aside: 0 };
   const health: Health = {
@@ -57,6 +64,7 @@ export function checkHealth(folder: DataFolder, options: Partial<MemoryOptions> 
     const failure = catchUp(memory);
     if (failure) health.problems.push(failure.message);
     inspectStores(memory, health, captures);
+    if (here) health.warnings.push(...earlierSelves(memory, here).map(mergeAdvice));
     isReadable = true;
   } catch (error) {
     if (!(error instanceof StoreError || error instanceof SettingsError)) throw error;
