@@ -90,7 +90,7 @@ class Conversation {
   }
 }
 
-const briefing = (cwd) => box.cli(['context'], { cwd }).stdout;
+const briefing = (cwd) => box.cli(['briefing'], { cwd }).stdout;
 
 describe.each([
   ['live', true, true],

@@ -21,8 +21,8 @@ export const host: HostDescription = {
     { event: 'SessionStart', script: 'session-start', role: 'start' },
     { event: 'UserPromptSubmit', script: 'user-prompt-submit', role: 'prompt' },
     { event: 'Stop', script: 'stop', role: 'reply' },
-    { event: 'PreCompact', script: 'pre-compact' },
     { event: 'Interrupt', script: 'interrupt', entry: { timeout: 3 } },
+    { event: 'PreCompact', script: 'pre-compact' },
   ],
   variants: {
     guardEdits: { hooks: [{ event: 'PreToolUse', script: 'before-edit', matcher: 'apply_patch' }] },

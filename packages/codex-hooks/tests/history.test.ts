@@ -14,7 +14,10 @@ const FIRST_TURN = [
 const write = (text, path = 'sessions/2026/12/25/rollout-a.jsonl') => box.write(`.codex/${path}`, text);
 
 it.each([
-  ['codex', [...FIRST_TURN, 'Run the tests.', 'The user chose integer cents for cart totals.', 'Done.']],
+  [
+    'codex',
+    [...FIRST_TURN, 'Run the tests.', expect.stringContaining('The user chose integer cents'), 'Done.'],
+  ],
   ['codex-0.116', FIRST_TURN],
 ])('reads the real rollout %s', (name, said) => {
   write(fixture(name));

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import {
   dataPath,
-  keysOf,
   keysOfLinked,
   linksOf,
   loadPolicy,
   type MemoryRecord,
+  mergedKeys,
   ownStorePath,
   PERSONAL,
   type Policy,
@@ -17,6 +17,7 @@ import {
 } from '@hive-mind/shim-core/internal';
 import type { UpkeepOf } from './feature.js';
 import { keyResolverFor } from './projects/key-resolver.js';
+import { rowsOfParts } from './store/former-keys.js';
 import { selectRecords } from './store/frames.js';
 import { noteLoss } from './store/loss.js';
 import { type OpenOptions, openForReading, openForWriting } from './store/open-store.js';
@@ -178,7 +179,7 @@ export class Memory implements DataFolder {
   /** Why the reader gets nothing of a project, if so. A rule may name any of its clones. */
   whyClosed(
     project: Project,
-    views = this.viewsUnder(keysOf(this.settings, project.key), project, false),
+    views = this.viewsUnder(mergedKeys(this.settings, project.key), project, false),
   ): Reason | undefined {
     const clones = views.flatMap(({ store, projects }) => projectRowsNumbered(store, projects));
     return this.policy.whyNotOpen(
@@ -189,10 +190,22 @@ export class Memory implements DataFolder {
 
   /** A project's frames and the personal ones. Frames from before it took its own store are still in the global one. */
   viewsOf(project: Project, { personal = true, linked = false }: ViewOptions = {}): View[] {
-    const own = this.viewsUnder(keysOf(this.settings, project.key), project, personal);
+    const own = this.viewsUnder(mergedKeys(this.settings, project.key), project, personal);
     if (this.whyClosed(project, own)) return [];
     const links = linked ? linksOf(this.settings, project.key) : [];
-    return links.length === 0 ? own : joined([...own, ...links.flatMap((link) => this.linked(link))]);
+    const parts = own.map(({ store }) => this.partsIn(store, project));
+    return joined([...own, ...parts, ...links.flatMap((link) => this.linked(link))]);
+  }
+
+  /** A rule that closes a submodule leaves the rest of the project open. */
+  private partsIn(store: Store, project: Project): View {
+    const rows = this.isSetAside(store) ? [] : rowsOfParts(store, project);
+    const open = rows.filter((row) => !this.policy.whyNotOpen(this.reader, [row]));
+    return { store, projects: open.map(({ no }) => no) };
+  }
+
+  private isSetAside({ path }: Store): boolean {
+    return this.options.store !== undefined && path !== this.options.store;
   }
 
   private linked(entry: string): View[] {
@@ -211,8 +224,7 @@ export class Memory implements DataFolder {
   private viewsUnder(keys: string[], project: Project, personal: boolean): View[] {
     return this.existing([this.globalPath, this.pathFor(project)]).map((store) => {
       const isGlobal = store.path === this.globalPath;
-      const isSetAside = this.options.store !== undefined && store.path !== this.options.store;
-      const own = isSetAside ? [] : projectRows(store, project, keys);
+      const own = this.isSetAside(store) ? [] : projectRows(store, project, keys);
       const shared = personal && isGlobal ? projectRows(store, { key: PERSONAL }) : [];
       return { store, projects: [...new Set([...own, ...shared])] };
     });

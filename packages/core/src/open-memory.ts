@@ -3,6 +3,7 @@ import { drain } from './ingest/drain.js';
 import { installedHosts } from './install-records.js';
 import { type DataFolder, Memory, type MemoryOptions } from './memory.js';
 import { isIndexCurrent, rebuildIndex } from './search/term-index.js';
+import { refileFormerKeys } from './store/former-keys.js';
 import { MIGRATIONS } from './store/migrations/index.js';
 import { adoptRemote } from './store/projects.js';
 import type { Store } from './store/store.js';
@@ -32,7 +33,10 @@ export function catchUp(memory: Memory, here?: Project): StoreError | undefined 
   try {
     for (const store of memory.existing()) if (!isIndexCurrent(store)) rebuildIndex(store);
     drain(memory);
-    if (here) for (const store of memory.existing()) adoptRemote(store, here);
+    for (const store of memory.existing()) {
+      refileFormerKeys(store);
+      if (here) adoptRemote(store, here);
+    }
     return undefined;
   } catch (error) {
     if (error instanceof StoreError) return error;

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Other people's files, in their thousands. */
-const NOT_ENTERED = ['.git', 'node_modules', '.venv'];
+const NOT_ENTERED = ['.git', '.jj', 'node_modules', '.venv'];
 
 /** What macOS and Windows leave in folders and zips. */
 export const isLitter = (path: string): boolean =>

@@ -3,8 +3,8 @@ import { openForWriting, type Store, StoreError } from '@hive-mind/core';
 import {
   dataPath,
   earlierProject,
-  keysOf,
   loadPolicy,
+  mergedKeys,
   type Project,
   replacedSince,
   wasCloned,
@@ -95,7 +95,7 @@ export function withMesh<Result>(
   options?: OpenOptions,
 ): Result {
   const policy = loadPolicy(dataDir);
-  const keys = keysOf(policy.settings, project.key);
+  const keys = mergedKeys(policy.settings, project.key);
   const filed = { ...project, key: keys[0] ?? project.key };
   const open = (store: Store) => {
     store.db.function('is_shown', (folder: string) =>

@@ -7,8 +7,8 @@ import { sealShimFrame } from './frame-encoder.js';
 import { assertHookFrame, type HookFrame } from './hook-frame.js';
 import { asArray, asRecord } from './json.js';
 import { frameOfRecord, type MemoryRecord } from './memory-record.js';
+import { projectStorePath } from './project.js';
 import { withRetry } from './retry-bridge.js';
-import { projectStorePath } from './store-path.js';
 
 export interface CliBridge extends EngineBridge {
   /** `success` is false when the user's settings, or an earlier forget, keep the frame out. */

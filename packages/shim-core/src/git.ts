@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
 import { readIfExists } from './private-files.js';
+import { withoutAlias } from './ssh-aliases.js';
 
 export interface Repository {
   /** The worktree that holds the folder asked about. */
@@ -8,16 +9,8 @@ export interface Repository {
   mainWorktree: string;
   remote?: string;
   branch?: string;
-}
-
-/** Reads `.git` directly: starting git would cost more than the whole hook. */
-export function findRepository(folder: string, home: string): Repository | undefined {
-  for (let dir = folder; ; dir = dirname(dir)) {
-    // A dotfiles repository at the home folder does not claim what lies below it.
-    if (dir === home && folder !== home) return undefined;
-    if (existsSync(join(dir, '.git'))) return readRepository(dir);
-    if (dir === dirname(dir)) return undefined;
-  }
+  /** The checkout that a submodule has in its superproject, if this is another worktree of it. */
+  firstCheckout?: string;
 }
 
 // Every prompt runs this file, so it is string methods throughout: compiling its patterns took a millisecond.
@@ -27,7 +20,8 @@ const after = (text: string, prefix: string) =>
 const without = (text: string, suffix: string) =>
   text.endsWith(suffix) ? text.slice(0, -suffix.length) : text;
 
-function readRepository(checkout: string): Repository {
+/** Reads `.git` directly: starting git would cost more than the whole hook. */
+export function readRepository(checkout: string): Repository {
   const dotGit = join(checkout, '.git');
   // In a linked worktree or a submodule, `.git` is a file that points at the real folder.
   const isPointer = !existsSync(join(dotGit, 'HEAD')) && statSync(dotGit).isFile();
@@ -37,27 +31,42 @@ function readRepository(checkout: string): Repository {
   const shared = isPointer && readIfExists(join(gitDir, 'commondir'))?.trim();
   const commonDir = shared ? resolve(gitDir, shared) : gitDir;
   const mainWorktree = shared ? without(commonDir, `${sep}.git`) : checkout;
-  const url = remoteUrl(readIfExists(join(commonDir, 'config')) ?? '');
+  const config = readIfExists(join(commonDir, 'config')) ?? '';
+  const worktree = shared && valuesOf(config, 'worktree')[0]?.value;
   const branch = after(readIfExists(join(gitDir, 'HEAD'))?.trim() ?? '', 'ref: refs/heads/');
-  return { checkout, mainWorktree, remote: url && normalizeRemote(url, mainWorktree), branch };
+  const firstCheckout = worktree ? resolve(commonDir, worktree) : undefined;
+  return { checkout, mainWorktree, remote: remoteIn(config, mainWorktree), branch, firstCheckout };
 }
 
-function remoteUrl(config: string): string | undefined {
-  const urls = new Map<string, string>();
-  let remote: string | undefined;
+/** Each value that a file in git's config format gives a name, with the line that opened its section. */
+function valuesOf(config: string, name: string): { section: string; value: string }[] {
+  const values = [];
+  let section = '';
   for (const line of config.split('\n').map((raw) => raw.trim())) {
-    if (line.startsWith('['))
-      remote = line.toLowerCase().startsWith('[remote ') ? line.split('"')[1] : undefined;
+    if (line.startsWith('[')) section = line;
     const equals = line.indexOf('=');
-    if (!remote || urls.has(remote) || line.slice(0, equals).trim().toLowerCase() !== 'url') continue;
-    const value = line.slice(equals + 1).trim();
-    const url = value.startsWith('"') ? value.split('"')[1] : value.split('#')[0]?.split(';')[0]?.trim();
-    if (url) urls.set(remote, url.replaceAll('\\\\', '\\'));
+    if (line.slice(0, equals).trim().toLowerCase() !== name) continue;
+    const text = line.slice(equals + 1).trim();
+    const value = text.startsWith('"') ? text.split('"')[1] : text.split('#')[0]?.split(';')[0]?.trim();
+    if (value) values.push({ section, value: value.replaceAll('\\\\', '\\') });
   }
-  return urls.get('origin') ?? urls.values().next().value;
+  return values;
 }
 
-/** One spelling for every way to reach a repository, with no credentials or port: `github.com/acme/shop`. */
+/** `origin`, else the first. */
+export function remoteIn(config: string, worktree: string): string | undefined {
+  const urls = valuesOf(config, 'url').filter(({ section }) => section.toLowerCase().startsWith('[remote '));
+  const url = urls.find(({ section }) => section.split('"')[1] === 'origin') ?? urls[0];
+  return url && normalizeRemote(url.value, worktree);
+}
+
+/** The folders that a checkout keeps its submodules in. */
+export function submodulesOf(checkout: string): string[] {
+  const listed = readIfExists(join(checkout, '.gitmodules'));
+  return listed ? valuesOf(listed, 'path').map(({ value }) => resolve(checkout, value)) : [];
+}
+
+/** One spelling for every way to reach a repository, with no credentials, port or alias: `github.com/acme/shop`. */
 export function normalizeRemote(url: string, worktree: string): string {
   const colon = url.indexOf(':');
   const isLocal =
@@ -70,7 +79,7 @@ export function normalizeRemote(url: string, worktree: string): string {
   const [authority = '', ...path] = (hasScheme ? address : address.replace(':', '/'))
     .split('/')
     .filter(Boolean);
-  return without([authority.split(':')[0], ...path].join('/'), '.git').toLowerCase();
+  return withoutAlias(without([authority.split(':')[0], ...path].join('/'), '.git').toLowerCase());
 }
 
 /** How and when a checkout began, if the first entry of its reflog is still its clone or its first commit. */

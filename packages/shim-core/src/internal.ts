@@ -95,11 +95,13 @@ export {
   folderMadeAt,
   PERSONAL,
   type Project,
+  partAt,
+  projectStorePath,
   realPath,
   replacedSince,
   resolveProject,
 } from './project.js';
-export { keysOf, keysOfLinked, linksOf, mergedKey } from './project-keys.js';
+export { keysOf, keysOfLinked, linksOf, mergedKey, mergedKeys } from './project-keys.js';
 export { keyPassage, passageFrom, quotePassage, summarize } from './prompt-summarizer.js';
 export {
   type AsideKind,
@@ -143,8 +145,9 @@ export {
   withheld,
   writeToSpool,
 } from './spool.js';
+export { withoutAlias } from './ssh-aliases.js';
 export { answerHook, runStdinHook, type StdinHook } from './stdin-hook.js';
 export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, sleepSync, writeStdout } from './stdio.js';
-export { ownStoreFolder, ownStorePath, projectStorePath, storePathFor } from './store-path.js';
+export { ownStoreFolder, ownStorePath, storePathFor } from './store-path.js';
 export { characterBoundary, clip, oneLine, type Span, sentences, withoutSpace } from './text.js';
 export { type SealedDetails, sealDetails, wordsOfUser } from './turn-details.js';

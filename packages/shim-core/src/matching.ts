@@ -3,6 +3,7 @@ import { isAbsolute, sep } from 'node:path';
 import { expandHome } from './data-dir.js';
 import { normalizeRemote } from './git.js';
 import { type Project, realPath, resolveProject } from './project.js';
+import { withoutAlias } from './ssh-aliases.js';
 
 /** A disk may store `ü` as two characters where a keyboard types one. */
 const slashed = (path: string) => path.replaceAll(sep, '/').normalize();
@@ -60,6 +61,7 @@ export function namesProject(written: string, project: Project): boolean {
   const endsWithName = (whole = '') => `/${slashed(whole).toLowerCase()}`.endsWith(`/${name}`);
   return (
     written === project.key ||
+    withoutAlias(name) === project.key ||
     namesFolder(written, project) ||
     endsWithName(project.key) ||
     endsWithName(project.root) ||

@@ -3,10 +3,11 @@
 
 import { covers, namesProject } from './matching.js';
 import type { Pause } from './pauses.js';
-import { isEarlierProject, PERSONAL, type Project, resolveProject } from './project.js';
-import { keysOf } from './project-keys.js';
+import { isEarlierProject, PERSONAL, type Project, partAt, resolveProject } from './project.js';
+import { mergedKeys } from './project-keys.js';
 import type { Kind } from './provenance.js';
 import { isDisabledByEnv, loadSettings, type Settings } from './settings.js';
+import { withoutAlias } from './ssh-aliases.js';
 
 export const REASONS = {
   paused: 'Memory is paused.',
@@ -105,7 +106,7 @@ export class Policy {
 
   /** For what is copied from a project into the personal frames, which every host reads. */
   whyNotShare(place: Place): Reason | undefined {
-    return this.whyNotCapture(place) ?? this.whyLimited(place.project, undefined);
+    return this.whyNotCapture(place) ?? this.whyLimitedAt(place, undefined);
   }
 
   /** For the folder that a file is kept in. `allow` lists projects, and a download lies in none. */
@@ -126,10 +127,11 @@ export class Policy {
   whyNotOpen(reader: Reader, clones: Project[] = []): Reason | undefined {
     if (reader.kind === 'user' || reader.kind === 'wiki') return undefined;
     const { project: own, host } = reader;
-    let reason = this.whyNotSave(reader) ?? this.whyLimited(own, host);
+    let reason = this.whyNotSave(reader) ?? this.whyLimitedAt(reader, host);
     if (reader.kind === 'hook' && !this.settings.inject) reason ??= 'inject off';
     for (const clone of clones) {
-      const isOwn = keysOf(this.settings, own.key).includes(clone.key) || clone.key === own.root;
+      const isOwn =
+        mergedKeys(this.settings, own.key).includes(withoutAlias(clone.key)) || clone.key === own.root;
       reason ??=
         this.whyLimited(clone, host) ?? (isOwn ? undefined : this.whyNotStore(placeOfProject(clone)));
     }
@@ -145,7 +147,7 @@ export class Policy {
   /** A folder can be excluded after a frame was captured in it, so each frame is judged by its own. */
   whyNotRead(reader: Reader, frame: JudgedFrame): Reason | undefined {
     if (reader.kind === 'user') return undefined;
-    const limit = reader.kind === 'wiki' ? undefined : this.whyLimited(frame.project, reader.host);
+    const limit = reader.kind === 'wiki' ? undefined : this.whyLimitedAt(frame, reader.host);
     return this.whyNotOpen(reader) ?? limit ?? this.whyNotFrom(frame) ?? whyExpired(frame);
   }
 
@@ -159,7 +161,7 @@ export class Policy {
   whyNotJoinMesh(place: Place, agent?: { host?: string }): Reason | undefined {
     if (!this.settings.mesh) return 'mesh off';
     if (!place.project.root) return 'no folder';
-    return this.whyNotSave(place) ?? (agent && this.whyLimited(place.project, agent.host));
+    return this.whyNotSave(place) ?? (agent && this.whyLimitedAt(place, agent.host));
   }
 
   /** Whether a project is synced in either direction. */
@@ -176,6 +178,12 @@ export class Policy {
     return hasRemote ? undefined : 'no remote';
   }
 
+  /** For what was said in a submodule of a project that is sent. It needs no choice or remote of its own. */
+  whyNotSendPart(part: Project, choice: SyncChoice): Reason | undefined {
+    if (choice === 'excluded') return choice;
+    return choice !== 'included' && this.hostLimits(part).length > 0 ? 'limited to hosts' : undefined;
+  }
+
   /** For a frame of a project that is sent. It stays if its conversation began in a folder that is left out. */
   whyNotSendFrame(frame: Place, beganIn: string): Reason | undefined {
     return (
@@ -189,17 +197,27 @@ export class Policy {
     return this.remembered(`limits\n${project.key}\n${project.root}`, () => {
       // History that is kept apart may well be of an earlier clone of the repository that is there now.
       const today = isEarlierProject(project) ? [resolveProject(project.root ?? '').key] : [];
-      const keys = [project.key, ...today].flatMap((key) => keysOf(settings, key));
+      const keys = [project.key, ...today].flatMap((key) => mergedKeys(settings, key));
       return Object.entries(settings.project_hosts)
         .filter(([name]) => keys.some((key) => namesProject(name, { ...project, key })))
         .map(([, hosts]) => hosts);
     });
   }
 
+  partAt(folder: string): Project | undefined {
+    return this.remembered(`part\n${folder}`, () => partAt(folder));
+  }
+
   private whyLimited(project: Project, host: string | undefined): Reason | undefined {
     return this.hostLimits(project).every((hosts) => hosts.includes(host ?? ''))
       ? undefined
       : 'limited to hosts';
+  }
+
+  /** A limit that names a submodule holds for what is said in it, though that is filed under the superproject. */
+  private whyLimitedAt({ project, folder }: Place, host: string | undefined): Reason | undefined {
+    const part = Object.keys(this.settings.project_hosts).length > 0 ? this.partAt(folder) : undefined;
+    return this.whyLimited(project, host) ?? (part && this.whyLimited(part, host));
   }
 
   /** A frame with a folder and no root is a passage, and the folder is its document's. */

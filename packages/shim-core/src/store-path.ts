@@ -1,7 +1,7 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { dataPath, expandHome, resolveDataDir } from './data-dir.js';
 import { namesFolder } from './matching.js';
-import { type Project, realPath, resolveProject } from './project.js';
+import { type Project, projectStorePath, realPath, resolveProject } from './project.js';
 import { mergedKey } from './project-keys.js';
 import { loadSettings, type Settings } from './settings.js';
 
@@ -11,8 +11,6 @@ export interface Workspace {
   cwd: string;
   mode: 'global' | 'per-project';
 }
-
-export const projectStorePath = (root: string): string => join(root, '.hive-mind', 'workspace.mind');
 
 /** The entry of `own_store` that holds a project's memory. Every clone uses the store of the one that has it. */
 export function ownStoreFolder(settings: Settings, project: Project): string | undefined {

@@ -97,7 +97,12 @@ export class Scope {
   /** `exclude` can name a part of a project, or one of its clones, and can be set after a frame was captured there. */
   mayLeave({ key, root, cwd, beganIn }: Whereabouts): boolean {
     const project = { key, root: root ?? undefined };
-    return !this.whyNotSend(key) && !this.memory.policy.whyNotSendFrame({ project, folder: cwd }, beganIn);
+    const { policy, settings } = this.memory;
+    if (this.whyNotSend(key) || policy.whyNotSendFrame({ project, folder: cwd }, beganIn)) return false;
+    const part = policy.partAt(cwd);
+    return (
+      !part || !policy.whyNotSendPart(part, this.choiceOf(keysOf(settings, part.key), [placeOfProject(part)]))
+    );
   }
 
   private rulingOn(key: string): Ruling {

@@ -1,5 +1,5 @@
 import { linkedKeys, listProjects, type Memory, type ProjectSummary } from '@hive-mind/core';
-import { keysOf } from '@hive-mind/shim-core/internal';
+import { mergedKeys } from '@hive-mind/shim-core/internal';
 
 export interface ProjectOverview extends ProjectSummary {
   isolated: boolean;
@@ -15,6 +15,6 @@ export function describeProjects(memory: Memory): ProjectOverview[] {
     ...summary,
     isolated: summary.store !== globalPath,
     links: linkedKeys(settings, summary.project),
-    merged: keysOf(settings, summary.project).slice(1),
+    merged: mergedKeys(settings, summary.project).slice(1),
   }));
 }

@@ -5,7 +5,7 @@ import type { Store } from '../store/store.js';
 
 /** A project's rows in any store, under every key that it has had. */
 export function rowsOf({ settings }: Memory, store: Store, project: Project): number[] {
-  return [...new Set(projectRows(store, project, keysOf(settings, project.key)))];
+  return projectRows(store, project, keysOf(settings, project.key));
 }
 
 /** The project as given, and at each folder where it has memory. A limit or an exclusion may name any of them. */

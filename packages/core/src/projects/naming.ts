@@ -7,6 +7,7 @@ import {
   PERSONAL,
   type Project,
   resolveProject,
+  withoutAlias,
 } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { listProjects } from '../reports/listings.js';
@@ -15,7 +16,8 @@ import { UserError } from '../store/store-error.js';
 const isRemoteUrl = (name: string) =>
   name.includes(':') && !/^(?:source|workspace|before-[\d-]+):/.test(name) && !isAbsolute(name);
 
-export const keyNamed = (name: string): string => (isRemoteUrl(name) ? normalizeRemote(name, '') : name);
+export const keyNamed = (name: string): string =>
+  isRemoteUrl(name) ? normalizeRemote(name, '') : withoutAlias(name);
 
 /** The project at a folder today, whether or not it has memory. */
 export function projectAt(name: string): Project | undefined {

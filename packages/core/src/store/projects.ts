@@ -4,6 +4,7 @@ import {
   type Project,
   replacedSince,
   wasCloned,
+  withoutAlias,
 } from '@hive-mind/shim-core/internal';
 import { LIST, type SqlValue, type Store } from './store.js';
 
@@ -23,7 +24,11 @@ export function lastFrameNo(store: Store, project: number): number {
 }
 
 function rowsWithKey(store: Store, key: string): number[] {
-  return store.numbers('SELECT no FROM projects WHERE key = ?', key);
+  // A key may have been filed under any alias of its host.
+  const path = key.slice(Math.max(0, key.indexOf('/')));
+  return selectProjects(store, "WHERE substr(key, instr(key, '/')) = ?", path)
+    .filter((row) => row.key === key || withoutAlias(row.key) === key)
+    .map(({ no }) => no);
 }
 
 /** When the folder was made, if a new repository is in it and the memory under its path is an earlier folder's. */
@@ -44,7 +49,9 @@ function rowsBeforeRemote(store: Store, { key, root }: Project): number[] {
 /** `keys` are all that the project has had. */
 export function projectRows(store: Store, project: Project, keys = [project.key]): number[] {
   const own = keys.filter((key) => key !== project.root || !replacedAt(store, key));
-  return [...own.flatMap((key) => rowsWithKey(store, key)), ...rowsBeforeRemote(store, project)];
+  return [
+    ...new Set([...own.flatMap((key) => rowsWithKey(store, key)), ...rowsBeforeRemote(store, project)]),
+  ];
 }
 
 /** Gives the key to file a project under. It is asked under the write lock, and may refuse by throwing. */
@@ -56,7 +63,7 @@ export function setKeyResolver(store: Store, resolver: KeyResolver): void {
   resolvers.set(store, resolver);
 }
 
-const filedKey = (store: Store, { key }: Project) => resolvers.get(store)?.(key) ?? key;
+export const filedKey = (store: Store, { key }: Project) => resolvers.get(store)?.(key) ?? key;
 
 export function refile(store: Store, rows: number[], key: string): void {
   for (const no of rows) store.run('UPDATE projects SET key = ? WHERE no = ?', key, no);
