@@ -128,8 +128,9 @@ export async function startModel({ thinkingMs = 0 } = {}) {
     const body = await text(request);
     const answer = PROTOCOLS.find(([path]) => path.test(request.url))?.[1];
     if (!answer) return response.writeHead(404).end('{}');
-    // A request without tools is the host's own, for a title or the like.
-    const isTurn = JSON.parse(body).tools?.length > 0;
+    // A request without tools, or for a fixed format, is the host's own, for a title or the like.
+    const { tools, text: wanted } = JSON.parse(body);
+    const isTurn = tools?.length > 0 && !wanted?.format;
     if (isTurn) model.requests.push(body);
     const step = (isTurn && model.script.shift()) || { say: '<summary>Some work was done.</summary>' };
     if (isTurn) await setTimeout(thinkingMs);

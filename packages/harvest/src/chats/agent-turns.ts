@@ -52,6 +52,8 @@ export class AgentTurns {
   private editedRepository(): string | undefined {
     const file = this.turns.flatMap(({ files }) => files).find(isAbsolute);
     const checkout = file && resolveProject(dirname(file)).checkout;
-    return checkout && existsSync(join(checkout, '.git')) ? checkout : undefined;
+    return checkout && ['.git', '.jj'].some((name) => existsSync(join(checkout, name)))
+      ? checkout
+      : undefined;
   }
 }
