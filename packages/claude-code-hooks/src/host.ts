@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cursorConfigPath, hasOurCursorHooks } from '@hive-mind/cursor-hooks/payloads';
 import { type HostDescription, problem, warning } from '@hive-mind/installer';
-import { homeDir } from '@hive-mind/shim-core/internal';
 import { claudeConfigDir } from './history.js';
+import { claudeStatePath } from './memory-files.js';
 import { PROMPT_TOOL } from './payloads.js';
 import { profile } from './profile.js';
 
@@ -69,7 +69,7 @@ export const host: HostDescription = {
   }),
   // It ignores `mcpServers` in settings.json.
   mcp: {
-    paths: (env) => [join(env.CLAUDE_CONFIG_DIR ? claudeConfigDir(env) : homeDir(env), '.claude.json')],
+    paths: (env) => [claudeStatePath(env)],
     key: ['mcpServers'],
     entry: (server) => ({ type: 'stdio', ...server }),
   },

@@ -1,5 +1,6 @@
 import type { HostProfile } from '@hive-mind/engine';
 import { claudeCodeHistory } from './history.js';
+import { claudeMemoryFiles } from './memory-files.js';
 import { PROMPT_TOOL } from './payloads.js';
 import { borrowerOf } from './sender.js';
 import { CLAUDE_CODE } from './traits.js';
@@ -9,7 +10,7 @@ export const profile: HostProfile = {
   name: 'Claude Code',
   colour: 'orange',
   traits: CLAUDE_CODE.traits,
-  history: claudeCodeHistory,
+  history: { ...claudeCodeHistory, memoryFiles: claudeMemoryFiles },
   borrowerOf,
   promptTool: PROMPT_TOOL,
 };

@@ -1,5 +1,6 @@
 import type { HostProfile } from '@hive-mind/engine';
 import { codexHistory } from './history.js';
+import { codexMemoryFiles } from './memory-files.js';
 import { CODEX } from './traits.js';
 
 export const profile: HostProfile = {
@@ -7,5 +8,5 @@ export const profile: HostProfile = {
   name: 'Codex',
   colour: 'teal',
   traits: CODEX.traits,
-  history: codexHistory,
+  history: { ...codexHistory, memoryFiles: codexMemoryFiles },
 };

@@ -16,6 +16,7 @@ export { BulkWriter } from './ingest/bulk-writer.js';
 export { storeDetails } from './ingest/details.js';
 export { drain } from './ingest/drain.js';
 export { type Ingested, Intake } from './ingest/intake.js';
+export { type MirroredFolder, mirrorPath, pruneMirrored, storeMirrored } from './ingest/mirrors.js';
 export { fingerprintsOf, occurrenceId, occurrencesOf, recordOccurrence } from './ingest/occurrences.js';
 export { recordParagraphs, storePassages } from './ingest/passages.js';
 export { Reading } from './ingest/reading.js';

@@ -11,7 +11,11 @@ export const MAX_PROBLEMS = 10;
 
 /** What can be read without the readers' libraries. */
 export type PlainJob = (HistoryJob & { transcripts: TranscriptRef[] }) | { exportPath: string };
-export type RequestJob = HistoryJob & { request: HarvestRequest };
+export type RequestJob = HistoryJob & {
+  request: HarvestRequest;
+  /** By host: the private words that earlier harvests met in its memory files. */
+  privateHashes?: Record<string, string[]>;
+};
 export type Job = PlainJob | RequestJob;
 
 export interface Batch {

@@ -1,4 +1,4 @@
-import type { TombstoneRecord } from '@hive-mind/core';
+import type { MirroredFolder, TombstoneRecord } from '@hive-mind/core';
 import type { SealedDetails, SealedFrame } from '@hive-mind/shim-core/internal';
 import type { TranscriptRef } from './transcripts.js';
 
@@ -8,6 +8,10 @@ export type Find =
   | ({ kind: 'details'; transcript: number } & SealedDetails)
   | { kind: 'restored'; frame: SealedFrame; pinned: boolean }
   | { kind: 'document'; frames: SealedFrame[] }
+  /** Passages of a host's memory file. If they were written under pause, only those that are held already stay. */
+  | { kind: 'mirror'; frames: SealedFrame[]; sessions: string[]; wasPaused: boolean }
+  /** It follows the last of a host's memory files. */
+  | ({ kind: 'mirrored'; privateHashes: string[] } & MirroredFolder)
   | ({ kind: 'tombstone' } & TombstoneRecord)
   | { kind: 'skipped'; source: string; reason: string; count: number }
   /** Something that the user named held nothing to import. */

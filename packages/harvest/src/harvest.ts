@@ -6,6 +6,7 @@ import type { Outline } from './find.js';
 import type { Histories } from './history-source.js';
 import { Importer } from './importer.js';
 import { recordHarvest, recordImport } from './marks.js';
+import { keptOut } from './memory-files/kept-out.js';
 import { readAhead, readRequested } from './read-ahead.js';
 import type { HarvestRequest } from './request.js';
 import type { ImportSummary } from './tally.js';
@@ -57,7 +58,12 @@ export async function harvestRequested(
   let outline: Outline | undefined;
   const summary = await importAll(
     memory,
-    readRequested({ settings: memory.settings, histories, request }),
+    readRequested({
+      settings: memory.settings,
+      histories,
+      request,
+      privateHashes: keptOut(memory, 'private-words'),
+    }),
     (batch) => {
       outline ??= outlineIn(batch);
       onBytes?.(batch.bytes, outline?.bytes ?? 0);

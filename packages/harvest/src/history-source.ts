@@ -1,5 +1,6 @@
 import type { Env, JsonObject, Source, TurnDetails, TurnEvent } from '@hive-mind/shim-core/internal';
 import type { ReadListener } from './json-lines.js';
+import type { MemoryFiles } from './memory-files/description.js';
 import type { SeenIds } from './seen-ids.js';
 
 export interface ReadOptions extends ReadListener {
@@ -19,6 +20,7 @@ export interface HistorySource {
   /** Whether a file under those folders is a transcript, going by its path. */
   isTranscript(path: string): boolean;
   isDatabase?(path: string): boolean;
+  memoryFiles?: MemoryFiles;
   /** Whether a file is this host's, going by its path, although it cannot be read as JSON Lines. */
   isOpaque?(path: string): boolean;
   /** Whether a record near the start of a file shows that it is this host's. */

@@ -14,9 +14,13 @@ import {
 import { projectOfFrame, type SealedFrame } from '@hive-mind/shim-core/internal';
 import { type Batch, MAX_PROBLEMS } from './batches.js';
 import { EXCLUDED, type Find, framesOf, PRIVATE } from './find.js';
+import { MirrorWriter } from './memory-files/mirror-writer.js';
 import { type ImportSummary, Tally } from './tally.js';
 
-type Writable = Extract<Find, { kind: 'history' | 'details' | 'restored' | 'document' | 'tombstone' }>;
+type Writable = Extract<
+  Find,
+  { kind: 'history' | 'details' | 'restored' | 'document' | 'mirror' | 'tombstone' }
+>;
 
 /**
  * Writes what was found and keeps count. Each batch commits, so a run that is cut short loses nothing.
@@ -25,12 +29,14 @@ type Writable = Extract<Find, { kind: 'history' | 'details' | 'restored' | 'docu
 export class Importer {
   private readonly tally: Tally;
   private readonly writer: BulkWriter;
+  private readonly mirrors: MirrorWriter;
   /** A dry run writes here. */
   private readonly scratch?: Store;
   private current = { transcript: -1, reading: new Reading() };
 
   constructor(private readonly memory: Memory) {
     this.writer = new BulkWriter(memory);
+    this.mirrors = new MirrorWriter(memory);
     if (memory.options.readOnly) this.scratch = openScratchStore();
     this.tally = new Tally(memory.settings, this.scratch !== undefined);
   }
@@ -44,6 +50,7 @@ export class Importer {
     for (const find of finds) {
       if (find.kind === 'plan') summary.ignored_files = find.ignored;
       else if (find.kind === 'failure') summary.failures.push(find.message);
+      else if (find.kind === 'mirrored') this.mirrors.close(find);
       else if (find.kind === 'skipped') this.tally.skip(find.source, find.reason, find.count);
       else {
         const path = this.admit(find);
@@ -62,7 +69,8 @@ export class Importer {
   }
 
   finish(): ImportSummary {
-    this.scratch?.close();
+    if (this.scratch) this.scratch.close();
+    else this.mirrors.finish();
     this.writer.finish();
     return this.tally.summary;
   }
@@ -90,19 +98,22 @@ export class Importer {
     else if (find.kind === 'restored')
       tally.count(find.frame, intake.restored(find.frame, find.pinned).outcome);
     else if (find.kind === 'history') {
-      const { outcome } = intake.fromHistory(
+      const { id, outcome } = intake.fromHistory(
         find.frame,
         this.readingOf(find.transcript),
         find.fingerprint,
         find.saidAfter,
       );
+      if (outcome === 'removed') this.mirrors.noteRemoved(intake, find.frame, id);
       tally.count(find.frame, outcome);
     } else {
       const [first] = find.frames;
       const results =
         find.kind === 'details'
           ? storeDetails(intake, find, this.readingOf(find.transcript))
-          : storePassages(intake, find.frames);
+          : find.kind === 'mirror'
+            ? this.mirrors.write(intake, find)
+            : storePassages(intake, find.frames);
       if (first) for (const { outcome } of results) tally.count(first, outcome);
     }
   }

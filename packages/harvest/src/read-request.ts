@@ -5,6 +5,7 @@ import { type Batch, inBatches, type RequestJob } from './batches.js';
 import { ItemEncoder } from './encode-items.js';
 import { type Find, FOLDER_UNKNOWN, framesOf, type Listener, skipped } from './find.js';
 import { type Input, whyUnreadable } from './input.js';
+import { memoryFilesReaders } from './memory-files/read.js';
 import { outlineOf, planRequest, type Recognised, type Target } from './plan.js';
 import { readHistory } from './read-history.js';
 
@@ -24,7 +25,11 @@ async function* readRequest(job: RequestJob, listener: Listener): AsyncGenerator
     const targets = await planRequest(job, archives);
     const outline = outlineOf(targets, job);
     yield { kind: 'plan', ...outline };
-    yield* readHistory(job, outline.transcripts, listener, job.request.into);
+    const memories = memoryFilesReaders(job);
+    // The first history of a name is the one that is read.
+    const histories = [...memories.map(({ history }) => history), ...job.histories];
+    yield* readHistory({ ...job, histories }, outline.transcripts, listener, job.request.into);
+    for (const reader of memories) yield* reader.read(listener);
     const encoder = new ItemEncoder(job, outline.transcripts.length);
     for (const target of targets) yield* readTarget(target, encoder, listener);
   } finally {

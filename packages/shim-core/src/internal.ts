@@ -120,10 +120,17 @@ export {
   SAVED_BY_USER,
   speakerOf,
 } from './provenance.js';
-export { isWhollyPrivate, MAX_CONTENT_CHARS, redact, scrub, whatIsLeftOut } from './redaction.js';
+export {
+  isWhollyPrivate,
+  MAX_CONTENT_CHARS,
+  redact,
+  scrub,
+  splitPrivate,
+  whatIsLeftOut,
+} from './redaction.js';
 export { removeRulesFiles } from './rules-files.js';
 export { runProcess } from './run-process.js';
-export { recentPrivateWords, SessionJournal } from './session-state.js';
+export { journalledPrivateHashes, recentPrivateWords, SessionJournal } from './session-state.js';
 export {
   listOf,
   loadSettings,

@@ -123,6 +123,19 @@ export class Policy {
     return this.settings.exclude.length > 0 ? 'folder excluded' : undefined;
   }
 
+  /** For a model's notes on work in several places, to be filed in one. If they name none, they may be about any. */
+  whyNotKeepDigest({ project }: Place, sources: Place[]): Reason | undefined {
+    const { exclude, allow, project_hosts } = this.settings;
+    if (sources.length === 0) {
+      if (exclude.length + allow.length > 0) return 'folder excluded';
+      return Object.keys(project_hosts).length > 0 ? 'limited to hosts' : undefined;
+    }
+    const whyNotFrom = (source: Place) =>
+      this.whyNotStore(source) ??
+      (source.project.key === project.key ? undefined : this.whyLimited(source.project, undefined));
+    return sources.map(whyNotFrom).find(Boolean);
+  }
+
   /** Whether a reader gets anything at all or, given a project's clones, anything of that project. */
   whyNotOpen(reader: Reader, clones: Project[] = []): Reason | undefined {
     if (reader.kind === 'user' || reader.kind === 'wiki') return undefined;

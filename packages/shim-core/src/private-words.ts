@@ -36,6 +36,8 @@ const hashOf = (...words: string[]) => shortHash('private', ...words).slice(0, 9
 /** It holds only hashes, so that it can be kept in a file. */
 export class PrivateWords {
   private readonly hashes: Set<string>;
+  /** Those of them that have masked something. */
+  readonly met = new Set<string>();
 
   constructor(hashes: string[] = []) {
     this.hashes = new Set(hashes);
@@ -84,11 +86,15 @@ export class PrivateWords {
   /** How many words, from this one on, were private. */
   private matchAt(words: string[], at: number): number {
     for (let length = Math.min(PHRASE_WORDS, words.length - at); length > 0; length--)
-      if (this.hashes.has(hashOf(...words.slice(at, at + length)))) return length;
+      if (this.meets(hashOf(...words.slice(at, at + length)))) return length;
     const word = words[at] ?? '';
     for (let length = AFFIX_CHARS; length < Math.min(word.length, MAX_WORD_CHARS); length++)
-      if ([word.slice(0, length), word.slice(-length)].some((part) => this.hashes.has(hashOf(part))))
-        return 1;
-    return Number(this.hashes.has(EVERY_WORD));
+      if ([word.slice(0, length), word.slice(-length)].some((part) => this.meets(hashOf(part)))) return 1;
+    return Number(this.meets(EVERY_WORD));
+  }
+
+  private meets(hash: string): boolean {
+    if (this.hashes.has(hash)) this.met.add(hash);
+    return this.hashes.has(hash);
   }
 }

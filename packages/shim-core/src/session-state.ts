@@ -44,13 +44,20 @@ const PRIVATE_SUFFIX = '.private.jsonl';
 
 const hashesIn = (lines: JsonObject[]) => lines.flatMap(({ hashes }) => asArray(hashes).map(String));
 
+const privateFiles = (dataDir: string) =>
+  listDir(dataPath(dataDir, 'sessions'))
+    .filter((name) => name.endsWith(PRIVATE_SUFFIX))
+    .map((name) => dataPath(dataDir, 'sessions', name));
+
+/** Of every session that still has a journal. */
+export const journalledPrivateHashes = (dataDir: string): string[] =>
+  hashesIn(privateFiles(dataDir).flatMap(readLines));
+
 /** A tool is not told which session calls it, so it masks the words of each that was at work in the project today. */
 export function recentPrivateWords(dataDir: string, project: Project): PrivateWords {
   const isRecent = (path: string) =>
     (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.now() - DAY_MS;
-  const lines = listDir(dataPath(dataDir, 'sessions'))
-    .filter((name) => name.endsWith(PRIVATE_SUFFIX))
-    .map((name) => dataPath(dataDir, 'sessions', name))
+  const lines = privateFiles(dataDir)
     .filter((path) => isRecent(path) || isRecent(path.replace(PRIVATE_SUFFIX, '.jsonl')))
     .flatMap(readLines);
   return new PrivateWords(hashesIn(lines.filter((line) => line.project === shortHash(project.key))));

@@ -21,9 +21,12 @@ const HELD = `SELECT f.id, f.content, f.created_at AS at, f.labels ->> 'machine'
   FROM sessions s JOIN frames f ON f.session = s.no JOIN projects p ON p.no = s.project
   WHERE s.id IN ${LIST} AND s.host = '${DOCUMENT_HOST}' AND p.key IN ${LIST}`;
 
-interface HeldPassage {
+export interface HeldPassage {
   id: string;
   content: string;
+}
+
+interface DatedPassage extends HeldPassage {
   at: number;
   machine: string | null;
 }
@@ -41,6 +44,33 @@ function namesOf(settings: Settings, { scope, metadata: { project, cwd } }: Seal
   return [...new Set([...keys.map((each) => each + scope.slice(key.length)), ...path])];
 }
 
+/** A host's memory file has no session, and is named by a label. */
+const nameOf = ({ scope, metadata }: SealedFrame) => scope || (metadata.labels?.mirror_path ?? '');
+
+/** What becomes of each passage, given those that are held of its document under any of its names. */
+export function planAdditions(
+  stores: Store[],
+  passages: SealedFrame[],
+  held: HeldPassage[],
+  names: string[],
+): PlannedPassage[] {
+  // A merge gives a project another key, and its passages keep the ids that they had.
+  const heldIds = new Map(held.map(({ id, content }) => [content, id]));
+  const present = new Set(heldIds.values());
+
+  return passages.map((passage): PlannedPassage => {
+    const id =
+      heldIds.get(passage.content) ??
+      shortHash('passage', passage.metadata.project, nameOf(passage), passage.content);
+    if (present.has(id)) return { id, outcome: 'duplicate', frame: passage };
+    const isBarred = stores.some((store) => (tombstoneOf(store, id) ?? 'replaced') !== 'replaced');
+    const content = isBarred ? undefined : withoutForgotten(stores, passage, names);
+    if (!content) return { id, outcome: 'removed', frame: passage };
+    present.add(id);
+    return { id, outcome: 'added', frame: { ...passage, id, content, summary: summarize(content) } };
+  });
+}
+
 /** What becomes of each passage, and the ids of those that the document has lost. */
 function planPassages(
   { settings }: Memory,
@@ -49,24 +79,12 @@ function planPassages(
 ): { planned: PlannedPassage[]; stale: string[] } {
   const [first] = passages;
   if (!first) return { planned: [], stale: [] };
-  const { scope, metadata } = first;
+  const { metadata } = first;
   const keys = JSON.stringify(keysOf(settings, metadata.project));
   const names = namesOf(settings, first);
-  const held = stores.flatMap((store) => store.all<HeldPassage>(HELD, JSON.stringify(names), keys));
-  // A merge gives a project another key, and its passages keep the ids that they had.
-  const heldIds = new Map(held.map(({ id, content }) => [content, id]));
-  const present = new Set(heldIds.values());
-
-  const planned = passages.map((passage): PlannedPassage => {
-    const id = heldIds.get(passage.content) ?? shortHash('passage', metadata.project, scope, passage.content);
-    if (present.has(id)) return { id, outcome: 'duplicate', frame: passage };
-    const isBarred = stores.some((store) => (tombstoneOf(store, id) ?? 'replaced') !== 'replaced');
-    const content = isBarred ? undefined : withoutForgotten(stores, passage, names);
-    if (!content) return { id, outcome: 'removed', frame: passage };
-    present.add(id);
-    const frame = { ...passage, id, source: DOCUMENT_HOST, content, summary: summarize(content) };
-    return { id, outcome: 'added', frame };
-  });
+  const held = stores.flatMap((store) => store.all<DatedPassage>(HELD, JSON.stringify(names), keys));
+  const sourced = passages.map((passage) => ({ ...passage, source: DOCUMENT_HOST }));
+  const planned = planAdditions(stores, sourced, held, names);
   const current = new Set(planned.map(({ id }) => id));
   const stale = held.filter(({ id }) => !current.has(id));
 
@@ -91,21 +109,25 @@ function planPassages(
 export function storePassages(intake: Intake, passages: SealedFrame[]): Ingested[] {
   const { planned, stale } = planPassages(intake.memory, intake.consulted, passages);
   intake.remove(stale, 'replaced');
-  for (const { id, outcome, frame } of planned) {
-    if (outcome !== 'added') continue;
+  return addPassages(intake, planned);
+}
+
+export function addPassages(intake: Intake, planned: PlannedPassage[]): Ingested[] {
+  return planned.map(({ id, outcome, frame }) => {
+    if (outcome !== 'added') return { id, outcome };
     const removals = intake.changeable.flatMap((store) => liftTombstone(store, id) ?? []);
     recordParagraphs(intake.store, frame);
-    intake.restored(frame);
+    const ingested = intake.restored(frame);
     // A passage has its document's date, and its return must count as later than its removal.
     if (removals.length > 0)
       intake.store.run('UPDATE frames SET revised_at = ? WHERE id = ?', Math.max(...removals) + 1, id);
-  }
-  return planned;
+    return ingested;
+  });
 }
 
 export function recordParagraphs(store: Store, passage: SealedFrame): void {
   for (const paragraph of partsOf(passage).paragraphs)
-    recordOccurrence(store, fingerprintOf(passage.scope, paragraph), passage.id, null);
+    recordOccurrence(store, fingerprintOf(nameOf(passage), paragraph), passage.id, null);
 }
 
 /** A shorter paragraph, such as "Example:", is kept out only of the document that it was forgotten from. */

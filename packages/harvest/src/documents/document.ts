@@ -11,16 +11,20 @@ import { committedAt } from './written-at.js';
 export const MAX_TEXT_BYTES = 32 * 2 ** 20;
 const MAX_PLACE_CHARS = 200;
 
-export function documentOf(input: Input, sections: Section[], title?: string, dated?: number): Notes {
-  const time = dated ?? (input.path ? committedAt(input.path) : undefined);
-  const notes = sections.flatMap(({ place, blocks }) => {
+/** Each opens with its place. */
+export function placedPassages(sections: Section[]): Notes['notes'] {
+  return sections.flatMap(({ place, blocks }) => {
     const section = place && clip(oneLine(place), MAX_PLACE_CHARS);
     return passagesOf(blocks).map((passage) => ({
       text: section ? `${section}\n\n${passage}` : passage,
-      time,
       labels: section ? { section } : undefined,
     }));
   });
+}
+
+export function documentOf(input: Input, sections: Section[], title?: string, dated?: number): Notes {
+  const time = dated ?? (input.path ? committedAt(input.path) : undefined);
+  const notes = placedPassages(sections).map((passage) => ({ ...passage, time }));
   return { kind: 'notes', ...whereIs(input), title, isDocument: true, notes };
 }
 
