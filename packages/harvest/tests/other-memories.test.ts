@@ -39,6 +39,23 @@ function database(name, sql) {
 }
 const itemsAt = (name) => itemsOf(fileInput(box.path(name)));
 
+it("leaves out the placeholders of 0.4's hooks, but not the same words from the user", async () => {
+  const said = (event, text) =>
+    `('[hm session:s2 src:claude-code event:${event} ws:shop] ${text}', 'normal')`;
+  const rows = [
+    said('user-prompt-submit', '(no summary)'),
+    said('stop', 'session ended at 2026-05-01T08:00:00.000Z'),
+    said('pre-compact', '(no summary)'),
+    said('stop', 'session ended at noon, since the token expired'),
+  ];
+  const sql = `DELETE FROM memory_frames; INSERT INTO memory_frames (content, importance) VALUES ${rows}`;
+  database('personal.mind', OLD_HIVE_MIND + sql).close();
+  expect(await harvested(box.path('personal.mind'))).toMatchObject({
+    skipped: 2,
+    texts: ['(no summary)', 'session ended at noon, since the token expired'],
+  });
+});
+
 it('reads a 0.4 store, with its turns under their workspace and none of them personal', async () => {
   database('personal.mind', OLD_HIVE_MIND).close();
   expect(await itemsAt('personal.mind')).toMatchObject([

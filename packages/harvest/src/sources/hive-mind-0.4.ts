@@ -18,6 +18,8 @@ const NAME = 'hive-mind-0.4';
 /** What its hooks put before a message: `[hm session:<id> src:<host> event:<type>] `. */
 const PREFIX = /^\[hm ([^\]]*)\]\s*/;
 const ROLES = { user: /prompt/, assistant: /stop|response/ };
+/** What its hooks stored when they had nothing to say. */
+const PLACEHOLDER = /^(?:session ended at [\d:.TZ-]+|\(no summary\))$/;
 const IDENTITY = ['name', 'role', 'department', 'personality', 'capabilities', 'system_prompt'];
 
 /** It knows a workspace only by its folder's last name. Its `personal.mind` holds any project's turns. */
@@ -40,6 +42,8 @@ function* framesOf(rows: Rows, workspace: string | undefined, archived: Set<stri
     const importance = IMPORTANCE_LEVELS.find((level) => level === row.importance);
 
     if (!importance) yield { kind: 'skipped', reason: 'memories that hive-mind 0.4 had deprecated' };
+    else if (prefix && role !== 'user' && PLACEHOLDER.test(text))
+      yield { kind: 'skipped', reason: "placeholders that hive-mind 0.4's hooks wrote" };
     else if (role) {
       const { messages } = conversationIn(conversations, { id, project }, `${project.key} ${id}`);
       messages.push({ role, text, time });
