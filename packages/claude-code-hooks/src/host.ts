@@ -16,6 +16,7 @@ export const host: HostDescription = {
   ...profile,
   provider: 'Anthropic, or the model provider that Claude Code is set to use',
   configPath: (env) => join(claudeConfigDir(env), 'settings.json'),
+  historyLimit: { days: 30, setting: 'cleanupPeriodDays' },
   format: {
     layout: 'grouped',
     entry: { type: 'command', timeout: 10 },

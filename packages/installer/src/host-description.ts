@@ -99,6 +99,8 @@ export interface HostDescription extends HostBasics {
   configPath(env: Env): string;
   format: ConfigFormat;
   hooks: HookDescription[];
+  /** For a host that deletes old transcripts: after how many days by default, and the key in its config that says so. */
+  historyLimit?: { days: number; setting: string };
   /** What the host would send to a hook during this turn. */
   payload(event: string, turn: RehearsedTurn): JsonObject;
   /** Anything else that decides whether the host runs our hooks. */

@@ -22,6 +22,7 @@ import {
 import { installedCommand, loadPolicy, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { demoLines, runDemo } from './demo.js';
 import { forEachHost } from './each-host.js';
+import { historyLimitLines } from './history-limit.js';
 import { type FoundHost, findHosts, HOSTS } from './hosts.js';
 
 export interface SetupFlags extends CommonOptions, Choices {
@@ -163,6 +164,7 @@ export async function setup(flags: SetupFlags): Promise<void> {
     },
   );
   const ready = found.filter((_, index) => result.hosts[index]?.ok);
+  for (const line of ready.flatMap(({ host }) => historyLimitLines(host, process.env))) tell(line);
   const imported = ready.length > 0 ? await offerImport(ready, flags) : undefined;
 
   const hiveMind = installedCommand(resolveDataDir(), 'hive-mind');

@@ -43,6 +43,16 @@ describe('setup', () => {
     expect(hiveMind('status', '--json').json).toMatchObject({ frames: 2, problems: [], warnings: [] });
   });
 
+  it.each([
+    [undefined, 'deletes its transcripts after 30 days'],
+    [365, 'deletes its transcripts after 365 days'],
+    [0, 'is set to keep no transcripts'],
+  ])('says how long Claude Code keeps history when cleanupPeriodDays is %s', (cleanupPeriodDays, fate) => {
+    giveHostWithHistory();
+    box.write(claudeCode.configPath, `\ufeff${JSON.stringify({ cleanupPeriodDays })}`);
+    expect(hiveMind('setup', '--yes').stderr).toContain(`Claude Code ${fate} ("cleanupPeriodDays"`);
+  });
+
   it.skipIf(IS_WINDOWS)(
     'leaves a hive-mind command that can verify, install and purge without the checkout',
     () => {
