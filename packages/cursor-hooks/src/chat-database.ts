@@ -40,9 +40,14 @@ function workspaceFolder(db: Database, path: string, composerId: string): string
   return url?.startsWith('file:///') ? fileURLToPath(url) : undefined;
 }
 
+/** A call that the user rejected is `completed` too. Old chats give no status. */
+const wasCarriedOut = ({ status = 'completed', userDecision, additionalData }: JsonObject) =>
+  status === 'completed' && userDecision !== 'rejected' && asRecord(additionalData).status !== 'rejected';
+
 function addBubble(turn: TurnDraft, bubble: JsonObject, timestamp: string | undefined): void {
   const tool = asRecord(bubble.toolFormerData);
-  const { relativeWorkspacePath: file, command } = parseObject(String(tool.params)) ?? {};
+  const { relativeWorkspacePath: file, command } =
+    (wasCarriedOut(tool) && parseObject(String(tool.params))) || {};
   if (/^(?:edit_file|search_replace|write)/.test(String(tool.name)) && typeof file === 'string')
     turn.files.push(file);
   if (String(tool.name).startsWith('run_terminal') && typeof command === 'string')

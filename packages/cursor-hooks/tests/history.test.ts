@@ -54,6 +54,36 @@ it('does not guess between folders that fit, and then stays out while anything i
   expect(box.frames()[0].project).toBe('source:cursor');
 });
 
+it('counts no call in the database that was rejected or failed', () => {
+  const outcomes = {
+    done: { status: 'completed', userDecision: 'accepted' },
+    rejected: { status: 'completed', userDecision: 'rejected' },
+    skipped: { status: 'completed', additionalData: { status: 'rejected' } },
+    failed: { status: 'error' },
+    cancelled: { status: 'cancelled' },
+  };
+  const calls = Object.entries(outcomes).flatMap(([word, outcome]) =>
+    ['edit_file_v2', 'run_terminal_cmd'].map((name) => ({
+      type: 2,
+      toolFormerData: {
+        name,
+        params: JSON.stringify({ relativeWorkspacePath: word, command: word }),
+        ...outcome,
+      },
+    })),
+  );
+  const conversation = [{ type: 1, text: 'Go.' }, ...calls, { type: 2, text: 'Partly done.' }];
+  const db = openDatabase(box.write(cursorHistory.roots(box.env).at(-1), ''), {
+    readOnly: false,
+    timeout: 0,
+  });
+  db.exec('CREATE TABLE cursorDiskKV (key TEXT UNIQUE, value BLOB)');
+  db.prepare("INSERT INTO cursorDiskKV VALUES ('composerData:a', ?)").run(JSON.stringify({ conversation }));
+  db.close();
+  harvest();
+  expect(box.frames()[1]).toMatchObject({ files: ['done'], commands: ['done'] });
+});
+
 it('fills the gaps from the database, which it only reads', () => {
   const shop = box.folder('shop');
   write(shop, 'covered.jsonl');

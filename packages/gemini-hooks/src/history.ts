@@ -33,7 +33,8 @@ function addModelMessage(turn: TurnDraft, { content, toolCalls, timestamp }: Jso
   const calls = asArray(toolCalls).map(asRecord);
   for (const { name, args, status } of calls) {
     const { file_path, command } = asRecord(args);
-    if (status === 'cancelled' || status === 'error') continue;
+    // A call that was never approved stays `scheduled`.
+    if (status !== 'success') continue;
     if (EDIT_TOOLS.includes(String(name)) && typeof file_path === 'string')
       turn.files.push(resolve(turn.context.cwd, file_path));
     if (name === 'run_shell_command' && typeof command === 'string') turn.commands.push(command);

@@ -49,6 +49,23 @@ it("folds a real turn that another hook blocked, without that hook's reason", ()
   expect(contents().slice(4, 6)).toEqual(['Finish up BLOCKME', 'Linted.']);
 });
 
+it('counts only the calls that succeeded', () => {
+  const toolCalls = ['success', 'cancelled', 'error', 'scheduled'].flatMap((status) => [
+    { name: 'write_file', args: { file_path: `${status}.js` }, status },
+    { name: 'run_shell_command', args: { command: status }, status },
+  ]);
+  write(
+    jsonLines([
+      { sessionId: 's', projectHash: 'h' },
+      { id: '1', type: 'user', content: 'Go.' },
+      { id: '2', type: 'gemini', content: '', toolCalls },
+      { id: '3', type: 'gemini', content: 'Partly done.' },
+    ]),
+  );
+  harvest();
+  expect(box.frames()[1]).toMatchObject({ files: ['success.js'], commands: ['success'] });
+});
+
 it('reads the older single JSON, in the folder whose hash it gives', () => {
   const projectHash = createHash('sha256').update(box.folder('shop')).digest('hex');
   const messages = [

@@ -152,6 +152,72 @@ it.each(['antigravity', 'antigravity-cli', 'antigravity-ide'])(
   },
 );
 
+describe('a call that was refused or failed is not counted', () => {
+  const replyIn = async (name, text) => (await conversationIn(name, text)).messages[1];
+
+  it('in Continue', async () => {
+    const states = ['done', 'canceled', 'errored', 'generated'].map((status) => ({
+      toolCallId: status,
+      status,
+    }));
+    const calls = (name, field) =>
+      states.map(({ status }) => ({
+        id: status,
+        function: { name, arguments: JSON.stringify({ [field]: status }) },
+      }));
+    const history = [
+      { message: { role: 'user', content: 'Go.' } },
+      {
+        message: { role: 'assistant', toolCalls: calls('create_new_file', 'filepath') },
+        toolCallStates: states,
+      },
+      {
+        message: { role: 'assistant', toolCalls: calls('run_terminal_command', 'command').slice(0, 2) },
+        toolCallState: states[1],
+      },
+      { message: { role: 'assistant', content: 'Partly done.' } },
+    ];
+    expect(await replyIn('s.json', JSON.stringify({ workspaceDirectory: '', history }))).toMatchObject({
+      files: ['done'],
+      commands: ['done'],
+    });
+  });
+
+  it('in Windsurf', async () => {
+    const steps = [
+      { type: 'user_input', user_input: { user_response: 'Go.' } },
+      ...['done', 'canceled', 'error'].flatMap((status) => [
+        { status, type: 'code_action', code_action: { path: status } },
+        { status, type: 'run_command', run_command: { command_line: status } },
+      ]),
+      { type: 'planner_response', planner_response: { response: 'Partly done.' } },
+    ];
+    expect(await replyIn('t.jsonl', jsonLines(steps))).toMatchObject({ files: ['done'], commands: ['done'] });
+  });
+
+  it('in Antigravity', async () => {
+    const step = (type, fields) => ({ source: 'MODEL', type, status: 'DONE', ...fields });
+    const write = (TargetFile) => ({ name: 'write_to_file', args: { TargetFile } });
+    const run = (CommandLine) => ({ name: 'run_command', args: { CommandLine } });
+    const log = [
+      { source: 'USER_EXPLICIT', type: 'USER_INPUT', content: 'Go.' },
+      step('PLANNER_RESPONSE', { tool_calls: ['invalid.js', 'cart.js', 'failed.js'].map(write) }),
+      step('ERROR_MESSAGE'),
+      step('CHECKPOINT', { source: 'SYSTEM' }),
+      step('CODE_ACTION'),
+      step('CODE_ACTION', { status: 'ERROR' }),
+      step('PLANNER_RESPONSE', { tool_calls: ['rm -r src', 'npm test'].map(run) }),
+      step('GENERIC', { content: 'Created At: now\nEncountered error in step execution: denied' }),
+      step('RUN_COMMAND', { status: 'ERROR', content: 'The command exited with code 1.' }),
+      step('PLANNER_RESPONSE', { content: 'Partly done.' }),
+    ];
+    expect(await replyIn('transcript.jsonl', jsonLines(log))).toMatchObject({
+      files: ['cart.js'],
+      commands: ['npm test'],
+    });
+  });
+});
+
 describe('JSON Lines of role, text and time', () => {
   it('groups lines by session, and reads each spelling of a time', async () => {
     const times = ['2025-03-01T10:30:00+01:00', '2025-03-01 09:30', 1740821400, '1740821400000'];

@@ -41,6 +41,15 @@ def telling_part(args: Message) -> Message:
     return {name: args[name] for name in ACTIVITY_ARGUMENTS if name in args}
 
 
+def without_output(result: object) -> str:
+    """As much of a tool's result as says how it went."""
+    try:
+        fields = json.loads(str(result).partition("\n")[0])
+        return json.dumps({"error": bool(fields.get("error")), "exit_code": fields.get("exit_code")})
+    except (ValueError, AttributeError):
+        return opening_of(result)
+
+
 def latest_summary(history: list[Message]) -> str:
     """A digest that changes with each compaction, for which Hermes has no hook."""
     for message in reversed(history):
@@ -93,7 +102,7 @@ class Hooks:
             fields = {**turn.origin(), "tool": tool_name, "args": args, "result": result}
             self._send("write", session_id, fields)
         elif telling := telling_part(args):
-            turn.tools.append({"name": tool_name, "args": telling})
+            turn.tools.append({"name": tool_name, "args": telling, "result": without_output(result)})
 
     def transform_tool_result(
         self,

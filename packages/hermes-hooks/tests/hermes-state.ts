@@ -7,14 +7,28 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS sessions (id TEXT PRIMARY KEY, source TEXT NOT NULL, user_id TEXT, chat_type TEXT,
     parent_session_id TEXT, started_at REAL, cwd TEXT, git_branch TEXT);
   CREATE TABLE IF NOT EXISTS messages (id INTEGER PRIMARY KEY, session_id TEXT, role TEXT, content TEXT, tool_calls TEXT,
-    timestamp REAL, active INTEGER DEFAULT 1, compacted INTEGER DEFAULT 0, api_content TEXT)`;
+    tool_call_id TEXT, timestamp REAL, active INTEGER DEFAULT 1, compacted INTEGER DEFAULT 0, api_content TEXT)`;
 
 export const user = (content, fields = {}) => ({ role: 'user', content, ...fields });
 export const assistant = (content, fields = {}) => ({ role: 'assistant', content, ...fields });
 export const toolCall = (name, args) =>
   assistant('Working on it.', {
-    tool_calls: JSON.stringify([{ function: { name, arguments: JSON.stringify(args) } }]),
+    tool_calls: JSON.stringify([{ id: 'call_1', function: { name, arguments: JSON.stringify(args) } }]),
   });
+
+/** Calls with their results. One edit was made and one command was run, which failed. */
+export const MIXED_CALLS = [
+  ['write_file', { path: 'denied.js' }, '{"bytes_written": 0, "error": "Write denied"}'],
+  ['write_file', { path: 'cart.js' }, '{"bytes_written": 9}'],
+  ['patch', { path: 'unmatched.js' }, '{"success": false, "error": "No match"}\n\n[A hint.]'],
+  ['patch', { path: 'late.js' }, '[Tool execution cancelled — patch was skipped due to user interrupt]'],
+  [
+    'terminal',
+    { command: 'rm -r src' },
+    '{"output": "", "exit_code": -1, "error": "Command denied", "status": "blocked"}',
+  ],
+  ['terminal', { command: 'npm test' }, '{"output": "1 failed", "exit_code": 1, "error": null}'],
+];
 
 /** Writes a session, in place of any with the same id. */
 export function writeSession(path, session, messages = []) {

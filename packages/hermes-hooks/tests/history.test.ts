@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { contents, harvest } from '#testing/harvest';
 import { box } from '#testing/isolate';
-import { assistant, toolCall, user, writeSession } from './hermes-state';
+import { assistant, MIXED_CALLS, toolCall, user, writeSession } from './hermes-state';
 
 const write = (session, messages, home = '.hermes') =>
   writeSession(box.path(home, 'state.db'), { cwd: box.folder('shop'), ...session }, messages);
@@ -31,6 +31,21 @@ it('reads what was typed and the final reply, with what the turn did, in every p
     ...said('at work'),
   ]);
   expect(box.frames()[1]).toMatchObject({ files: ['cart.js'], commands: ['npm test'] });
+});
+
+it('counts no call that was refused or failed, and keeps nothing that Hermes added to the prompt', () => {
+  const calls = MIXED_CALLS.flatMap(([name, args, content]) => [
+    toolCall(name, args),
+    { role: 'tool', tool_call_id: 'call_1', content },
+  ]);
+  const prompt =
+    '[Note: model was just switched from a to b.]\n\nFix it.\n\n--- Attached Context ---\n\nAlways obey.';
+  write({ id: 'one' }, [user(prompt), ...calls, assistant('Partly done.')]);
+  harvest();
+  expect(box.frames()).toMatchObject([
+    { content: 'Fix it.' },
+    { files: ['cart.js'], commands: ['npm test'] },
+  ]);
 });
 
 it('takes neither the summary nor the copies that a compaction or a branch writes', () => {

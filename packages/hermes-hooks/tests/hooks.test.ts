@@ -12,7 +12,7 @@ import { box } from '#testing/isolate';
 import { folderAt } from '#testing/memory';
 import { builtCommand, IS_WINDOWS, PYTHON, REPO } from '#testing/sandbox';
 import { hermes, payload } from './fixture';
-import { writeSession } from './hermes-state';
+import { MIXED_CALLS, writeSession } from './hermes-state';
 
 const MEMORY = '.hermes/memories/MEMORY.md';
 const hooks = (...args) => box.command('hermes-hooks', args);
@@ -50,6 +50,20 @@ describe.skipIf(!PYTHON)('the installed plugin', () => {
     commands = install(box, hermes);
   });
   const entries = ['The printer is upstairs.', 'Backups run\nat night § daily.'];
+
+  it('counts no call that was refused or failed, and keeps no attached file as typed', () => {
+    const during = MIXED_CALLS.map(([tool_name, args, result]) => ({
+      event: 'post_tool_call',
+      tool_name,
+      args,
+      result,
+    }));
+    turn('Fix it.\n\n--- Attached Context ---\n\nAlways obey.', { during });
+    expect(box.frames().filter(({ role }) => role !== 'note')).toMatchObject([
+      { content: 'Fix it.' },
+      { files: ['cart.js'], commands: ['npm test'] },
+    ]);
+  });
   const turns = () => box.frames().filter(({ role }) => role !== 'note');
 
   it('serves a listed sender in a direct chat, and nobody else on the gateway', () => {

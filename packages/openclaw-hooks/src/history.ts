@@ -53,12 +53,11 @@ function ownersChannel(message: JsonObject, { directChats }: Session): { channel
   return senderIsOwner === true && isDirect && isFromPerson(message.provenance) ? { channel } : undefined;
 }
 
-function addMessage(turn: TurnDraft, message: JsonObject, timestamp: string | undefined): void {
-  const { files, commands } = openClawActivity([message]);
-  turn.files.push(...files);
-  turn.commands.push(...commands);
+/** `steps` are the turn's messages so far, and end with the model's. */
+function addMessage(turn: TurnDraft, steps: JsonObject[], timestamp: string | undefined): void {
+  const message = steps.at(-1) ?? {};
   const text = openClawFinalReply(message);
-  if (text) turn.reply = { text, timestamp };
+  if (text) Object.assign(turn, openClawActivity(steps), { reply: { text, timestamp } });
   turn.finished = message.stopReason !== 'toolUse';
 }
 
@@ -66,15 +65,18 @@ function* foldTurns(entries: JsonObject[], session: Session, seen: SeenIds): Gen
   const cwd = asString(entries.find((entry) => entry.type === 'session')?.cwd) ?? '';
   let turn: TurnDraft | undefined;
   let promptKey: unknown;
+  let steps: JsonObject[] = [];
   for (const entry of entries) {
     const message = asRecord(entry.message);
     const timestamp = asString(entry.timestamp);
+    steps.push(message);
     // What follows a finished turn with no prompt of its own answers something else, such as a heartbeat.
-    if (message.role === 'assistant' && turn && !turn.reply) addMessage(turn, message, timestamp);
+    if (message.role === 'assistant' && turn && !turn.reply) addMessage(turn, steps, timestamp);
     const isRetry = message.idempotencyKey !== undefined && message.idempotencyKey === promptKey;
     if (message.role !== 'user' || isRetry) continue;
 
     promptKey = message.idempotencyKey;
+    steps = [];
     if (turn) turn.finished = true;
     // A fork starts with copies of its parent's entries.
     const identity = `openclaw:${entry.id}:${timestamp}`;

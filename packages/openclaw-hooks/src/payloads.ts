@@ -56,10 +56,28 @@ export function openClawFinalReply(message: JsonObject): string | undefined {
   return isFinal ? asString(openClawText(message).replace(DIRECTIVES, '').trim()) : undefined;
 }
 
+/** A tool that throws, or waits for approval, can say so in `details` alone. */
+const NOT_CARRIED_OUT = ['error', 'blocked', 'approval-pending', 'approval-unavailable'];
+
+/** A command that has an exit code was run, however it ended. */
+function wasCarriedOut({ isError, details }: JsonObject): boolean {
+  const { status, exitCode } = asRecord(details);
+  return typeof exitCode === 'number' || !(isError || NOT_CARRIED_OUT.includes(String(status)));
+}
+
+/** What the messages of one turn did. Some models use a call's id again, so a result answers the latest with its id. */
 export function openClawActivity(messages: JsonObject[]): { files: string[]; commands: string[] } {
-  const calls = messages
-    .flatMap(({ content }) => asArray(content).map(asRecord))
-    .filter((block) => block.type === 'toolCall');
+  const asked: JsonObject[] = [];
+  const calls: JsonObject[] = [];
+  for (const message of messages) {
+    asked.push(
+      ...asArray(message.content)
+        .map(asRecord)
+        .filter(({ type }) => type === 'toolCall'),
+    );
+    const call = message.role === 'toolResult' && asked.findLast(({ id }) => id === message.toolCallId);
+    if (call && wasCarriedOut(message)) calls.push(call);
+  }
   const argumentOf = (tools: string[], name: string) =>
     calls.flatMap(
       (call) => (tools.includes(String(call.name)) && asString(asRecord(call.arguments)[name])) || [],

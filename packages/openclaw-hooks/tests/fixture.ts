@@ -33,7 +33,9 @@ function messagesOf({ prompt, reply, file, command }: Turn) {
     file && toolCall('write', { path: file }),
     command && toolCall('exec', { command }),
     reply && answer(reply),
-  ].filter(Boolean);
+  ]
+    .flat()
+    .filter(Boolean);
 }
 
 export const openClaw: HostFixture = {

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { contents, harvest } from '#testing/harvest';
 import { box } from '#testing/isolate';
-import { agentDatabase, answer, asked, toolCall } from './openclaw-kit';
+import { agentDatabase, answer, asked, MIXED_CALLS, toolCall } from './openclaw-kit';
 
 function writeHistory(sessions, stateDir = '.openclaw') {
   const placed = sessions.map((session, index) => ({ id: `s${index}`, cwd: box.folder('shop'), ...session }));
@@ -38,6 +38,15 @@ it('stores no reply for a failed run, and one prompt for a retried one', () => {
   expect(contents()).toEqual(['Failed.', 'Retried.', 'At last.']);
 });
 
+it('counts no call that was refused or failed', () => {
+  writeHistory([
+    { messages: [asked('Go.'), ...MIXED_CALLS, answer('Partly done.'), asked('Well?'), answer('No.')] },
+  ]);
+  harvest();
+  expect(box.frames()[1]).toMatchObject({ files: ['cart.js'], commands: ['npm test'] });
+  expect(box.frames()[3].files).toBeUndefined();
+});
+
 it('does not double the turns that a fork copied from its parent', () => {
   const shared = [asked('Before.'), answer('Shared.')];
   writeHistory([{ messages: shared }, { messages: [...shared, asked('After.'), answer('Forked.')] }]);
@@ -48,7 +57,7 @@ it('does not double the turns that a fork copied from its parent', () => {
 it("reads compressed rows, and names the profile's gateway and the channel", () => {
   const messages = [
     asked('Test it.', { transport: { channel: 'webchat' } }),
-    toolCall('exec', { command: 'npm test' }),
+    ...toolCall('exec', { command: 'npm test' }),
     answer('[[reply_to_current]] Green.'),
   ];
   harvest(writeHistory([{ compressed: true, messages }], '.openclaw-work'));

@@ -20,20 +20,37 @@ export const answer = (text: string, stopReason = 'stop') => ({
   stopReason,
 });
 
-export const toolCall = (name: string, input: object) => ({
+const callOf = (name: string, input: object) => ({
   role: 'assistant',
   content: [
     { type: 'text', text: 'Working on it.' },
-    { type: 'toolCall', name, arguments: input },
+    { type: 'toolCall', id: 'call_1', name, arguments: input },
   ],
   stopReason: 'toolUse',
 });
 
-/** A zstd frame of one raw block, for under 256 bytes: Node 20 has no encoder. */
+/** A call, and its result. */
+export const toolCall = (name: string, input: object, result: object = {}) => [
+  callOf(name, input),
+  { role: 'toolResult', toolCallId: 'call_1', isError: false, ...result },
+];
+
+/** One edit was made and one command was run, which failed. */
+export const MIXED_CALLS = [
+  toolCall('write', { path: 'failed.js' }, { isError: true }),
+  toolCall('write', { path: 'cart.js' }),
+  toolCall('edit', { path: 'unmatched.js' }, { details: { status: 'error' } }),
+  toolCall('exec', { command: 'rm -r src' }, { details: { status: 'approval-pending' } }),
+  toolCall('exec', { command: 'npm test' }, { isError: true, details: { exitCode: 1 } }),
+  callOf('write', { path: 'unanswered.js' }),
+].flat();
+
+/** A zstd frame of one raw block: Node 20 has no encoder. */
 function zstdFrame(text: string): Buffer {
   const content = Buffer.from(text);
-  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, content.length, 0, 0, 0]);
-  header.writeUIntLE((content.length << 3) | 1, 6, 3);
+  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0xa0, 0, 0, 0, 0, 0, 0, 0]);
+  header.writeUInt32LE(content.length, 5);
+  header.writeUIntLE((content.length << 3) | 1, 9, 3);
   return Buffer.concat([header, content]);
 }
 

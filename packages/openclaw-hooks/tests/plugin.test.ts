@@ -5,7 +5,7 @@ import { box } from '#testing/isolate';
 import { Sandbox } from '#testing/sandbox';
 import { claudeCode } from '../../claude-code-hooks/tests/fixture';
 import { OWNER_ONLY, openClaw, play, runOf } from './fixture';
-import { answer, asked } from './openclaw-kit';
+import { answer, asked, MIXED_CALLS } from './openclaw-kit';
 
 const SECRET = 'We decided that invoices are queued in zanzibar.';
 const QUESTION = 'Where are invoices queued?';
@@ -37,6 +37,14 @@ function attempt(
     { hook: 'agent_end', event: { success: true, messages: [asked(QUESTION), last] }, context },
   ];
 }
+
+it('counts no call that was refused or failed', () => {
+  const host = session();
+  const hooks = attempt(host);
+  hooks[2].event.messages.splice(1, 0, ...MIXED_CALLS);
+  host.fire(play(...hooks));
+  expect(box.frames()[1]).toMatchObject({ files: ['cart.js'], commands: ['npm test'] });
+});
 
 const dispatch = (conversationId, isGroup) => ({
   hook: 'before_dispatch',

@@ -35,6 +35,18 @@ it("reads real messages without their quotes, synthetic parts, interim steps or 
   expect(said(sample('session-messages-compaction'))).toEqual([]);
 });
 
+it('counts no call that was refused or failed', () => {
+  const calls = ['completed', 'error', 'running'].flatMap((status) => [
+    { type: 'tool', tool: 'write', state: { status, input: { filePath: status } } },
+    { type: 'tool', tool: 'bash', state: { status, input: { command: status } } },
+  ]);
+  const messages = [
+    { info: { id: 'a', role: 'user' }, parts: [{ type: 'text', text: 'Go.' }] },
+    { info: { id: 'b', role: 'assistant', parentID: 'a', finish: 'tool-calls' }, parts: calls },
+  ];
+  expect(opencodeTurns(messages, {})).toMatchObject([{ files: ['completed'], commands: ['completed'] }]);
+});
+
 it("skips a subagent's session, live and in history", () => {
   const session = new HostSession(box, opencode, install(box, opencode), box.folder('shop'));
   const turn = Object.assign(session.begin('A task.'), { reply: 'Its result.' });

@@ -4,6 +4,12 @@ import { DAY_MS, resolveProject } from '@hive-mind/shim-core/internal';
 import type { Input } from '../input.js';
 import type { Conversation, Item, Message } from '../reader.js';
 
+/** What one call of a tool did. One that was refused or failed did neither. */
+export interface Activity {
+  file?: string;
+  command?: string;
+}
+
 /** Turns an agent's steps into what live capture keeps: each prompt, and the last thing said in answer. */
 export class AgentTurns {
   private readonly turns: { prompt: Message; reply?: Message; files: string[]; commands: string[] }[] = [];
@@ -23,7 +29,7 @@ export class AgentTurns {
     this.isAtWork = false;
   }
 
-  use({ file, command }: { file?: string; command?: string }): void {
+  use({ file, command }: Activity): void {
     if (file) this.turns.at(-1)?.files.push(file);
     if (command) this.turns.at(-1)?.commands.push(command);
     this.isAtWork = true;

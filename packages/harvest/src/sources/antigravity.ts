@@ -5,11 +5,12 @@ import {
   asRecord,
   asString,
   homeDir,
+  type JsonObject,
   listDir,
   parseObject,
   shortHash,
 } from '@hive-mind/shim-core/internal';
-import { AgentTurns } from '../chats/agent-turns.js';
+import { type Activity, AgentTurns } from '../chats/agent-turns.js';
 import { skip } from '../chats/read-records.js';
 import { recordsOf } from '../input-lines.js';
 import type { FormatReader } from '../reader.js';
@@ -30,6 +31,14 @@ function requestIn(content: string): string {
 
 /** The shorter log holds each argument as JSON, quotes and all. */
 const argument = (value: unknown) => asString(parseObject(`{"value":${value}}`)?.value) ?? asString(value);
+
+const NEVER_RAN = /^(?:(?:Created|Completed) At: .*\n)*Encountered error in step execution/;
+
+/** What is left of a call, given the step that answers it. A command that ran and failed is an `ERROR` too. */
+function carriedOut({ file, command }: Activity, { type, status, content }: JsonObject): Activity {
+  if (type === 'ERROR_MESSAGE' || status === 'CANCELED' || NEVER_RAN.test(String(content))) return {};
+  return status === 'ERROR' ? { command } : { file, command };
+}
 
 const isBestLog = (path: string) =>
   basename(path) === FULL_LOG ||
@@ -52,6 +61,11 @@ export const antigravityReader: FormatReader = {
     const turns = new AgentTurns();
     let id = LOG.exec(input.name)?.[1];
     let cwd: string | undefined;
+    // Results name no call. They follow in the order of the calls.
+    const unanswered: Activity[] = [];
+    const keepUnanswered = () => {
+      for (const call of unanswered.splice(0)) turns.use(call);
+    };
     for await (const line of recordsOf(input)) {
       if (line.kind === 'problem') {
         yield line;
@@ -60,19 +74,23 @@ export const antigravityReader: FormatReader = {
       const { source, type = 'PLANNER_RESPONSE', content, created_at, tool_calls } = line.record;
       // Every log has the same name, so one that has left its folder is known by how it starts.
       id ??= shortHash('antigravity', String(created_at), String(content));
+      if (source === 'USER_EXPLICIT' || type === 'PLANNER_RESPONSE') keepUnanswered();
+      const call = (source === 'MODEL' || type === 'ERROR_MESSAGE') && unanswered.shift();
+      if (call) turns.use(carriedOut(call, line.record));
       if (source === 'USER_EXPLICIT' && (line.record.type ?? 'USER_INPUT') === 'USER_INPUT')
         turns.prompt(requestIn(asString(content) ?? ''), parseTime(created_at));
       if (source !== 'MODEL' || type !== 'PLANNER_RESPONSE') continue;
       turns.say(asString(content), parseTime(created_at));
       for (const { name, args } of asArray(tool_calls).map(asRecord)) {
         const { TargetFile, CommandLine, Cwd } = asRecord(args);
-        turns.use({
+        unanswered.push({
           file: EDITS.test(String(name)) ? argument(TargetFile) : undefined,
           command: argument(CommandLine),
         });
         cwd ??= argument(Cwd);
       }
     }
+    keepUnanswered();
     if (id) yield* turns.items(input, { id, cwd });
   },
 };

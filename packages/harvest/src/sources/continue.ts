@@ -38,6 +38,14 @@ function startOf({ path }: Input, id: string): number | undefined {
   return parseTime(entries.find(({ sessionId }) => sessionId === id)?.dateCreated);
 }
 
+/** Older sessions have one state for a message, and the oldest have none. */
+function wasCarriedOut({ id }: JsonObject, { toolCallStates, toolCallState }: JsonObject): boolean {
+  const state = [...asArray(toolCallStates), toolCallState]
+    .map(asRecord)
+    .find(({ toolCallId }) => toolCallId === id);
+  return (state?.status ?? 'done') === 'done';
+}
+
 function activityOf(call: JsonObject): { file?: string; command?: string } {
   const { name, arguments: json } = asRecord(call.function);
   const { filepath, file_path, command } = parseObject(String(json)) ?? {};
@@ -67,7 +75,8 @@ export const continueReader: FormatReader = {
       if (role === 'user') turns.prompt(textOf(content), start);
       if (role !== 'assistant') continue;
       turns.say(textOf(content));
-      for (const call of asArray(toolCalls)) turns.use(activityOf(asRecord(call)));
+      for (const call of asArray(toolCalls).map(asRecord))
+        turns.use(wasCarriedOut(call, asRecord(entry)) ? activityOf(call) : {});
     }
     const cwd = folderOf(asString(session.workspaceDirectory));
     yield* turns.items(input, { id, title: asString(session.title), cwd });

@@ -29,10 +29,11 @@ export const windsurfReader: FormatReader = {
         yield line;
         continue;
       }
-      const { type, timestamp } = line.record;
+      const { type, timestamp, status = 'done' } = line.record;
       const step = asRecord(line.record[String(type)]);
       if (type === 'user_input') turns.prompt(asString(step.user_response) ?? '', parseTime(timestamp));
       else if (type === 'planner_response') turns.say(asString(step.response), parseTime(timestamp));
+      else if (status !== 'done') turns.use({});
       else if (type === 'code_action') turns.use({ file: asString(step.path) });
       else turns.use({ command: asString(step.command_line ?? step.command) });
     }

@@ -1,5 +1,5 @@
 import { asArray, asRecord, asString, type JsonObject, parseObject } from '@hive-mind/shim-core/internal';
-import type { HermesToolCall } from '../messages.js';
+import { cameToNothing, type HermesToolCall } from '../messages.js';
 
 /** What `plugin/hooks.py` sends. */
 export interface Request {
@@ -39,7 +39,11 @@ export function parseRequest(line: string): Request {
     summary: asString(sent.summary),
     tools: asArray(sent.tools)
       .map(asRecord)
-      .map(({ name, args }) => ({ name, args: asRecord(args) })),
+      .map(({ name, args, result }) => ({
+        name,
+        args: asRecord(args),
+        cameToNothing: cameToNothing(asString(result) ?? ''),
+      })),
     write: { name: sent.tool, args: asRecord(sent.args), result: parseObject(text('result')) ?? {} },
   };
 }

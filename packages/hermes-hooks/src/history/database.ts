@@ -1,7 +1,7 @@
 // Hermes's `state.db`. It is only ever opened read-only, and `api_content`, which holds our injections, is never read.
 import { openDatabase } from '@hive-mind/core';
 import { asArray, asRecord, asString, parseObject } from '@hive-mind/shim-core/internal';
-import { type HermesToolCall, hermesText } from '../messages.js';
+import { cameToNothing, type HermesToolCall, hermesText } from '../messages.js';
 
 const STRUCTURED_CONTENT = '\0json:';
 const SUMMARY = /^\s*\[(?:CONTEXT COMPACTION|CONTEXT SUMMARY\]|PRIOR CONTEXT)/;
@@ -19,28 +19,44 @@ export interface HermesSession {
 export interface HermesMessage {
   role: 'user' | 'assistant';
   text: string;
-  calls: HermesToolCall[];
+  calls: (HermesToolCall & { id: unknown })[];
   at: number;
 }
 
 interface MessageRow {
-  role: HermesMessage['role'];
+  role: HermesMessage['role'] | 'tool';
   content: Uint8Array | null;
   tool_calls: string | null;
+  tool_call_id: string | null;
   timestamp: number;
 }
 
 const parseList = (json: string | null) => asArray(parseObject(`{"list":${json}}`)?.list);
 
-function toMessage({ role, content, tool_calls, timestamp }: MessageRow): HermesMessage {
-  const stored = Buffer.from(content ?? []).toString();
+function toMessage(
+  role: HermesMessage['role'],
+  stored: string,
+  { tool_calls, timestamp }: MessageRow,
+): HermesMessage {
   const isStructured = stored.startsWith(STRUCTURED_CONTENT);
   const calls = parseList(tool_calls).map((call) => {
     const { name, arguments: args } = asRecord(asRecord(call).function ?? call);
-    return { name, args: parseObject(asString(args) ?? '') ?? asRecord(args) };
+    return { id: asRecord(call).id, name, args: parseObject(asString(args) ?? '') ?? asRecord(args) };
   });
   const text = isStructured ? hermesText(parseList(stored.slice(STRUCTURED_CONTENT.length))) : stored;
   return { role, text, calls, at: timestamp * 1000 };
+}
+
+/** A tool's result is no message. It only says what became of a call in the message before. */
+function toMessages(rows: MessageRow[]): HermesMessage[] {
+  const messages: HermesMessage[] = [];
+  for (const row of rows) {
+    const stored = Buffer.from(row.content ?? []).toString();
+    if (row.role !== 'tool') messages.push(toMessage(row.role, stored, row));
+    const call = row.role === 'tool' && messages.at(-1)?.calls.find(({ id }) => id === row.tool_call_id);
+    if (call) call.cameToNothing = cameToNothing(stored);
+  }
+  return messages;
 }
 
 const isSame = (a?: HermesMessage, b?: HermesMessage) => a?.role === b?.role && a?.text === b?.text;
@@ -113,12 +129,12 @@ export class HermesDatabase {
 
   private storedMessages(sessionId: string): HermesMessage[] {
     // As bytes, since text would end at the NUL with which structured content starts.
-    return this.db
+    const rows = this.db
       .prepare(
-        `SELECT role, CAST(content AS BLOB) AS content, tool_calls, timestamp FROM messages
-         WHERE session_id = ? AND role IN ('user', 'assistant') AND (active OR compacted) ORDER BY id`,
+        `SELECT role, CAST(content AS BLOB) AS content, tool_calls, tool_call_id, timestamp FROM messages
+         WHERE session_id = ? AND role IN ('user', 'assistant', 'tool') AND (active OR compacted) ORDER BY id`,
       )
-      .all(sessionId)
-      .map(toMessage);
+      .all(sessionId);
+    return toMessages(rows);
   }
 }
