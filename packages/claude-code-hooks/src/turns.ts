@@ -49,10 +49,8 @@ export function* foldTurns(records: Iterable<JsonObject>, seen: SeenIds): Genera
     if (type === 'user' && asString(record.sessionId)) {
       const blocks = blocksOf(message.content);
       const text = textOf(blocks);
-      const isFollowing =
-        blocks.some((block) => block.type === 'tool_result') ||
-        record.isMeta ||
-        text.startsWith('[Request interrupted');
+      const isResult = blocks.some((block) => block.type === 'tool_result');
+      const isFollowing = isResult || record.isMeta || text.startsWith('[Request interrupted');
       const isAside = isFollowing || record.isCompactSummary;
       const isRenamed = record.turnPromptId
         ? record.turnPromptId !== turn?.context.turnId
@@ -65,12 +63,11 @@ export function* foldTurns(records: Iterable<JsonObject>, seen: SeenIds): Genera
         turn.undone = rewinds.begin(turn, isAside ? {} : record);
         promptId = record.promptId;
         // Without `turnPromptId`, only its `uuid` shows that a turn is a fork's copy.
-        const name = record.turnPromptId ? undefined : asString(uuid);
-        isCopy = name !== undefined && seen.has(name);
-        hasCopies ||= isCopy;
+        isCopy = !record.turnPromptId && seen.has(String(uuid));
+        hasCopies ||= isCopy || (record.turnPromptId ?? promptId) !== promptId;
         if (!isCopy) yield turn;
-        if (name) seen.add(name);
       }
+      if (typeof uuid === 'string' && !record.turnPromptId && !isResult) seen.add(uuid);
       if (turn) addUserRecord(turn, record, blocks, text);
     } else if (type === 'queue-operation') {
       queue.follow(record, turn);

@@ -48,7 +48,7 @@ it('reads what was said in a real transcript, with its dates, and nothing that a
   write(SAMPLE.replaceAll('"promptId":"', '"promptId":"sub-'), 'session/subagents/agent-1.jsonl');
   expect(harvest()).toMatchObject({ added: 9, duplicates: 0, skipped: 0, errors: 0, problems: [] });
   expect(contents()).toEqual(SAID);
-  expect(box.frames()[1]).toMatchObject({
+  expect(box.frames()[2]).toMatchObject({
     created_at: '2026-12-25T17:24:01.843Z',
     branch: 'main',
     commands: ['ls no-such-file'],

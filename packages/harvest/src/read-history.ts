@@ -7,13 +7,13 @@ import {
   type Settings,
   sealDetails,
   textFingerprint,
-  wordsOfUser,
 } from '@hive-mind/shim-core/internal';
 import { EXCLUDED, type Find, FOLDER_UNKNOWN, type Listener, skipped } from './find.js';
 import type { Histories } from './history-source.js';
 import { destinationOf, projectResolver } from './places.js';
 import { CompactSeenIds } from './seen-ids.js';
 import { readOptions, type TranscriptRef } from './transcripts.js';
+import { learnPrivateWords } from './turn-draft.js';
 
 export interface HistoryJob {
   settings: Settings;
@@ -41,7 +41,7 @@ export function* readHistory(
         if (session.id !== event.sessionId)
           session = { id: event.sessionId, hidden: new PrivateWords(), hasGaps: false };
         const { hidden } = session;
-        for (const text of event.type === 'details' ? wordsOfUser(event) : [event.text]) hidden.learn(text);
+        learnPrivateWords(hidden, event);
         const isUnplaced = !event.cwd && policy.whyNotImportUnplaced();
         const place =
           !isUnplaced && destinationOf(policy, { project: projectOf(event), folder: event.cwd }, into);

@@ -24,13 +24,12 @@ export interface Step {
 
 const SCANNED_CHARS_PER_END = 4000;
 const ERROR_LINES = 4;
-const LAST_LINES = 2;
 const LINE_CHARS = 200;
 const MAX_FAILURES = 10;
 const MENDING_STEPS = 12;
 const NAMES_AN_ERROR =
-  /error|exception|\bfail|fatal|panic|\bERR|denied|refused|not found|no such|cannot|can't|could not|unable to|undefined|invalid|timed out|[✗✖×]/i;
-const REPORTS_NO_ERROR = /\b(?:0|no) (?:error|fail)|^(?:[✓✔]|\(pass\)|ok\b|PASS)/i;
+  /error|exception|\bfail|fatal|panic|\bERR|denied|refused|not found|no such|cannot|can't|could not|unable to|undefined|unknown|invalid|timed out|[✗✖×]|\.\w+:\d+:/i;
+const REPORTS_NO_ERROR = /\b(?:0|no) (?:error|fail)|^(?:[✓✔]|\(pass\)|ok\b|(?:--- )?PASS|=== RUN|hint:)/i;
 
 function errorIn(output: string): string {
   const ends = [
@@ -44,7 +43,10 @@ function errorIn(output: string): string {
     Boolean,
   );
   const named = lines.filter((line) => NAMES_AN_ERROR.test(line) && !REPORTS_NO_ERROR.test(line));
-  const kept = named.length > 0 ? named.slice(0, ERROR_LINES) : lines.slice(-LAST_LINES);
+  const kept =
+    named.length > 0
+      ? named.slice(0, ERROR_LINES)
+      : lines.filter((_, at) => at === 0 || at === lines.length - 1);
   return kept.map((line) => clip(line, LINE_CHARS)).join('\n');
 }
 

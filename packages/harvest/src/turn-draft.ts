@@ -4,6 +4,7 @@ import {
   isWhollyPrivate,
   type Opening,
   oneLine,
+  type PrivateWords,
   roleOf,
   type TurnActivity,
   type TurnDetails,
@@ -140,3 +141,7 @@ export function endOfTurn(turns: TurnDraft[], turnId: string | undefined): TurnA
 }
 
 export const isTurnEvent = (event: TurnEvent | TurnDetails): event is TurnEvent => event.type !== 'details';
+
+export function learnPrivateWords(words: PrivateWords, event: TurnEvent | TurnDetails): void {
+  for (const text of isTurnEvent(event) ? [event.text] : wordsOfUser(event)) words.learn(text);
+}
