@@ -52,14 +52,14 @@ export function* foldTurns(records: Iterable<JsonObject>, seen: SeenIds): Genera
       const isResult = blocks.some((block) => block.type === 'tool_result');
       const isFollowing = isResult || record.isMeta || text.startsWith('[Request interrupted');
       const isAside = isFollowing || record.isCompactSummary;
-      const isRenamed = record.turnPromptId
-        ? record.turnPromptId !== turn?.context.turnId
-        : record.promptId !== undefined && (record.promptId !== promptId || (isCopy && !isAside));
+      const name = record.turnPromptId ?? record.promptId;
+      const lastName = record.turnPromptId ? turn?.context.turnId : promptId;
+      const isRenamed = name !== undefined && (name !== lastName || (isCopy && !isAside));
       const isUnnamed =
         !isAside && (!record.promptId || (turn?.reply && !record.turnPromptId && promptIn(text).text));
       if (isRenamed || isUnnamed || (!turn && !isFollowing)) {
         // A fork stamps the records that it copies with its own `promptId`. Transcripts older than both have `uuid`.
-        turn = beginTurn(record, record.turnPromptId ?? (isRenamed ? record.promptId : uuid));
+        turn = beginTurn(record, isRenamed ? name : uuid);
         turn.undone = rewinds.begin(turn, isAside ? {} : record);
         promptId = record.promptId;
         // Without `turnPromptId`, only its `uuid` shows that a turn is a fork's copy.
