@@ -11,9 +11,7 @@ import {
   findDecisions,
   Graph,
   graphText,
-  opening,
   recordOf,
-  ruling,
   type Source,
   sourcesAt,
 } from '@hive-mind/knowledge';
@@ -65,11 +63,11 @@ function graphClaims(project: string, views: View[]): Claim[] {
 }
 
 function reversalClaims(project: string, views: View[], turns: Map<string, string>): Claim[] {
-  return findDecisions(views).inForce.flatMap(({ record, history }) =>
+  return findDecisions(views).flatMap(({ record, text, history }) =>
     history.map((old) => ({
       kind: 'reversal',
-      claim: `${project}: ${turns.get(record.id)} reverses ${turns.get(old.id)}`,
-      evidence: `${ruling(record)} <= ${opening(old)}`,
+      claim: `${project}: ${turns.get(record.id)} reverses ${turns.get(old.record.id)}`,
+      evidence: `${text} <= ${old.text}`,
     })),
   );
 }

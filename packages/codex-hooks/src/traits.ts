@@ -2,5 +2,8 @@ import type { HostIdentity } from '@hive-mind/shim-core/internal';
 
 export const CODEX: HostIdentity = {
   source: 'codex',
-  traits: { sessionVariable: 'CODEX_THREAD_ID' },
+  traits: {
+    instructionFiles: [['AGENTS.override.md', 'AGENTS.md']],
+    sessionVariable: 'CODEX_THREAD_ID',
+  },
 };

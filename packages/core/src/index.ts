@@ -8,8 +8,11 @@ export {
   notesOfKind,
   priorityOf,
 } from './context/named-notes.js';
-export { decisionsOf, pinnedRecords } from './context/standing.js';
+export { pinnedRecords } from './context/pinned.js';
 export { serve } from './engine.js';
+export { decisionsOf, type Fact, Facts, isRule } from './facts/read.js';
+export { addRule, editRule, judgeRules, listRules, type Rule, ruleText } from './facts/rules.js';
+export { standInsOf } from './facts/stand-ins.js';
 export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';
 export { BulkWriter } from './ingest/bulk-writer.js';
@@ -66,15 +69,11 @@ export {
   type TombstoneRecord,
 } from './reports/listings.js';
 export { conditionOf, type Filter } from './search/filter.js';
-export { lastOf, loadTurns, type Turn } from './search/indexed-frames.js';
-export { WITHDRAWS } from './search/markers.js';
 export { matchingPassage } from './search/passage.js';
-export { quoted, rangesOf } from './search/postings.js';
-export { findReplacements } from './search/replacements.js';
+export { quoted } from './search/postings.js';
 export { type Hit, type SearchOptions, search } from './search/search.js';
 export { rebuildIndex } from './search/term-index.js';
 export { tokenize } from './search/tokenizer.js';
-export { markers } from './search/withdrawals.js';
 export { collectSoon } from './store/collect-soon.js';
 export { documentId } from './store/documents.js';
 export { provenanceOf } from './store/format-1.js';

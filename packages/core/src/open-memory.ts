@@ -1,4 +1,5 @@
 import type { Project, Reader } from '@hive-mind/shim-core/internal';
+import { areFactsCurrent, rebuildFacts } from './facts/record.js';
 import { drain } from './ingest/drain.js';
 import { installedHosts } from './install-records.js';
 import { type DataFolder, Memory, type MemoryOptions } from './memory.js';
@@ -31,7 +32,10 @@ export function openMemory(folder: DataFolder, reader: Reader, options: Partial<
 /** Brings the stores up to date before they are read. One that cannot be written may still be readable. */
 export function catchUp(memory: Memory, here?: Project): StoreError | undefined {
   try {
-    for (const store of memory.existing()) if (!isIndexCurrent(store)) rebuildIndex(store);
+    for (const store of memory.existing()) {
+      if (!isIndexCurrent(store)) rebuildIndex(store);
+      if (!areFactsCurrent(store)) rebuildFacts(store);
+    }
     drain(memory);
     for (const store of memory.existing()) {
       refileFormerKeys(store);

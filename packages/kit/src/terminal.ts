@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { oneLine } from '@hive-mind/shim-core/internal';
 
 /** Results go to stdout. */
 export function print(text: string): void {
@@ -20,15 +21,21 @@ export function report<Result>(
 
 export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 
-/** With no terminal, or when input ends, the answer is no. */
-export async function confirm(question: string, { byDefault = false } = {}): Promise<boolean> {
-  if (!hasTerminal()) return false;
+/** Gives nothing without a terminal, or at Ctrl-C. `draft` is typed already, for the user to edit. */
+export async function ask(question: string, draft = ''): Promise<string | undefined> {
+  if (!hasTerminal()) return undefined;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const ended = new Promise<string>((resolve) => terminal.once('close', () => resolve('no')));
-  const asked = terminal.question(`${question} ${byDefault ? '[Y/n]' : '[y/N]'} `).catch(() => 'no');
-  const answer = (await Promise.race([asked, ended])).trim();
+  const ended = new Promise<undefined>((resolve) => terminal.once('close', () => resolve(undefined)));
+  const asked = terminal.question(`${question} `).catch(() => undefined);
+  terminal.write(oneLine(draft).replace(/\p{Cc}/gu, ''));
+  const answer = await Promise.race([asked, ended]);
   terminal.close();
-  return answer === '' ? byDefault : /^y(?:es)?$/i.test(answer);
+  return answer?.trim();
+}
+
+export async function confirm(question: string, { byDefault = false } = {}): Promise<boolean> {
+  const answer = await ask(`${question} ${byDefault ? '[Y/n]' : '[y/N]'}`);
+  return answer === '' ? byDefault : /^y(?:es)?$/i.test(answer ?? '');
 }
 
 const BAR_WIDTH = 30;

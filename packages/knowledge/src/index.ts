@@ -9,5 +9,4 @@ export { type GraphUpdate, updateGraph } from './graph/update.js';
 export { type Compiled, compileWiki } from './wiki/compile.js';
 export { findDecisions } from './wiki/decisions.js';
 export { listPages, type PageSummary, readPage } from './wiki/pages.js';
-export { opening, ruling } from './wiki/statements.js';
 export { wikiTakeDown } from './wiki/take-down.js';

@@ -2,5 +2,9 @@ import type { HostIdentity } from '@hive-mind/shim-core/internal';
 
 export const OPENCODE: HostIdentity = {
   source: 'opencode',
-  traits: { briefing: 'first-prompt', resumesSilently: true },
+  traits: {
+    instructionFiles: [['AGENTS.md', 'CLAUDE.md']],
+    briefing: 'first-prompt',
+    resumesSilently: true,
+  },
 };

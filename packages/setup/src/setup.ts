@@ -1,4 +1,4 @@
-import { FEATURES } from '@hive-mind/cli';
+import { FEATURES, reviewRules } from '@hive-mind/cli';
 import { countStanding } from '@hive-mind/core';
 import {
   findTranscripts,
@@ -80,7 +80,7 @@ async function showDemoInstead(flags: SetupFlags, found: FoundHost[]): Promise<v
   ]);
 }
 
-type Learned = ImportSummary & { rules: number; decisions: number };
+type Learned = ImportSummary & ReturnType<typeof countStanding>;
 
 async function offerImport(found: FoundHost[], { yes }: SetupFlags): Promise<Learned | undefined> {
   const transcripts = findTranscripts(
@@ -102,10 +102,17 @@ async function offerImport(found: FoundHost[], { yes }: SetupFlags): Promise<Lea
   ) {
     return undefined;
   }
-  return withMemory(FEATURES, async (memory) => ({
-    ...(await harvestWithProgress(memory, transcripts)),
-    ...countStanding(memory),
-  }));
+  return withMemory(FEATURES, async (memory) => {
+    const summary = await harvestWithProgress(memory, transcripts);
+    const { suggestions } = countStanding(memory);
+    const offer = `${count(suggestions, 'thing')} that you have said may be rules. Review them now?`;
+    if (suggestions > 0 && !yes && (await confirm(offer)))
+      await reviewRules(
+        memory,
+        summary.projects.map((key) => ({ key })),
+      );
+    return { ...summary, ...countStanding(memory) };
+  });
 }
 
 function readyLines(ready: FoundHost[]): string[] {
@@ -182,6 +189,7 @@ export async function setup(flags: SetupFlags): Promise<void> {
       "In a project's folder, try:",
       ...table([
         [`  ${hiveMind} briefing`, 'what a new session is told'],
+        [`  ${hiveMind} rules review`, 'choose which of your habits are rules'],
         [`  ${hiveMind} recall <words>`, 'search'],
         [`  ${hiveMind} uninstall`, 'undo this'],
       ]),

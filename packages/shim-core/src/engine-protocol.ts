@@ -15,6 +15,10 @@ export interface Audience {
   seen: string[];
   /** The session's own turns from this time on are in its context too. */
   ownTurnsSince: number;
+  /** How many prompts it had before this one. */
+  prompts?: number;
+  /** Where the host looks for the project's instructions. */
+  instructionFiles?: HostTraits['instructionFiles'];
 }
 
 /** A passage that was injected. Records hold these and never the text, so forgetting a frame leaves no copy. */
@@ -24,6 +28,8 @@ export interface InjectedItem extends Span {
   /** The id of an earlier frame that this one reverses, or of the later one that reverses it. */
   replaces?: string;
   replacedBy?: string;
+  /** What the line is, where its speaker does not say: "asked for in 4 sessions". */
+  remark?: string;
   /** For what a prompt recalled: its turn's score, and the bar that the best turn had to reach. */
   match?: { score: number; bar: number };
 }

@@ -7,10 +7,12 @@ import type { PrivateWords } from './private-words.js';
 import { type Project, resolveProject } from './project.js';
 import { summarize } from './prompt-summarizer.js';
 import {
+  type Author,
   type Kind,
   messageProvenance,
   type Origin,
   type Provenance,
+  type Role,
   type Route,
   roleOf,
   turnProvenance,
@@ -59,7 +61,7 @@ export function encodeInProject(
     turn: isMidTurn && turnId ? id : undefined,
     parent: reply && turnId ? turnFrameId(event, turnId, 'user') : undefined,
     summary: summarize(content),
-    importance: classifyImportance(content, role),
+    importance: importanceOf(content, role, author),
     metadata: {
       project: project.key,
       project_root: project.root,
@@ -75,6 +77,12 @@ export function encodeInProject(
       }),
     },
   };
+}
+
+/** Only the user lays down a rule. */
+export function importanceOf(content: string, role: Role, author: Author): Importance {
+  const importance = classifyImportance(content, role);
+  return importance === 'critical' && author !== 'user' ? 'important' : importance;
 }
 
 export interface Note extends Route {

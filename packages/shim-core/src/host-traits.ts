@@ -12,6 +12,8 @@ export interface HostTraits {
   dropsInjections?: boolean;
   /** A file in the project that the host always reads. Only the `rules_file` setting makes us write it. */
   rulesFile?: { path: string; header: string };
+  /** The project's own instructions to it. Of each list, it reads the first file that exists. */
+  instructionFiles?: string[][];
   /** It talks to other people too, and its own shim knows whose turn each is. */
   isGateway?: boolean;
   /** Its process ends with its session. Any other host's may run on long after a session is closed. */

@@ -21,10 +21,19 @@ export interface Session extends EventContext {
 }
 
 function audienceOf(
-  { source, sessionId, project, cwd }: Session,
-  { seen, compactedAt }: SessionState,
+  { source, sessionId, project, cwd, traits: { instructionFiles } }: Session,
+  { seen, compactedAt, prompts }: SessionState,
 ): Audience {
-  return { host: source, sessionId, project, folder: cwd, seen, ownTurnsSince: compactedAt };
+  return {
+    host: source,
+    sessionId,
+    project,
+    folder: cwd,
+    seen,
+    ownTurnsSince: compactedAt,
+    prompts,
+    instructionFiles,
+  };
 }
 
 function recordInjection(
@@ -67,8 +76,9 @@ export async function recallForPrompt(session: Session, prompt: SealedFrame): Pr
     { moment: 'prompt', listens: true, isOpening: briefingBytes > 0 },
   );
   const { injection } = reply;
-  if ((injection || owesBriefing) && !traits.dropsInjections)
-    journal.record({ seen: idsOf(injection), briefed: true });
+  const told = (injection || owesBriefing) &&
+    !traits.dropsInjections && { seen: idsOf(injection), briefed: true };
+  journal.record({ ...told, prompts: (state.prompts ?? 0) + 1 });
   if (injection) recordInjection(session, injection, prompt.id);
   return reply;
 }

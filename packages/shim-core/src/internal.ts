@@ -21,6 +21,7 @@ export {
   encodeFrame,
   encodeInProject,
   encodeNote,
+  importanceOf,
   type Note,
   sealFrame,
   sealShimFrame,
@@ -56,7 +57,6 @@ export {
   type SealedFrame,
 } from './hook-frame.js';
 export { briefsAtStartAlone, type HostTraits } from './host-traits.js';
-export { findSignal } from './importance-classifier.js';
 export { asArray, asRecord, asString, isRecord, type JsonObject, parseObject } from './json.js';
 export { createLifecycle, type HookResult, type Lifecycle } from './lifecycle.js';
 export { createLogger, DAY_MS, describeError, LOG_LEVELS, type Logger, rotateLog } from './logger.js';
@@ -153,8 +153,10 @@ export {
   writeToSpool,
 } from './spool.js';
 export { withoutAlias } from './ssh-aliases.js';
+export { isQuestion, statementsIn, typedPart } from './statements.js';
 export { answerHook, runStdinHook, type StdinHook } from './stdin-hook.js';
 export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, sleepSync, writeStdout } from './stdio.js';
 export { ownStoreFolder, ownStorePath, storePathFor } from './store-path.js';
 export { characterBoundary, clip, oneLine, type Span, sentences, withoutSpace } from './text.js';
 export { type SealedDetails, sealDetails, wordsOfUser } from './turn-details.js';
+export { typedSentences } from './typed-text.js';

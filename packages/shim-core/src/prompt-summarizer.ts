@@ -1,4 +1,4 @@
-import { findSignal } from './importance-classifier.js';
+import { statementsIn } from './statements.js';
 import { characterBoundary, oneLine, type Span, sentences } from './text.js';
 
 const SUMMARY_CHARS = 240;
@@ -16,8 +16,8 @@ export function passageFrom(text: string, start: number, maxChars: number): Span
 export function keyPassage(text: string, maxChars: number): Span {
   const opening = passageFrom(text, 0, maxChars);
   if (opening.end === text.length) return opening;
-  const signal = findSignal(text, 'user');
-  return signal && signal.end > opening.end ? passageFrom(text, signal.start, maxChars) : opening;
+  const [stated] = statementsIn(text);
+  return stated && stated.end > opening.end ? passageFrom(text, stated.start, maxChars) : opening;
 }
 
 /** A passage on one line, with an ellipsis wherever text was left out. */

@@ -28,6 +28,7 @@ export const KINDS = [
   'skill',
   'identity',
   'awareness',
+  'verdict', // The user has accepted or dismissed a rule of its parent's.
   'workspace',
   'entity',
   'relation',
@@ -88,5 +89,7 @@ const SPEAKER_BY_KIND: Partial<Record<Kind, string>> = {
 /** Whom to credit when a frame is quoted. A prompt that an agent handed us is not known to be the user's. */
 export function speakerOf({ kind, author }: Pick<Provenance, 'kind' | 'author'>): string {
   const role = roleOf(kind);
-  return role === 'user' && author === 'agent' ? 'note' : (SPEAKER_BY_KIND[kind] ?? role);
+  if (role === 'user' && author !== 'user' && author !== 'unknown')
+    return author === 'script' ? 'script' : 'note';
+  return SPEAKER_BY_KIND[kind] ?? role;
 }

@@ -35,6 +35,8 @@ export interface SessionState {
   /** Hashes of the details that have been taken from its transcript. */
   taken: string[];
   isFork?: boolean;
+  /** How many prompts it has had. */
+  prompts?: number;
 }
 
 const readLines = (path: string) =>

@@ -29,7 +29,7 @@ export interface Sealing {
   hasGaps: boolean;
 }
 
-function importanceOf({ kind }: Aside, { importance }: SealedFrame): Importance {
+function importanceOfAside({ kind }: Aside, { importance }: SealedFrame): Importance {
   if (kind === 'prompt' || kind === 'refusal') return importance;
   return kind === 'plan' || kind === 'answer' ? 'important' : 'normal';
 }
@@ -58,7 +58,7 @@ export function sealDetails(details: TurnDetails, sealing: Sealing): SealedDetai
       role: roleOf(kind),
       turn,
       parent: earlierTurnId && turnFrameId(details, earlierTurnId, 'user'),
-      importance: importanceOf(aside, frame),
+      importance: importanceOfAside(aside, frame),
       metadata: { ...frame.metadata, match_by_text: undefined },
     };
   }

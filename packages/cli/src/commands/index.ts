@@ -9,6 +9,7 @@ import { addMaintenanceCommand } from './maintenance.js';
 import { addMcpCommands } from './mcp.js';
 import { addProjectCommands } from './project.js';
 import { addRecallCommands } from './recall.js';
+import { addRuleCommands } from './rules.js';
 import { addSaveCommands } from './save.js';
 import { addStatusCommands } from './status.js';
 
@@ -17,6 +18,7 @@ export function addMemoryCommands(program: Command, inspect?: () => Health): Com
   program.commandsGroup('Memory:');
   addRecallCommands(program);
   addSaveCommands(program);
+  addRuleCommands(program);
   addBrowseCommands(program);
   addProjectCommands(program);
   addForgetCommand(program);

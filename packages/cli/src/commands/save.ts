@@ -34,13 +34,13 @@ function splitToFit(text: string): string[] {
   return parts;
 }
 
-function savedId({ id, saved, reason }: Saved): string {
+export function savedId({ id, saved, reason }: Saved): string {
   if (!saved) throw new UserError(reason);
   if (reason) tell(reason);
   return id;
 }
 
-function reportSaved(options: CommonOptions, text: string, result: object, line: string): void {
+export function reportSaved(options: CommonOptions, text: string, result: object, line: string): void {
   const left_out = whatIsLeftOut(text);
   report(options, { ...result, left_out }, () => (left_out ? [line, left_out] : line));
 }

@@ -1,99 +1,172 @@
 import { type Audience, type Injection, keyPassage, type MemoryRecord } from '@hive-mind/shim-core/internal';
+import { type Fact, Facts, isRule } from '../facts/read.js';
+import { standInsOf } from '../facts/stand-ins.js';
 import type { Memory, View } from '../memory.js';
-import { byTime } from '../store/frames.js';
 import { isOwnTurn, viewsFor } from './audience.js';
-import { compose, type Quote } from './compose.js';
+import { compose, type Quote, sizeOf } from './compose.js';
+import { toldByProject } from './instructions.js';
 import { awarenessNotes, identityNotes } from './named-notes.js';
-import { sessionEndings } from './session-endings.js';
-import { type InForce, inForce, pinnedRecords, RULES_FIRST } from './standing.js';
+import { pinnedRecords } from './pinned.js';
+import { cardOf, quoteCard, recentSessions, type SessionRef } from './session-cards.js';
 
-export const BRIEFING_SIZE = 20;
+export const MAX_PINS = 20;
+const MAX_RULES = 30;
 const AWARENESS_ITEMS = 5;
-const MAX_PASSAGE_CHARS = 420;
-const OPENING_CHARS = 140;
+const CARDS = 3;
+/** So many habits and decisions come before the second card, and as many again after it. */
+const FIRST_FEW = 3;
+const MAX_PASSAGE_CHARS = 300;
+/** What a returning colleague would read. Only what the user asked to be told takes a briefing past it. */
+const ENOUGH_BYTES = 3000;
+/** With the headings and the footer. */
+const FENCE_BYTES = 350;
 
 const HEADINGS = {
   pins: 'Pinned',
   identity: 'About the user',
   awareness: 'Under way',
   rules: 'Standing rules and preferences',
+  habits: 'Often asked for',
   decisions: 'Decisions and notes in force',
   stopped: 'Where work stopped',
   elsewhere: 'Recent work on other branches',
 } as const;
 const HEADING_ORDER: (string | undefined)[] = Object.values(HEADINGS);
 
-const asTheyAre = (records: MemoryRecord[]): InForce[] => records.map((record) => ({ record }));
+const quoteWhole =
+  (heading: string) =>
+  (record: MemoryRecord): Quote => ({ record, heading, locate: () => 0 });
 
-/** What a briefing holds, most important first. Without a `limit`, identity and awareness take no other memory's place. */
-export function briefingQuotes(views: View[], audience: Audience, limit?: number): Quote[] {
-  const identity = identityNotes(views);
-  const awareness = awarenessNotes(views).slice(0, AWARENESS_ITEMS);
-  const size = limit ?? BRIEFING_SIZE + identity.length + awareness.length;
-  const chosen = new Map<string, Quote>();
-  const said = new Set<string>();
-  const add = (heading: string, entries: InForce[]) => {
-    for (const { record, replaces } of entries) {
-      const isOwn = isOwnTurn(audience, record.host, record.session_id, Date.parse(record.created_at));
-      const adds = record.pinned || !(isOwn || said.has(record.content));
-      const earlier = chosen.get(record.id);
-      if (earlier) earlier.replaces ??= replaces;
-      if (!adds || earlier || chosen.size >= size) continue;
-      said.add(record.content);
-      const isEnding = heading === HEADINGS.stopped || heading === HEADINGS.elsewhere;
-      const start =
-        isEnding || heading === HEADINGS.identity || heading === HEADINGS.awareness
-          ? 0
-          : keyPassage(record.content, OPENING_CHARS).start;
-      chosen.set(record.id, { record, heading, replaces, locate: () => start });
-    }
-  };
-  const addEnding = (records: MemoryRecord[] = []) => {
-    const [here, there] = [audience.project.branch, records.find(({ branch }) => branch)?.branch];
-    add(here && there && here !== there ? HEADINGS.elsewhere : HEADINGS.stopped, asTheyAre(records));
-  };
-
-  add(HEADINGS.pins, asTheyAre(pinnedRecords(views)));
-  add(HEADINGS.identity, asTheyAre(identity));
-  add(HEADINGS.awareness, asTheyAre(awareness));
-  // Scripted sessions get the room that interactive ones leave.
-  for (const scripted of [0, 1]) {
-    if (chosen.size >= size) break;
-    const { rules, decisions, replaced } = inForce(views, {
-      host: audience.host,
-      scripted,
-      limit: BRIEFING_SIZE,
-    });
-    const [latest, ...earlier] = sessionEndings(views, audience, scripted).map((records) =>
-      records.filter(({ id }) => !replaced.has(id)),
-    );
-    add(HEADINGS.rules, rules.slice(0, RULES_FIRST));
-    addEnding(latest);
-    add(HEADINGS.decisions, decisions);
-    add(HEADINGS.rules, rules);
-    for (const ending of earlier) addEnding(ending);
-  }
-  return [...chosen.values()];
+function quoteFact(heading: string, { record, start, end, replaces }: Fact & { replaces?: string }): Quote {
+  return { record, heading, replaces, locate: () => start, end };
 }
 
-/** By heading, then by time, with a prompt before its reply. */
-function readingOrder(a: Quote, b: Quote): number {
-  return (
-    HEADING_ORDER.indexOf(a.heading) - HEADING_ORDER.indexOf(b.heading) ||
-    byTime(a.record, b.record) ||
-    Number(a.record.role === 'assistant') - Number(b.record.role === 'assistant')
-  );
+function quotePins(views: View[]): Quote[] {
+  const pins = pinnedRecords(views);
+  const standIns = standInsOf(views, pins);
+  return pins.map((pin) => {
+    const { record = pin, start = keyPassage(pin.content, MAX_PASSAGE_CHARS).start } =
+      standIns.get(pin) ?? {};
+    return {
+      record,
+      heading: HEADINGS.pins,
+      replaces: record === pin ? undefined : pin.id,
+      locate: () => start,
+    };
+  });
+}
+
+function quoteCards(views: View[], audience: Audience): Quote[][] {
+  const { branch } = audience.project;
+  const isElsewhere = (session: SessionRef) => Boolean(branch && session.branch && session.branch !== branch);
+  const cards: Quote[][] = [];
+  // Scripted sessions get the room that interactive ones leave.
+  for (const scripted of [0, 1]) {
+    if (cards.length === CARDS) break;
+    const sessions = recentSessions(views, audience, scripted);
+    // The last on this branch, and then the last of all.
+    for (const session of new Set([
+      ...sessions.filter((each) => !isElsewhere(each)).slice(0, 1),
+      ...sessions,
+    ])) {
+      if (cards.length === CARDS) break;
+      const heading = isElsewhere(session) ? HEADINGS.elsewhere : HEADINGS.stopped;
+      const card = quoteCard(cardOf(views, session), heading, cards.length === 0 ? 1 : 0.7);
+      if (card.length > 0) cards.push(card);
+    }
+  }
+  return cards;
+}
+
+/** What a briefing may hold, most important first. The first `essential` groups are told even past its usual size. */
+export function briefingGroups(
+  views: View[],
+  audience: Audience,
+  decisionCount = 4 * FIRST_FEW,
+): { groups: Quote[][]; essential: number } {
+  const facts = new Facts(views);
+  const isTold = toldByProject(audience);
+  const isNews = ({ record, text }: Fact) =>
+    !isOwnTurn(audience, record.host, record.session_id, Date.parse(record.created_at)) &&
+    !(record.labels?.mirror_of && record.host === audience.host) &&
+    !isTold(text);
+  const stated = [
+    ...facts.rules(MAX_RULES),
+    ...facts.latest(['note', 'decision'], decisionCount),
+    ...facts.latest(['decision'], FIRST_FEW, 1),
+  ];
+  const held = facts.inForce(stated).filter(isNews);
+  const rules = held
+    .filter(isRule)
+    .slice(0, MAX_RULES)
+    .map((fact) => [quoteFact(HEADINGS.rules, fact)]);
+  // What was saved outlasts what was said in passing, and that a choice among the agent's options.
+  const rankOf = ({ record }: Fact) =>
+    record.scripted ? 3 : record.kind === 'answer' ? 2 : Number(record.turn !== undefined);
+  const decisions = held
+    .filter((fact) => !isRule(fact))
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .map((fact) => [quoteFact(HEADINGS.decisions, fact)]);
+  const habits = facts
+    .habits()
+    .filter((habit) => habit.status === 'suggested' && !isTold(habit.text))
+    .map((habit) => [
+      { ...quoteFact(HEADINGS.habits, habit), remark: `asked for in ${habit.sessions} sessions` },
+    ]);
+  const [latest = [], second = [], third = []] = quoteCards(views, audience);
+
+  const essential = [
+    ...quotePins(views),
+    ...identityNotes(views).map(quoteWhole(HEADINGS.identity)),
+    ...awarenessNotes(views).slice(0, AWARENESS_ITEMS).map(quoteWhole(HEADINGS.awareness)),
+  ].map((quote) => [quote]);
+  essential.push(...rules, ...decisions.splice(0, 1), latest);
+  const rest = [
+    ...habits.splice(0, FIRST_FEW),
+    ...decisions.splice(0, FIRST_FEW - 1),
+    second,
+    ...habits.splice(0, FIRST_FEW),
+    ...decisions.splice(0, FIRST_FEW),
+    third,
+    ...decisions,
+  ];
+  return { groups: withoutRepeats([...essential, ...rest]), essential: essential.length };
+}
+
+/** A fact is told under the first heading that has it, and a card keeps the lines that add to those. */
+function withoutRepeats(groups: Quote[][]): Quote[][] {
+  const told: Quote[] = [];
+  const isRepeat = (quote: Quote) =>
+    told.some(
+      ({ record, heading, locate }) =>
+        record.id === quote.record.id && (heading === HEADINGS.pins || locate(0) === quote.locate(0)),
+    );
+  return groups.map((group) => {
+    const fresh = group.filter((quote) => !isRepeat(quote));
+    told.push(...fresh);
+    const [first] = fresh;
+    if (first && first !== group[0] && !first.remark) first.remark = group[0]?.remark;
+    return fresh;
+  });
 }
 
 export function brief(memory: Memory, audience: Audience, maxBytes: number): Injection | undefined {
-  // Chosen first and filtered after: a resumed session needs what is new, not the next twenty.
-  const quotes = briefingQuotes(viewsFor(memory, audience), audience);
-  const groups = quotes.filter(({ record }) => !audience.seen.includes(record.id)).map((quote) => [quote]);
-  return compose({
-    groups,
-    order: readingOrder,
+  const { groups, essential } = briefingGroups(viewsFor(memory, audience), audience);
+  const layout = {
+    order: (a: Quote, b: Quote) => HEADING_ORDER.indexOf(a.heading) - HEADING_ORDER.indexOf(b.heading),
     maxPassageChars: MAX_PASSAGE_CHARS,
     maxBytes,
     dataDir: memory.dataDir,
-  });
+  };
+  const chosen = groups.slice(0, essential);
+  let room = ENOUGH_BYTES - sizeOf(chosen.flat(), MAX_PASSAGE_CHARS) - FENCE_BYTES;
+  for (const group of groups.slice(essential)) {
+    const size = sizeOf(group, MAX_PASSAGE_CHARS);
+    if (size > room) continue;
+    chosen.push(group);
+    room -= size;
+  }
+  // Chosen first and filtered after: a resumed session needs what is new, and not what came next.
+  const unseen = chosen.map((group) => group.filter(({ record }) => !audience.seen.includes(record.id)));
+  return compose({ ...layout, groups: unseen.filter((group) => group.length > 0) });
 }

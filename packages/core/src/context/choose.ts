@@ -1,28 +1,22 @@
 import type { Audience } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
+import { beyondTheCrowd, merged } from '../search/crowding.js';
 import { periodNamedIn } from '../search/dates.js';
 import { barFor, isOnTopic, type Stance, stanceOf } from '../search/gate.js';
-import { isSameTurn, lastOf, type Turn } from '../search/indexed-frames.js';
+import { isSameTurn, lastOf } from '../search/indexed-frames.js';
 import { isNearDuplicate } from '../search/likeness.js';
-import { rangesOf } from '../search/postings.js';
+import { type Condition, rangesOf } from '../search/postings.js';
 import { lookUpQuery, type Query, readablePart } from '../search/query.js';
 import { type Match, namesFile, rank } from '../search/ranking.js';
-import { findReplacements, withdrawalsAbout } from '../search/replacements.js';
 import { ownWork, viewsFor } from './audience.js';
 
 const POSTINGS_PER_TERM = 300;
 const SHORTLIST = 12;
 /** A frame's own words are about this share of its score, at the least. */
 const LEAST_SHARE_OF_BAR = 0.3;
-const MAX_TURNS = 5;
+const MAX_TURNS = 2;
 /** Beside a strong match, a much weaker one is noise. */
 const MIN_SHARE_OF_BEST = 0.55;
-
-export interface Choice {
-  match: Match;
-  /** The later turn that stands in its place. */
-  replacement?: Turn;
-}
 
 /** What the prompt hook makes of a prompt. */
 export interface Verdict {
@@ -32,21 +26,20 @@ export interface Verdict {
   bar: number;
   best?: Match;
   /** Empty when it stays silent. */
-  chosen: Choice[];
+  chosen: Match[];
 }
 
 /** One match for each turn, and of turns that say the same, the latest. */
-function distinctTurns(matches: Match[]): Match[] {
-  const floor = (matches[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
+function distinctTurns(matches: Match[], most = MAX_TURNS, least = MIN_SHARE_OF_BEST): Match[] {
+  const floor = (matches[0]?.score ?? 0) * least;
   const seen: Match[] = [];
   const kept: Match[] = [];
   for (const match of matches) {
-    if (match.score < floor || kept.length === MAX_TURNS) break;
-    if (seen.some((other) => isSameTurn(other, match))) continue;
+    if (match.score < floor || seen.some((other) => isSameTurn(other, match))) continue;
     seen.push(match);
     const twin = kept.find((other) => isNearDuplicate(other, match));
-    if (!twin) kept.push(match);
-    else if (lastOf(match).at > lastOf(twin).at) kept[kept.indexOf(twin)] = match;
+    if (!twin && kept.length < most) kept.push(match);
+    else if (twin && lastOf(match).at > lastOf(twin).at) kept[kept.indexOf(twin)] = match;
   }
   return kept;
 }
@@ -65,23 +58,21 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
 
   const own = new Map(views.map(({ store }) => [store, ownWork(store, audience)]));
   const edited = [...own.values()].flatMap(({ files }) => files);
-  const matches = rank(query, {
-    size: SHORTLIST,
-    minWeight: bar * LEAST_SHARE_OF_BAR,
-    except: ({ store }) => own.get(store)?.frames ?? [],
-    isInPlay: (file) => edited.includes(file) || namesFile(text, file),
-  }).filter((match) => isOnTopic(match) && !own.get(match.store)?.frames.includes(match.frame.no));
+  const find = (asked: Query, only?: Condition) =>
+    rank(asked, {
+      size: SHORTLIST,
+      minWeight: bar * LEAST_SHARE_OF_BAR,
+      only,
+      except: ({ store }) => own.get(store)?.frames ?? [],
+      isInPlay: (file) => edited.includes(file) || namesFile(text, file),
+    }).filter((match) => isOnTopic(match) && !own.get(match.store)?.frames.includes(match.frame.no));
+  const found = find(query);
+  const among = beyondTheCrowd(found);
+  const matches = among
+    ? merged(found, find(lookUpQuery(ranges, text, POSTINGS_PER_TERM, period, among), among))
+    : found;
   const [best] = matches;
-  if (!best || best.score < bar) return { ...silence, best };
 
-  const turns = distinctTurns(matches);
-  const replacements = findReplacements(ranges, turns, (earlier) => [
-    ...matches,
-    ...withdrawalsAbout(ranges, earlier),
-  ]);
-  return {
-    ...silence,
-    best,
-    chosen: turns.map((match) => ({ match, replacement: replacements.get(match) })),
-  };
+  if (!best || best.score < bar) return { ...silence, best };
+  return { ...silence, best, chosen: distinctTurns(matches) };
 }

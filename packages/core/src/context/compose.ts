@@ -13,10 +13,13 @@ import {
 } from '@hive-mind/shim-core/internal';
 
 /** A memory to inject. */
-export interface Quote extends Pick<InjectedItem, 'heading' | 'replaces' | 'replacedBy' | 'match'> {
+export interface Quote
+  extends Pick<InjectedItem, 'heading' | 'replaces' | 'replacedBy' | 'remark' | 'match'> {
   record: MemoryRecord;
   /** Where its passage starts, given the passage's length. */
   locate(chars: number): number;
+  /** Where it ends, at the latest. */
+  end?: number;
   /** Its length, relative to the others'. */
   share?: number;
 }
@@ -43,29 +46,36 @@ export function memoryLine(record: MemoryRecord, item: InjectedItem): string {
   const label = `${record.created_at.slice(0, 10)} ${source} ${record.id}`;
   const files = record.files && ` (edited ${clip(record.files.slice(0, LISTED_FILES).join(', '), 80)})`;
   const fate = item.replacedBy
-    ? ` (outdated, replaced by ${item.replacedBy})`
-    : item.replaces && ` (replaces ${item.replaces})`;
+    ? `outdated, replaced by ${item.replacedBy}`
+    : item.replaces && `replaces ${item.replaces}`;
+  const remarks = [fate, item.remark].filter(Boolean).join('; ');
   return defuse(
     oneLine(
-      `- [${label}] ${speakerOf(record)}${fate ?? ''}: ${quotePassage(record.content, item)}${files ?? ''}`,
+      `- [${label}] ${speakerOf(record)}${remarks && ` (${remarks})`}: ${quotePassage(record.content, item)}${files ?? ''}`,
     ),
   );
 }
 
+function itemOf(
+  { record, locate, end = record.content.length, share = 1, ...marks }: Quote,
+  passageChars: number,
+): InjectedItem {
+  const chars = Math.max(MIN_PASSAGE_CHARS, Math.round(passageChars * share));
+  return { id: record.id, ...marks, ...passageFrom(record.content.slice(0, end), locate(chars), chars) };
+}
+
+export const sizeOf = (quotes: Quote[], passageChars: number): number =>
+  quotes.reduce(
+    (sum, quote) => sum + Buffer.byteLength(memoryLine(quote.record, itemOf(quote, passageChars))) + 1,
+    0,
+  );
+
 function render(quotes: Quote[], passageChars: number, footer: string): Injection {
   const lines: string[] = [];
-  const items = quotes.map(({ record, locate, heading, replaces, replacedBy, match, share = 1 }, index) => {
-    const chars = Math.max(MIN_PASSAGE_CHARS, Math.round(passageChars * share));
-    const item = {
-      id: record.id,
-      heading,
-      replaces,
-      replacedBy,
-      match,
-      ...passageFrom(record.content, locate(chars), chars),
-    };
-    if (heading && heading !== quotes[index - 1]?.heading) lines.push(`## ${heading}`);
-    lines.push(memoryLine(record, item));
+  const items = quotes.map((quote, index) => {
+    const item = itemOf(quote, passageChars);
+    if (quote.heading && quote.heading !== quotes[index - 1]?.heading) lines.push(`## ${quote.heading}`);
+    lines.push(memoryLine(quote.record, item));
     return item;
   });
   return { items, text: fence([...lines, footer]) };

@@ -1,58 +1,75 @@
 import type { Audience, Injection } from '@hive-mind/shim-core/internal';
-import type { Memory } from '../memory.js';
-import { lastOf, type Turn } from '../search/indexed-frames.js';
+import { standInsOf } from '../facts/stand-ins.js';
+import type { Memory, View } from '../memory.js';
+import type { Turn } from '../search/indexed-frames.js';
 import { passageFinder } from '../search/passage.js';
 import type { QueryTerm } from '../search/query.js';
 import { recordsNumbered } from '../store/frames.js';
-import { isOwnTurn } from './audience.js';
-import { type Choice, choose, type Verdict } from './choose.js';
+import { isOwnTurn, viewsFor } from './audience.js';
+import { choose, type Verdict } from './choose.js';
 import { compose, type Quote } from './compose.js';
+import { periodAskedAbout, workDuring } from './periods.js';
+import { namesATopic } from './session-cards.js';
 
-const MAX_PASSAGE_CHARS = 700;
-/** A question is quoted only so that its answer makes sense, and a replaced turn only to say what changed. */
-const ASIDE_SHARE = 0.4;
+const MAX_PASSAGE_CHARS = 400;
+/** A question is quoted only so that its answer makes sense, and a replaced frame only to say what changed. */
+const ASIDE_SHARE = 0.35;
 
-function quoteTurn({ store, frames }: Turn, terms: QueryTerm[], share: number): Quote[] {
-  return recordsNumbered(
+/** The frame that matched, with the prompt that it answers or the reply that answers it. */
+function quoteTurn({ store, frames, frame }: Turn, terms: QueryTerm[]): Quote[] {
+  const other = frames.find(
+    ({ id, kind, turn }) => (frame.kind === 'reply' ? id === turn : kind === 'reply') && id !== frame.id,
+  );
+  const pair = frames.filter((each) => each === frame || (each === other && frame.kind !== 'failure'));
+  const records = recordsNumbered(
     store,
-    frames.map(({ no }) => no),
-  ).map((record, index) => {
-    const isAside = index < frames.length - 1 && record.importance === 'temporary';
-    const own = isAside ? Math.min(share, ASIDE_SHARE) : share;
-    return { record, share: own, locate: passageFinder(record.content, terms) };
+    pair.map(({ no }) => no),
+  );
+  return records.flatMap((record, index) => {
+    const isAside = index < records.length - 1 && record.importance === 'temporary';
+    if (record.id !== frame.id && (record.importance === 'normal' || !namesATopic(record))) return [];
+    return { record, share: isAside ? ASIDE_SHARE : 1, locate: passageFinder(record.content, terms) };
   });
 }
 
-/** The later turn leads, and the earlier one is never given without it. */
-function quoteChoice({ match, replacement }: Choice, terms: QueryTerm[], share: number): Quote[] {
-  if (!replacement) return quoteTurn(match, terms, share);
-  const [now, then] = [lastOf(replacement).id, lastOf(match).id];
-  return [
-    ...quoteTurn(replacement, terms, share).map((quote) =>
-      quote.record.id === now ? { ...quote, replaces: then } : quote,
-    ),
-    ...quoteTurn(match, terms, ASIDE_SHARE * share)
-      .filter(({ record }) => record.id === then || record.importance !== 'temporary')
-      .map((quote) => ({ ...quote, replacedBy: now })),
-  ];
+/** What stands now leads, and what gave way is never quoted without it. */
+function withStandIn(views: View[], quotes: Quote[]): Quote[] {
+  const standIns = standInsOf(
+    views,
+    quotes.map(({ record }) => record),
+  );
+  const later = new Map<string, Quote>();
+  const marked = quotes.map((quote) => {
+    const { record, start, oldStart } = standIns.get(quote.record) ?? {};
+    if (!record) return quote;
+    if (!later.has(record.id))
+      later.set(record.id, { record, replaces: quote.record.id, locate: () => start ?? 0 });
+    return {
+      ...quote,
+      replacedBy: record.id,
+      share: ASIDE_SHARE,
+      locate: oldStart === undefined ? quote.locate : () => oldStart,
+    };
+  });
+  return [...later.values(), ...marked];
 }
 
 export function quoteVerdict(
   memory: Memory,
   audience: Audience,
-  { query, chosen, best, bar }: Verdict,
+  { query, chosen, bar }: Verdict,
   maxBytes: number,
 ): Injection | undefined {
+  const views = chosen.length > 0 ? viewsFor(memory, audience, { linked: true }) : [];
   const held = query.terms.filter(({ postings }) => postings.some((list) => list.length > 0));
   const isKnown = ({ record }: Quote) =>
     audience.seen.includes(record.id) ||
     isOwnTurn(audience, record.host, record.session_id, Date.parse(record.created_at));
-
   // Turns already injected keep their places among the chosen, so that a repeated prompt does not dig up weaker ones.
   const quoted = new Map<string, Quote>();
-  const groups = chosen.flatMap((choice) => {
-    const quotes = quoteChoice(choice, held, choice.match.score / (best?.score ?? 1));
-    for (const quote of quotes) quote.match = { score: choice.match.score, bar };
+  const groups = chosen.flatMap((match) => {
+    const quotes = withStandIn(views, quoteTurn(match, held));
+    for (const quote of quotes) quote.match = { score: match.score, bar };
     const isOldNews = quotes.some((quote) => quote.replaces && isKnown(quote));
     const fresh = quotes.filter((quote) => {
       const earlier = quoted.get(quote.record.id);
@@ -72,5 +89,11 @@ export function recall(
   prompt: string,
   maxBytes: number,
 ): Injection | undefined {
-  return quoteVerdict(memory, audience, choose(memory, audience, prompt), maxBytes);
+  const views = viewsFor(memory, audience);
+  const period = periodAskedAbout(views, prompt);
+  if (!period) return quoteVerdict(memory, audience, choose(memory, audience, prompt), maxBytes);
+  const groups = workDuring(views, audience, period)
+    .map((card) => card.filter(({ record }) => !audience.seen.includes(record.id)))
+    .filter((card) => card.length > 0);
+  return compose({ groups, maxPassageChars: MAX_PASSAGE_CHARS, maxBytes, dataDir: memory.dataDir });
 }

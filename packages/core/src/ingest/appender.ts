@@ -1,4 +1,5 @@
 import { projectOfFrame, type SealedFrame } from '@hive-mind/shim-core/internal';
+import { recordFacts } from '../facts/record.js';
 import { indexFrame } from '../search/term-index.js';
 import { lastFrameNo } from '../store/projects.js';
 import { type SessionSighting, touchSession } from '../store/sessions.js';
@@ -48,8 +49,12 @@ export class Appender {
   settle(): void {
     this.endRun();
     // FTS5 starts a new segment whenever a number goes down, or a statement such as an upsert comes between two rows.
-    for (const { no, frame } of this.unindexed.splice(0).sort((a, b) => a.no - b.no))
-      indexFrame(this.store, no, frame, frame.metadata);
+    const added = this.unindexed.splice(0).sort((a, b) => a.no - b.no);
+    for (const { no, frame } of added) indexFrame(this.store, no, frame, frame.metadata);
+    recordFacts(
+      this.store,
+      added.map(({ no }) => no),
+    );
   }
 
   private runFor(seen: SessionSighting): Run {

@@ -7,6 +7,7 @@ import {
   SAVED_BY_USER,
   type SealedFrame,
 } from '@hive-mind/shim-core/internal';
+import { deniesRule } from '../facts/derive.js';
 import type { Memory } from '../memory.js';
 import { encodeProjectNote } from '../projects/notes.js';
 import { byTime, storedRecords } from '../store/frames.js';
@@ -68,8 +69,9 @@ export function saveAsUser(memory: Memory, encoded: SealedFrame): Saved {
 export function correct(memory: Memory, id: string, text: string, source: string, asked?: Importance): Saved {
   const { record } = memory.require(id);
   const project = { key: record.project, root: record.project_root };
-  const importance = [record.importance, asked].includes('critical') ? 'critical' : 'important';
-
+  const current = lastCorrection(memory, [id]) ?? record;
+  const wasRule = current.importance === 'critical' && current.author !== 'agent';
+  const importance = (wasRule || asked === 'critical') && !deniesRule(text) ? 'critical' : 'important';
   const note = encodeProjectNote(memory, {
     kind: 'correction',
     ...SAVED_BY_USER,
@@ -79,12 +81,16 @@ export function correct(memory: Memory, id: string, text: string, source: string
     cwd: record.cwd,
     importance,
   });
-  if (note.content === record.content) throw new UserError(`That is what ${id} says already.`);
-
+  if (note.content === current.content) throw new UserError(`That is what ${current.id} says already.`);
   // The same words may be a note too, or correct another frame.
-  const saved = saveAsUser(memory, { ...note, id: noteFrameId(`corrects ${id}`, note.content), parent: id });
-  if (record.pinned && memory.find(saved.id)) {
-    setPinned(memory, id, false);
+  const saved = saveAsUser(memory, {
+    ...note,
+    id: noteFrameId(`corrects ${current.id}`, note.content),
+    parent: current.id,
+  });
+  const pinned = [record, current].filter((each) => each.pinned);
+  if (pinned.length > 0 && memory.find(saved.id)) {
+    for (const each of pinned) setPinned(memory, each.id, false);
     setPinned(memory, saved.id, true);
   }
   return saved;

@@ -1,7 +1,7 @@
 import type { MemoryRecord, SealedFrame } from '@hive-mind/shim-core/internal';
+import { recordFacts } from '../facts/record.js';
 import { indexFrame, unindexFrame } from '../search/term-index.js';
 import type { Store } from '../store/store.js';
-import { standingOf } from './standing.js';
 
 const listOrNull = (list: string[] | undefined) => (list?.length ? JSON.stringify(list) : null);
 
@@ -23,9 +23,9 @@ function turnOf({ kind, id, parent, turn }: SealedFrame): string | null {
 export function insertFrame(store: Store, frame: SealedFrame, { no, session, at }: Placement): void {
   const { metadata } = frame;
   store.run(
-    `INSERT INTO frames (no, id, session, kind, turn, origin, author, parent, importance, standing, scripted, match_by_text,
+    `INSERT INTO frames (no, id, session, kind, turn, origin, author, parent, importance, scripted, match_by_text,
        created_at, cwd, branch, files, commands, labels, summary, content)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     no,
     frame.id,
     session,
@@ -35,7 +35,6 @@ export function insertFrame(store: Store, frame: SealedFrame, { no, session, at 
     frame.author,
     frame.parent ?? null,
     frame.importance,
-    standingOf(frame),
     Number(metadata.scripted === true),
 
     Number(metadata.match_by_text === true),
@@ -77,13 +76,12 @@ function updateReply(store: Store, stored: MemoryRecord, frame: SealedFrame): bo
   if (frame.content === stored.content && !didMore) return false;
 
   const no = store.value<number>(
-    `UPDATE frames SET content = ?, summary = ?, importance = ?, standing = ?, created_at = ?, files = ?, commands = ?,
+    `UPDATE frames SET content = ?, summary = ?, importance = ?, created_at = ?, files = ?, commands = ?,
        ${REVISED}
      WHERE id = ? RETURNING no`,
     frame.content,
     frame.summary,
     frame.importance,
-    standingOf(frame),
     at,
     listOrNull(activity.files),
     listOrNull(activity.commands),
@@ -102,29 +100,27 @@ export function updateNote(store: Store, stored: MemoryRecord, frame: SealedFram
   const isSavedAgain = frame.origin === 'save' && frame.metadata.timestamp_iso > stored.created_at;
   if (isAnothers ? stored.author === 'user' : frame.importance === stored.importance && !isSavedAgain)
     return false;
-  return (
-    store.run(
-      `UPDATE frames SET origin = ?, author = ?, importance = ?, standing = ?, ${REVISED} WHERE id = ?`,
-      frame.origin,
-      frame.author,
-      frame.importance,
-      standingOf(frame),
-      Date.parse(frame.metadata.timestamp_iso),
-      stored.id,
-    ) > 0
-  );
+  const no = store.value<number>(
+    `UPDATE frames SET origin = ?, author = ?, importance = ?, ${REVISED} WHERE id = ? RETURNING no`,
+    frame.origin,
+    frame.author,
+    frame.importance,
+    Date.parse(frame.metadata.timestamp_iso),
+    stored.id,
+  ) as number;
+  recordFacts(store, [no]);
+  return true;
 }
 
 /** Gives a stored frame all that another copy of it says. It stays in its session. */
 export function overwriteFrame(store: Store, frame: SealedFrame): void {
   const { metadata } = frame;
   const no = store.value<number>(
-    `UPDATE frames SET content = ?, summary = ?, importance = ?, standing = ?, created_at = ?, files = ?, commands = ?,
+    `UPDATE frames SET content = ?, summary = ?, importance = ?, created_at = ?, files = ?, commands = ?,
        labels = ?, kind = iif(kind = 'prompt' AND ? = 'plan', 'plan', kind), origin = coalesce(nullif(?, 'unknown'), origin), author = ? WHERE id = ? RETURNING no`,
     frame.content,
     frame.summary,
     frame.importance,
-    standingOf(frame),
     Date.parse(metadata.timestamp_iso),
     listOrNull(metadata.files),
     listOrNull(metadata.commands),
@@ -136,6 +132,7 @@ export function overwriteFrame(store: Store, frame: SealedFrame): void {
   ) as number;
   unindexFrame(store, no);
   indexFrame(store, no, frame, metadata);
+  recordFacts(store, [no]);
 }
 
 export function writePin(store: Store, id: string, pinned: boolean): void {

@@ -1,7 +1,9 @@
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
+import { type FactStatus, Facts } from '../facts/read.js';
+import { listRules } from '../facts/rules.js';
 import type { Memory, View } from '../memory.js';
 import { iterateRecords } from '../store/frames.js';
-import { frameRange, IN_RANGE } from '../store/projects.js';
+import { allProjectRows, frameRange, IN_RANGE } from '../store/projects.js';
 import { LIST } from '../store/store.js';
 import type { TombstoneReason } from '../store/tombstones.js';
 
@@ -107,15 +109,19 @@ export function* allTombstones(memory: Memory): Generator<TombstoneRecord> {
   }
 }
 
-/** How many frames a briefing could quote, across all projects. */
-export function countStanding(memory: Memory): { rules: number; decisions: number } {
-  const total = (kind: string) =>
-    memory
-      .existing()
-      .reduce(
-        (sum, store) =>
-          sum + (store.value<number>('SELECT count(*) FROM frames WHERE standing = ?', kind) ?? 0),
-        0,
-      );
-  return { rules: total('rule'), decisions: total('decision') };
+/** How many different facts there are of each kind, across all projects. */
+export function countStanding(memory: Memory): { rules: number; decisions: number; suggestions: number } {
+  const keys = new Set(memory.existing().flatMap((store) => allProjectRows(store).map(({ key }) => key)));
+  const projects = [...keys].map((key) => memory.allViews(key));
+  const rules = projects.flatMap(listRules);
+  const decisions = projects.flatMap((views) =>
+    new Facts(views).latest(['decision', 'note'], Number.MAX_SAFE_INTEGER),
+  );
+  const count = (all: { status: FactStatus }[], wanted: FactStatus) =>
+    all.filter(({ status }) => status === wanted).length;
+  return {
+    rules: count(rules, 'active'),
+    decisions: count(decisions, 'active'),
+    suggestions: count(rules, 'suggested'),
+  };
 }

@@ -12,7 +12,10 @@ export interface IndexedFrame {
   /** Its own id, if it stands alone. */
   turn: string;
   at: number;
-  standing: 'rule' | 'decision' | null;
+  session: number;
+  scripted: number;
+  /** The weightiest fact that it states. */
+  fact: 'rule' | 'note' | 'decision' | null;
   files: string[] | null;
   /** With a space at each end. */
   terms: string;
@@ -35,15 +38,18 @@ export interface Turn {
 const MAX_TURN_FRAMES = 12;
 
 const around = (side: '<' | '>', order: string) => `json((SELECT json_group_array(no) FROM (
-  SELECT n.no FROM frames n WHERE f.turn IS NOT NULL AND n.session = f.session AND (n.created_at, n.no) ${side} (f.created_at, f.no)
+  SELECT n.no FROM frames n WHERE f.turn IS NOT NULL AND n.session = f.session AND n.kind NOT IN ('failure', 'commit', 'title')
+  AND (n.created_at, n.no) ${side} (f.created_at, f.no)
   ORDER BY n.created_at ${order}, n.no ${order} LIMIT CAST(?1 AS INTEGER))))`;
 
 const LOAD = `SELECT json_group_array(json_object(
     'no', f.no, 'id', f.id, 'parent', f.parent, 'kind', f.kind, 'author', f.author, 'turn', coalesce(f.turn, f.id),
-    'at', f.created_at, 'standing', f.standing, 'files', json(f.files), 'terms', ' ' || t.c0 || ' ',
+    'at', f.created_at, 'session', f.session, 'scripted', f.scripted,
+    'fact', (SELECT max(kind) FROM facts WHERE frame = f.no AND kind IN ('rule', 'note', 'decision')), 'files', json(f.files), 'terms', ' ' || t.c0 || ' ',
     'before', ${around('<', 'DESC')}, 'after', ${around('>', 'ASC')},
     'members', json((SELECT json_group_array(no) FROM (SELECT m.no FROM frames m
-      WHERE (m.id = f.turn OR (m.turn = f.turn AND m.turn <> m.id)) AND +m.session = f.session LIMIT ${MAX_TURN_FRAMES})))))
+      WHERE (m.id = f.turn OR (m.turn = f.turn AND m.turn <> m.id)) AND +m.session = f.session
+        AND m.kind NOT IN ('failure', 'commit', 'title', 'summary') LIMIT ${MAX_TURN_FRAMES})))))
   FROM frames f JOIN frame_terms_content t ON t.id = f.no WHERE f.no IN ${LIST} AND ${RECALLABLE}`;
 
 const inTurnOrder = (a: IndexedFrame, b: IndexedFrame) =>
@@ -85,11 +91,6 @@ export class LoadedFrames {
     for (const frame of frames) this.frames.set(frame.no, frame);
     return frames;
   }
-}
-
-export function loadTurns(store: Store, numbers: number[]): Turn[] {
-  const loaded = new LoadedFrames(store, numbers);
-  return loaded.wanted.map((frame) => ({ store, frame, frames: loaded.turnOf(frame) }));
 }
 
 export const lastOf = ({ frames }: Turn): IndexedFrame => frames[frames.length - 1] as IndexedFrame;

@@ -1,5 +1,5 @@
 import type { Period } from './dates.js';
-import { postingsOf, quoted, type Range } from './postings.js';
+import { type Condition, postingsOf, quoted, type Range } from './postings.js';
 import { tokenizeWords } from './tokenizer.js';
 import { specificity, WORKADAY_SPECIFICITY } from './vocabulary.js';
 
@@ -63,10 +63,16 @@ function estimateHolders(postings: number[], { first, last }: Range, depth: numb
   return (depth * (last - first)) / (last - first - (postings.at(-1) ?? 0) + 1);
 }
 
-export function lookUpQuery(ranges: Range[], text: string, depth: number, period?: Period): Query {
+export function lookUpQuery(
+  ranges: Range[],
+  text: string,
+  depth: number,
+  period?: Period,
+  among?: Condition,
+): Query {
   const chosen = chooseTerms(text);
   const expressions = chosen.map((term) => quoted(term.text));
-  const found = ranges.map((range) => postingsOf(range, expressions, depth));
+  const found = ranges.map((range) => postingsOf(range, expressions, depth, among));
   const frames = ranges.reduce((sum, { first, last }) => sum + last - first, PRIOR_FRAMES);
 
   const terms = chosen.map(({ text, worth, telling }, index) => {

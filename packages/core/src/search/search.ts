@@ -1,23 +1,20 @@
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
+import { standInsOf } from '../facts/stand-ins.js';
 import type { View } from '../memory.js';
 import { byTime, containing, FROM_FRAMES, recordsNumbered, selectRecords } from '../store/frames.js';
 import { IN_RANGE } from '../store/projects.js';
 import { RECALLABLE } from '../store/readable.js';
 import type { Store } from '../store/store.js';
+import { beyondTheCrowd, merged } from './crowding.js';
 import { periodNamedIn } from './dates.js';
 import { conditionOf, type Filter } from './filter.js';
-import { lastOf, type Turn } from './indexed-frames.js';
 import { type Condition, type Range, rangesOf } from './postings.js';
-import { lookUpQuery, readablePart } from './query.js';
+import { lookUpQuery, type Query, readablePart } from './query.js';
 import { type Match, namesFile, rank, type Signals } from './ranking.js';
-import { findReplacements, withdrawalsAbout } from './replacements.js';
 import { isLoneIdeograph } from './tokenizer.js';
 
 const MIN_SHORTLIST = 50;
 const POSTINGS_PER_TERM = 2000;
-/** Only so many of the best hits are checked for a later turn that replaces them. */
-const CHECKED_HITS = 10;
-
 export interface Hit extends MemoryRecord {
   score: number;
   /** The id of the later frame that stands in this one's place. */
@@ -50,51 +47,56 @@ function passes(store: Store, no: number, only: Condition | undefined): boolean 
   );
 }
 
-/** Mere talk often sounds like a reversal, so only a decision or an edit is ranked above the hit that it replaces. */
-const settlesSomething = ({ frames }: Turn) => frames.some(({ standing, files }) => standing || files);
-
 /** A search that someone asked for, so it has no gate. The query is text, never syntax. */
 export function search(views: View[], text: string, options: SearchOptions): Hit[] {
   const { limit, explain } = options;
   const [ranges, only] = [rangesOf(views), conditionOf(options)];
-  const query = lookUpQuery(ranges, text, POSTINGS_PER_TERM, periodNamedIn(readablePart(text), ranges));
+  const period = periodNamedIn(readablePart(text), ranges);
+  const query = lookUpQuery(ranges, text, POSTINGS_PER_TERM, period);
   if (query.terms.every((term) => isLoneIdeograph(term.text)))
-    return searchLiterally(ranges, text.trim(), limit, only);
+    return withStandIns(views, searchLiterally(ranges, text.trim(), limit, only), options);
 
   // An answer may share no word with the question that it follows. But one word alone asks where that word is.
   const isQuestion = text.trim().includes(' ') && query.terms.length > 1;
   const size = Math.max(MIN_SHORTLIST, limit);
-  const matches = rank(query, { size, only, isInPlay: (file) => namesFile(text, file) }).filter(
-    ({ store, frame, signals }) =>
-      signals.words + signals.date + (isQuestion ? signals.neighbours : 0) > 0 &&
-      passes(store, frame.no, only),
-  );
-  const checked = matches.slice(0, CHECKED_HITS);
-  const replacements = findReplacements(ranges, checked, (earlier) => [
-    ...matches,
-    ...earlier.flatMap((turn) => withdrawalsAbout(ranges, [turn])),
-  ]);
+  const find = (asked: Query, among?: Condition) =>
+    rank(asked, { size, only: only ?? among, isInPlay: (file) => namesFile(text, file) }).filter(
+      ({ store, frame, signals }) =>
+        signals.words + signals.date + (isQuestion ? signals.neighbours : 0) > 0 &&
+        passes(store, frame.no, only) &&
+        passes(store, frame.no, among),
+    );
+  const found = find(query);
+  const among = beyondTheCrowd(found);
+  const matches = among
+    ? merged(found, find(lookUpQuery(ranges, text, POSTINGS_PER_TERM, period, among), among))
+    : found;
 
-  const hits = new Map<string, Hit>();
-  const add = (store: Store, no: number, fields: Omit<Hit, keyof MemoryRecord>) => {
-    for (const record of recordsNumbered(store, [no]))
-      hits.set(record.id, { ...record, ...fields, ...hits.get(record.id) });
-  };
-  for (const match of matches) {
-    if (hits.size >= limit) break;
-    const score = rounded(match.score);
-    const later = replacements.get(match);
-    const addLater = () => {
-      if (later && passes(later.store, lastOf(later).no, only))
-        add(later.store, lastOf(later).no, { score, replaces: match.frame.id });
-    };
-    if (later && [match, later].some(settlesSomething)) addLater();
-    add(match.store, match.frame.no, {
-      score,
-      ...(later && { replaced_by: lastOf(later).id }),
+  const hits = matches.slice(0, limit).flatMap((match) =>
+    recordsNumbered(match.store, [match.frame.no]).map((record) => ({
+      ...record,
+      score: rounded(match.score),
       ...(explain && { explanation: explanationOf(match) }),
-    });
-    addLater();
+    })),
+  );
+  return withStandIns(views, hits, options);
+}
+
+/** A hit that has been replaced is marked, and follows what replaced it. */
+export function withStandIns(views: View[], found: Hit[], { limit, ...filter }: SearchOptions): Hit[] {
+  const standIns = standInsOf(views, found);
+  const only = conditionOf(filter);
+  const isWanted = ({ id }: MemoryRecord) =>
+    !only ||
+    views.some(({ store }) =>
+      store.value(`SELECT 1 ${FROM_FRAMES} WHERE f.id = ? AND ${only.sql}`, id, ...only.params),
+    );
+  const hits = new Map<string, Hit>();
+  const add = (hit: Hit) => hits.set(hit.id, { ...hit, ...hits.get(hit.id) });
+  for (const hit of found) {
+    const later = standIns.get(hit)?.record;
+    if (later && isWanted(later)) add({ ...later, score: hit.score, replaces: hit.id });
+    add({ ...hit, ...(later && { replaced_by: later.id }) });
   }
   return [...hits.values()].slice(0, limit);
 }

@@ -1,8 +1,8 @@
-import { type Kind, roleOf, type TurnActivity } from '@hive-mind/shim-core/internal';
+import type { Kind, TurnActivity } from '@hive-mind/shim-core/internal';
 import { parseList } from '../store/frames.js';
 import type { Store } from '../store/store.js';
+import { ASKS } from './markers.js';
 import { TOKENIZER_VERSION, tokenize } from './tokenizer.js';
-import { markers } from './withdrawals.js';
 
 export function indexFrame(
   store: Store,
@@ -10,8 +10,7 @@ export function indexFrame(
   { content, kind }: { content: string; kind: Kind },
   { files = [], commands = [] }: TurnActivity,
 ): void {
-  // A document that says "we switched to" takes back nothing that the user decided.
-  const marks = kind === 'passage' ? '' : markers(content, roleOf(kind));
+  const marks = kind !== 'passage' && content.includes('?') ? ` ${ASKS}` : '';
   const terms = tokenize([content, ...files, ...commands].join('\n')).join(' ') + marks;
   store.run('INSERT INTO frame_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', no, terms);
 }

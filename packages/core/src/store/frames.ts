@@ -1,7 +1,7 @@
 import { frameTypeOf, type MemoryRecord, roleOf } from '@hive-mind/shim-core/internal';
 import { foldCase } from '../fold-case.js';
 import { READABLE } from './readable.js';
-import type { SqlValue, Store } from './store.js';
+import { LIST, type SqlValue, type Store } from './store.js';
 
 type AsStored =
   | 'id'
@@ -94,6 +94,17 @@ export function recordsNumbered(store: Store, numbers: number[]): MemoryRecord[]
     store,
     'JOIN json_each(?) wanted ON wanted.value = f.no ORDER BY wanted.key',
     JSON.stringify(numbers),
+  );
+}
+
+/** Those that the reader may not see are missing. */
+export function recordsByNumber(store: Store, numbers: number[]): Map<number, MemoryRecord> {
+  if (numbers.length === 0) return new Map();
+  const query = `${SELECT_RECORDS.replace('SELECT', 'SELECT f.no,')} AND ${READABLE} WHERE f.no IN ${LIST}`;
+  return new Map(
+    store
+      .all<FrameRow & { no: number }>(query, JSON.stringify(numbers))
+      .map(({ no, ...row }) => [no, toRecord(row)]),
   );
 }
 

@@ -117,3 +117,11 @@ export const allProjectRows = (store: Store): ProjectRow[] => selectProjects(sto
 
 export const projectRowsNumbered = (store: Store, numbers: number[]): ProjectRow[] =>
   selectProjects(store, `WHERE no IN ${LIST}`, JSON.stringify(numbers));
+
+/** The rows of a frame's project: each clone has one. */
+export function siblingProjects(store: Store, no: number): number[] {
+  return store.numbers(
+    'SELECT no FROM projects WHERE key = (SELECT key FROM projects WHERE no = CAST(? AS INTEGER) >> 32)',
+    no,
+  );
+}

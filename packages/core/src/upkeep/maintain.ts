@@ -1,3 +1,4 @@
+import { rebuildFacts } from '../facts/record.js';
 import { drain } from '../ingest/drain.js';
 import type { Memory } from '../memory.js';
 import { rebuildIndex } from '../search/term-index.js';
@@ -54,8 +55,10 @@ export function maintain(memory: Memory, steps: MaintenanceSteps): MaintenanceRe
     pruneSessionFiles(memory.dataDir);
   }
   if (steps.retention) report.expired = expire(memory);
-  if (steps.reindex)
+  if (steps.reindex) {
     report.reindexed = memory.existing().reduce((sum, store) => sum + rebuildIndex(store), 0);
+    for (const store of memory.existing()) rebuildFacts(store);
+  }
   const unscrubbed = scrubFeatures(memory);
   if (unscrubbed.length > 0) report.unscrubbed = unscrubbed;
   for (const store of memory.existing()) store.emptyWal();

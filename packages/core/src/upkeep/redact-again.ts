@@ -1,4 +1,5 @@
 import { redact, removeRulesFiles, summarize, textFingerprint } from '@hive-mind/shim-core/internal';
+import { rebuildFacts } from '../facts/record.js';
 import { recordOccurrence } from '../ingest/occurrences.js';
 import { REVISED } from '../ingest/write-frame.js';
 import type { Memory } from '../memory.js';
@@ -71,6 +72,7 @@ function redactStore(memory: Memory, store: Store): number {
     if (changed.length > 0) {
       for (const feature of memory.features) feature.onRemoval?.(store, { projects, ids });
       rebuildIndex(store);
+      rebuildFacts(store);
     }
     return changed.length;
   });

@@ -1,4 +1,4 @@
-import { REVISED } from '../ingest/write-frame.js';
+import { REVISED, writePin } from '../ingest/write-frame.js';
 import type { DataFolder } from '../memory.js';
 import { rebuildIndex, unindexFrame } from '../search/term-index.js';
 import { frameRange, lastFrameNo } from '../store/projects.js';
@@ -48,6 +48,8 @@ export function removeFrames(
   return store.transaction(() => {
     const sessions = new Set<number>();
     const projects = new Set<number>();
+    const corrected = new Map<string, string>();
+    const pins: string[] = [];
     let removed = 0;
     for (const id of ids) {
       const frame = store.get<{
@@ -57,10 +59,13 @@ export function removeFrames(
         changed: number;
         at: number;
         titled: number;
+        corrects: string | null;
+        pinned: number;
       }>(
         `DELETE FROM frames WHERE id = ?
          RETURNING no, session, no >> 32 AS project, max(created_at, revised_at, pinned_at) AS changed,
-           created_at AS at, labels ->> 'title' IS NOT NULL AS titled`,
+           created_at AS at, labels ->> 'title' IS NOT NULL AS titled,
+           iif(kind = 'correction', parent, NULL) AS corrects, pinned`,
         id,
       );
       // The frame may have come from a machine whose clock is ahead.
@@ -68,10 +73,15 @@ export function removeFrames(
       if (!frame) continue;
       if (unindex) unindexFrame(store, frame.no);
       if (frame.titled && reason === 'forgotten') dropTitle(store, frame);
+      if (frame.corrects) corrected.set(id, frame.corrects);
+      if (frame.corrects && frame.pinned) pins.push(id);
       sessions.add(frame.session);
       projects.add(frame.project);
       removed++;
     }
+    // A correction had its pin from the frame that it corrected.
+    const heirOf = (id: string): string => (corrected.has(id) ? heirOf(corrected.get(id) ?? '') : id);
+    for (const id of pins) writePin(store, heirOf(id), true);
     for (const feature of features) feature.onRemoval?.(store, { projects: [...projects], ids, reason });
     // A folder's name can say as much as a frame does.
     for (const no of sessions) {

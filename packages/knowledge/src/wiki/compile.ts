@@ -39,7 +39,7 @@ export interface Compiled {
 function stateOf({ store, projects, key }: ProjectView): string {
   const list = JSON.stringify(projects);
   const frames = store.get(
-    `SELECT count(*), total(f.created_at % 1e9), total(pinned * (f.no % 1e9)), total(length(standing) * (f.no % 1e9)),
+    `SELECT count(*), total(f.created_at % 1e9), total(pinned * (f.no % 1e9)), total(revised_at % 1e9),
        total(octet_length(content))
      FROM sessions s JOIN frames f ON f.session = s.no WHERE s.project IN ${LIST} AND ${READABLE}`,
     list,

@@ -1,4 +1,4 @@
-import { byTime, search } from '@hive-mind/core';
+import { byTime, search, standInsOf } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Entity } from '../graph/entity.js';
@@ -7,7 +7,7 @@ import { propertiesOf, savedFindings } from '../graph/saved-notes.js';
 import { recordOf, sourcesAt } from '../graph/sources.js';
 import { decisionLines, nameOf, quotation, subjectsOf } from './lines.js';
 import { cite, code, dayOf, section, text } from './markdown.js';
-import { opening, outcome, statementAt } from './statements.js';
+import { opening, statementAt } from './statements.js';
 import { turnsOf, type Wiki } from './wiki.js';
 
 const MAX_DECISIONS = 10;
@@ -37,7 +37,7 @@ function statementsAbout(entity: Entity): Statement[] {
     const wasEdited = entity.type === 'file' && record.files?.includes(entity.name);
     const words = statementAt(record, spans);
     if (words) byTurn.set(source.turn, [record, words]);
-    else if (wasEdited) byTurn.set(source.turn, [record, outcome(record) ?? opening(record), true]);
+    else if (wasEdited) byTurn.set(source.turn, [record, opening(record), true]);
   }
   return [...byTurn.values()];
 }
@@ -73,11 +73,10 @@ function propertyLines({ sources, properties }: Entity): string[] {
 }
 
 export function entityPage(wiki: Wiki, entity: Entity): string[] {
-  const { inForce, replacedBy } = wiki.decisions;
   const sources = [...entity.sources.keys()];
   const ids = new Set(sources.map(({ id }) => id));
-  const decisions = inForce
-    .filter(({ record, reply }) => ids.has(record.id) || (reply && ids.has(reply.id)))
+  const decisions = wiki.decisions
+    .filter(({ record }) => ids.has(record.id))
     .filter((decision) => subjectsOf(wiki, decision).includes(entity))
     .slice(0, MAX_DECISIONS);
   const decisionsText = decisions.flatMap((decision) => decisionLines(wiki, decision, entity));
@@ -88,15 +87,19 @@ export function entityPage(wiki: Wiki, entity: Entity): string[] {
     .filter(([{ id }, , isOpening]) => !(isOpening && decisionsText.some((line) => line.includes(id))))
     .sort(([a], [b]) => byTime(b, a))
     .slice(0, MAX_STATEMENTS);
+  const replacedBy = standInsOf(
+    wiki.views,
+    statements.map(([record]) => record),
+  );
   const outdated = statements.flatMap(([record, words]) => {
-    const later = replacedBy.get(record.id)?.record;
+    const later = replacedBy.get(record)?.record;
     return later
       ? `- ${quotation(record, words)} Replaced on ${dayOf(later.created_at)} by ${code(later.id)}.`
       : [];
   });
   const current = (wantsOpening?: true) =>
     statements
-      .filter(([{ id }, , isOpening]) => !replacedBy.has(id) && isOpening === wantsOpening)
+      .filter(([record, , isOpening]) => !replacedBy.has(record) && isOpening === wantsOpening)
       .map(([record, words]) => `- ${quotation(record, words)}`);
 
   // To be named together once is chance.

@@ -1,11 +1,10 @@
-import { LIST, READABLE } from '@hive-mind/core';
+import { isRule, LIST, READABLE } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
 import { DAY_MS, summarize } from '@hive-mind/shim-core/internal';
 import { countPending } from '../graph/cognify.js';
 import { countGraph } from '../graph/queries.js';
-import { earlierWords, nameOf } from './lines.js';
+import { nameOf } from './lines.js';
 import { code, dayOf, section, text } from './markdown.js';
-import { ruling } from './statements.js';
 import type { Wiki } from './wiki.js';
 
 /** Counted back from the project's last frame, so a project at rest does not go stale. */
@@ -55,17 +54,17 @@ export function issuesOf(wiki: Wiki): WikiIssue[] {
   const found: Record<WikiIssue['kind'], [message: string, ...frames: string[]][]> = {
     unread:
       pending > 0 ? [[`The graph lacks ${count(pending, 'memory', 'memories')}. Run \`cognify\`.`]] : [],
-    inferred_reversal: decisions.inForce
+    inferred_reversal: decisions
       .filter(({ record, history }) => history.length > 0 && record.frame_type !== 'B')
-      .flatMap(({ record, history }) => history.map((old) => ({ record, old })))
+      .flatMap((later) => later.history.map((old) => ({ later, old })))
       .slice(0, MAX_PER_KIND)
-      .map(({ record, old }) => [
-        `${gist(ruling(record))} is taken to replace ${gist(earlierWords(old))}`,
-        record.id,
-        old.id,
+      .map(({ later, old }) => [
+        `${gist(later.text)} is taken to replace ${gist(old.text)}`,
+        later.record.id,
+        old.record.id,
       ]),
     outdated: latest
-      .filter(({ id }) => decisions.replacedBy.has(id))
+      .filter(({ id }) => decisions.some(({ history }) => history.some(({ record }) => record.id === id)))
       .map(({ name, id }) => [`The last turn to name ${name} was later reversed.`, id]),
     stale: latest
       .filter(({ at }) => at < staleBefore)
@@ -78,8 +77,8 @@ export function issuesOf(wiki: Wiki): WikiIssue[] {
 }
 
 export function healthOf(wiki: Wiki) {
-  const { inForce } = wiki.decisions;
-  const rules = inForce.filter(({ kind }) => kind === 'rule').length;
+  const inForce = wiki.decisions;
+  const rules = inForce.filter(isRule).length;
   return {
     frames: totalsOf(wiki).frames,
     frames_pending: countPending(wiki.views),

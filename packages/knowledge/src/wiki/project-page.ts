@@ -1,11 +1,8 @@
-import { pinnedRecords } from '@hive-mind/core';
+import { isRule, pinnedRecords } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
 import type { EntityType } from '../graph/findings.js';
-import { changeLines } from './changes.js';
-import type { Decision } from './decisions.js';
 import { decisionLines, nameOf, quotation } from './lines.js';
 import { code, section, text } from './markdown.js';
-import { ruling } from './statements.js';
 import { turnsOf, type Wiki } from './wiki.js';
 
 const MAX_DECISIONS = 100;
@@ -31,15 +28,15 @@ const groupsOf = ({ slugs }: Wiki) =>
     .map(([type, heading]) => ({ heading, entities: [...slugs.keys()].filter((each) => each.type === type) }))
     .filter(({ entities }) => entities.length > 0);
 
-function listed(wiki: Wiki, kind: Decision['kind']): string[] {
-  const decisions = wiki.decisions.inForce.filter((decision) => decision.kind === kind);
+function listed(wiki: Wiki, wantsRules: boolean): string[] {
+  const decisions = wiki.decisions.filter((decision) => isRule(decision) === wantsRules);
   const lines = decisions.slice(0, MAX_DECISIONS).flatMap((decision) => decisionLines(wiki, decision));
   const more = decisions.length - MAX_DECISIONS;
   return more > 0 ? [...lines, '', `\`recall\` finds the ${count(more, 'older one')}.`] : lines;
 }
 
 export function projectPage(wiki: Wiki): string[] {
-  const pinned = pinnedRecords(wiki.views).map((record) => `- ${quotation(record, ruling(record))}`);
+  const pinned = pinnedRecords(wiki.views).map((record) => `- ${quotation(record, record.summary)}`);
   const subjects = groupsOf(wiki).map(({ heading, entities }) => {
     const names = entities.slice(0, MAIN_SUBJECTS).map((entity) => nameOf(wiki, entity));
     return `- ${heading}: ${names.join(', ')}`;
@@ -49,9 +46,8 @@ export function projectPage(wiki: Wiki): string[] {
     `Quotations from the memory of ${code(wiki.key)}, newest first. Each ends with its date, host and memory id. See also the ${wiki.link('index', 'index')} and the ${wiki.link('health', 'health report')}.`,
     ...section('Main subjects', subjects),
     ...section('Pinned', pinned),
-    ...section('Rules', listed(wiki, 'rule')),
-    ...section('Decisions in force', listed(wiki, 'decision')),
-    ...section('Changes and conventions', changeLines(wiki)),
+    ...section('Rules', listed(wiki, true)),
+    ...section('Decisions in force', listed(wiki, false)),
   ];
 }
 

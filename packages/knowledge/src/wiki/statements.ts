@@ -1,13 +1,6 @@
 // Chooses the words of a frame that a page quotes.
 
-import { markers, WITHDRAWS } from '@hive-mind/core';
-import {
-  findSignal,
-  type MemoryRecord,
-  type Span,
-  sentences,
-  summarize,
-} from '@hive-mind/shim-core/internal';
+import { type MemoryRecord, type Span, sentences, summarize } from '@hive-mind/shim-core/internal';
 import { proseOf } from '../graph/find-mentions.js';
 
 const MAX_CHARS = 340;
@@ -18,11 +11,6 @@ const MIN_OPENING_CHARS = 30;
 const MIN_ALONE_CHARS = 40;
 
 const LEANS_BACK = /^(?:It|Its|They|That|This|These|Those|Both|So|Then|The same)\b/;
-const LASTING = /\w,? (?:now|must|no longer)\b|` (?:now|must)\b|\b(?:is|are) (?:always|never)\b/;
-/** The state of the work, and what is only asked, proposed or supposed. */
-const PASSING =
-  /\?$|\b(?:pass(?:es|ing)?|green|clean(?:ly)?|compiles|match(?:es)?|agrees?|commit(?:ted|s)?|pushed|merged|would|could|might|(?:for|right|just|until) now|must (?:have|be) (?:been|why)|let me|I(?:['’]ll| will| can))\b/i;
-
 const plain = (markdown: string) => markdown.replace(/^[-*] /, '').replace(/(`[^`]*`)|\*\*/g, '$1');
 
 /** Sentences that can stand alone: no headings, table rows, code or introductions to a list. */
@@ -62,35 +50,6 @@ function quoteAround(record: MemoryRecord, all: Span[], sentence: Span, enough: 
     before && content.slice(before.end, sentence.start) === ' ' && sentence.end - before.start <= MAX_CHARS;
   const first = leans && isJoined ? before : sentence;
   return quoteFrom(record, all, first, Math.max(sentence.end - first.start, enough));
-}
-
-/** Where it states its rule or decision, or takes another back. */
-export function ruling(record: MemoryRecord): string {
-  const { content, role } = record;
-  if (role === 'note') return summarize(content, MAX_CHARS);
-  const all = statementsIn(content);
-  const signal = findSignal(content, role);
-  const found = all.find(({ start, end }) =>
-    signal ? start === signal.start : markers(content.slice(start, end), role).includes(WITHDRAWS),
-  );
-  const opened = opening(record);
-  if (!found) return opened;
-  const quoted = quoteAround(record, all, found, ENOUGH_CHARS);
-  if (role === 'user' || signal) return quoted;
-  // A reply says first what stands now, and only later what has gone.
-  const gone = plain(content.slice(found.start, found.end));
-  if (found.start <= (openingOf(all)?.start ?? 0)) return quoted;
-  return opened.includes(gone) ? opened : `${opened} … ${summarize(gone, MAX_CHARS)}`;
-}
-
-/** Where a reply says how things work from now on, if it does. */
-export function outcome(record: MemoryRecord): string | undefined {
-  const all = statementsIn(record.content);
-  const found = all.find(({ start, end }) => {
-    const words = record.content.slice(start, end).replace(/`[^`]*`/g, '`');
-    return LASTING.test(words) && !PASSING.test(words);
-  });
-  return found && quoteAround(record, all, found, ENOUGH_CHARS);
 }
 
 /** The first statement that holds one of `spans`. A question states nothing. */

@@ -50,9 +50,10 @@ UPDATE frames AS f SET
     SELECT found ->> 0, found ->> 1, found ->> 2 FROM (
       SELECT provenance(f.kind, s.host, s.id, f.parent, f.labels, f.scripted, f.live) AS found
       FROM sessions s WHERE s.no = f.session LIMIT 1 OFFSET 0));
-UPDATE frames SET standing = 'decision' WHERE standing = 'rule' AND (author = 'agent' OR kind = 'handoff');
 
 DROP INDEX frames_by_parent;
+DROP INDEX frames_standing;
+ALTER TABLE frames DROP COLUMN standing;
 ALTER TABLE frames DROP COLUMN live;
 -- The frame that opens a turn is found by its id.
 CREATE INDEX frames_by_turn ON frames (turn) WHERE turn <> id;
@@ -60,6 +61,39 @@ CREATE INDEX frames_correcting ON frames (parent) WHERE kind = 'correction';
 CREATE INDEX frames_by_kind ON frames (kind, no >> 32) WHERE kind NOT IN ('prompt', 'reply', 'passage', 'observation');
 CREATE INDEX frames_temporary ON frames (created_at) WHERE origin = 'hook' AND importance = 'temporary';
 CREATE INDEX occurrences_by_frame ON occurrences (frame_id);
+
+-- A fact is a span of its frame. These two tables are derived, and the first command to open the store fills them.
+CREATE TABLE facts (
+  frame INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
+  nth INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  -- A hash of its words, shared by every saying of it.
+  key TEXT NOT NULL,
+  start INTEGER NOT NULL,
+  end INTEGER NOT NULL,
+  -- Its frame's, so that facts can be chosen without reading frames.
+  session INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  scripted INTEGER NOT NULL,
+  -- Its terms, and what it takes back, as JSON.
+  claim TEXT,
+  withdraws INTEGER NOT NULL,
+  PRIMARY KEY (frame, nth)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX facts_by_kind ON facts (frame >> 32, kind, scripted, at, key, session);
+CREATE INDEX facts_withdrawing ON facts (frame >> 32, at) WHERE withdraws;
+
+-- The frame \`old\`, which may be gone or in another store, gives way to a later one. With a key, only that fact of it does.
+CREATE TABLE replacements (
+  old TEXT NOT NULL,
+  key TEXT NOT NULL,
+  -- What answered it in its turn gives way too.
+  takes_turn INTEGER NOT NULL,
+  frame INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
+  start INTEGER NOT NULL,
+  PRIMARY KEY (old, key, frame)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX replacements_by_frame ON replacements (frame);
 
 -- It tells a project's own folder from a later one at the same path.
 ALTER TABLE projects ADD COLUMN made_at INTEGER NOT NULL DEFAULT 0;

@@ -1,0 +1,188 @@
+// Reads the stored facts, with each saying of one gathered, and with what the user has made of it.
+import type { MemoryRecord, Span } from '@hive-mind/shim-core/internal';
+import { notesOfKind } from '../context/named-notes.js';
+import type { Memory, View } from '../memory.js';
+import { byTime, recordsByNumber, selectRecords } from '../store/frames.js';
+import { READABLE, RECALLABLE } from '../store/readable.js';
+import { LIST, type SqlValue, type Store } from '../store/store.js';
+import type { FactKind } from './derive.js';
+import { type StandIn, standInsOf } from './stand-ins.js';
+
+export type FactStatus = 'active' | 'suggested' | 'dismissed' | 'replaced';
+
+/** One saying of a fact. */
+export interface Saying extends Span {
+  /** Its frame's id, and a number if it is not that frame's first fact. */
+  id: string;
+  kind: FactKind;
+  key: string;
+  record: MemoryRecord;
+}
+
+export interface Fact extends Saying {
+  text: string;
+  status: FactStatus;
+  /** Every saying, newest first. */
+  sayings: Saying[];
+  sessions: number;
+  /** The user has made it a rule. */
+  isAccepted: boolean;
+  standIn?: StandIn;
+}
+
+/** A request counts once it has been typed in this many sessions. */
+const HABIT_SESSIONS = 3;
+const LATEST_REQUESTS = 1500;
+const MAX_HABITS = 12;
+
+const SAYINGS = 'SELECT x.frame, x.nth, x.kind, x.key, x.start, x.end FROM facts x';
+const CANDIDATES = `${SAYINGS} JOIN frames f ON f.no = x.frame
+  WHERE x.frame >> 32 = ? AND x.kind = ? AND x.scripted = ? AND ${RECALLABLE} ORDER BY x.at DESC LIMIT CAST(? AS INTEGER)`;
+
+function sayingsIn(store: Store, query: string, ...params: SqlValue[]): Saying[] {
+  const rows = store.all<Omit<Saying, 'id' | 'record'> & { frame: number; nth: number }>(query, ...params);
+  const records = recordsByNumber(
+    store,
+    rows.map(({ frame }) => frame),
+  );
+  return rows.flatMap(({ frame, nth, ...saying }) => {
+    const record = records.get(frame);
+    return record && !record.undone
+      ? { ...saying, id: nth > 0 ? `${record.id}-${nth + 1}` : record.id, record }
+      : [];
+  });
+}
+
+/** The latest verdict on each key. One outlives the frame that it was given on, and covers every saying. */
+function verdictsIn(views: View[]): Map<string, MemoryRecord> {
+  return new Map(
+    notesOfKind(views, 'verdict', READABLE)
+      .reverse()
+      .map((note) => [note.labels?.fact ?? '', note]),
+  );
+}
+
+/** A request is worded in many ways, and the shortest says least besides. */
+const plainest = (sayings: Saying[]) =>
+  sayings.reduce((best, each) => (each.end - each.start < best.end - best.start ? each : best));
+
+/** Reads the facts of some projects, for one briefing, page or command. */
+export class Facts {
+  private readonly verdicts: Map<string, MemoryRecord>;
+
+  constructor(private readonly views: View[]) {
+    this.verdicts = verdictsIn(views);
+  }
+
+  /** Each project's newest `limit` of each kind, newest first. */
+  latest(kinds: FactKind[], limit: number, scripted = 0): Fact[] {
+    return this.gathered(
+      this.views.flatMap(({ store, projects }) =>
+        projects.flatMap((project) =>
+          kinds.flatMap((kind) => sayingsIn(store, CANDIDATES, project, kind, scripted, limit)),
+        ),
+      ),
+    );
+  }
+
+  /** The rules, and whatever else the user has accepted as one. */
+  rules(limit: number): Fact[] {
+    const accepted = [...this.verdicts.values()].filter(({ labels }) => labels?.status === 'active');
+    const query = `${SAYINGS} JOIN frames f ON f.no = x.frame WHERE f.id = ? AND x.key = ? AND x.frame >> 32 IN ${LIST}`;
+    const sayings = this.views.flatMap(({ store, projects }) =>
+      accepted.flatMap(({ parent = '', labels }) =>
+        sayingsIn(store, query, parent, labels?.fact ?? '', JSON.stringify(projects)),
+      ),
+    );
+    return this.gathered([...this.latest(['rule'], limit).flatMap((fact) => fact.sayings), ...sayings]);
+  }
+
+  /** What is asked for in session after session, most often first. */
+  habits(): Fact[] {
+    const latest = `SELECT key, session FROM facts WHERE frame >> 32 IN ${LIST} AND kind = 'request' AND scripted = 0 ORDER BY at DESC LIMIT ${LATEST_REQUESTS}`;
+    const repeated = `SELECT key FROM (${latest}) GROUP BY key HAVING count(DISTINCT session) >= ${HABIT_SESSIONS} ORDER BY count(DISTINCT session) DESC LIMIT ${MAX_HABITS}`;
+    // One saying from each session is enough to count them.
+    const query = `SELECT frame, nth, kind, key, start, end, min(end - start) FROM facts
+      WHERE frame >> 32 IN ${LIST} AND kind = 'request' AND scripted = 0 AND key IN (${repeated}) GROUP BY key, session ORDER BY at DESC LIMIT 150`;
+    const sayings = this.views.flatMap(({ store, projects }) =>
+      sayingsIn(store, query, JSON.stringify(projects), JSON.stringify(projects)),
+    );
+    const habits = this.gathered(sayings)
+      .filter(({ sessions }) => sessions >= HABIT_SESSIONS)
+      .sort((a, b) => b.sessions - a.sessions);
+    // One sentence has several keys, and habits that are mostly the same sentences are one.
+    const isWithin = (habit: Fact, other: Fact) =>
+      habit.sayings.filter((one) =>
+        other.sayings.some(({ record, start }) => record.id === one.record.id && start === one.start),
+      ).length >
+      habit.sayings.length / 2;
+    return habits.filter(
+      (habit, at) =>
+        !habits.slice(0, at).some((other) => other.text === habit.text || isWithin(habit, other)),
+    );
+  }
+
+  private gathered(all: Saying[]): Fact[] {
+    const replaceable = new Map(all.map((saying) => [saying, { ...saying.record, key: saying.key }]));
+    const standIns = standInsOf(this.views, [...replaceable.values()]);
+    const byKey = new Map<string, Saying[]>();
+    for (const saying of all.sort((a, b) => byTime(b.record, a.record))) {
+      const sayings = byKey.get(saying.key) ?? [];
+      if (!sayings.some(({ id }) => id === saying.id)) byKey.set(saying.key, [...sayings, saying]);
+    }
+    return [...byKey.values()].map((sayings) => {
+      const [newest] = sayings as [Saying];
+      const shown = newest.kind === 'request' ? plainest(sayings) : newest;
+      const verdict = this.verdicts.get(newest.key);
+      const later = standIns.get(replaceable.get(shown) as MemoryRecord & { key: string });
+      // To accept a rule again overrules what was taken to replace it.
+      const isAccepted =
+        verdict?.labels?.status === 'active' && !(later && byTime(later.record, verdict) > 0);
+      const standIn = isAccepted ? undefined : later;
+      const isSure = isAccepted || !['suggestion', 'request'].includes(shown.kind);
+      const given =
+        verdict?.labels?.status === 'active'
+          ? undefined
+          : (verdict?.labels?.status as FactStatus | undefined);
+      return {
+        ...shown,
+        text: shown.record.content.slice(shown.start, shown.end),
+        status: given ?? (standIn ? 'replaced' : isSure ? 'active' : 'suggested'),
+        sayings,
+        sessions: new Set(sayings.flatMap(({ record }) => record.session_id || [])).size,
+        isAccepted,
+        standIn,
+      };
+    });
+  }
+
+  /** What holds now: the active ones, and in the place of each replaced one, the words that replaced it. */
+  inForce(facts: Fact[]): (Fact & { replaces?: string })[] {
+    const held = facts.flatMap((fact): (Fact & { replaces?: string })[] => {
+      if (!fact.standIn || fact.status === 'dismissed') return fact.status === 'active' ? [fact] : [];
+      const { record, start } = fact.standIn;
+      const query = `${SAYINGS} JOIN frames f ON f.no = x.frame WHERE f.id = ? AND x.start = ? AND x.kind <> 'request'`;
+      const later = this.gathered(
+        this.views.flatMap(({ store }) => sayingsIn(store, query, record.id, start)),
+      );
+      return later
+        .filter(({ status }) => status !== 'dismissed')
+        .map((each) => ({ ...each, replaces: fact.record.id }));
+    });
+    return held
+      .sort((a, b) => byTime(b.record, a.record) || Number(!a.replaces) - Number(!b.replaces))
+      .filter(({ key }, at) => held.findIndex((other) => other.key === key) === at);
+  }
+}
+
+export const isRule = ({ kind, isAccepted }: Fact): boolean => kind === 'rule' || isAccepted;
+
+/** The frames of some of a host's sessions that state a rule or a decision which still holds, oldest first. */
+export function decisionsOf(memory: Memory, host: string, sessionIds: string[]): MemoryRecord[] {
+  const clauses = `WHERE s.id IN ${LIST} AND s.host = ? AND f.no IN (SELECT frame FROM facts WHERE kind IN ('rule', 'decision'))
+    AND f.id NOT IN (SELECT old FROM replacements) AND ${RECALLABLE}`;
+  return memory
+    .existing()
+    .flatMap((store) => selectRecords(store, clauses, JSON.stringify(sessionIds), host))
+    .sort(byTime);
+}

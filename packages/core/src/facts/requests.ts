@@ -1,0 +1,65 @@
+// About half of a person's rules are never stated. They are one request, typed in session after session.
+import { isQuestion, type Span } from '@hive-mind/shim-core/internal';
+import { tokenize } from '../search/tokenizer.js';
+import { tellingTerms } from './claims.js';
+
+export interface Request extends Span {
+  /** What is to be done, and to what. Requests that share it are the same. */
+  key: string;
+}
+
+const words = (list: string) => new Set(tokenize(list));
+/** Orders that can be a habit. "Fix", "check" and "commit" are what anyone tells an agent. */
+const VERBS =
+  words(`add update create open run write bump publish release document follow use keep ensure squash rebase format
+  lint deploy tag sign regenerate rebuild restart ask reply answer`);
+/** One habit is worded with any of these. */
+const ALIKE = words('add update create open write');
+const VAGUE =
+  words(`new change code file thing issue problem necessary relevant proper required well also full quick small first
+  second one two option way need want make sure fix feature support command tool project current existing different
+  something anything please right better good start button page section line text case`);
+const CLAUSE_BREAK = /[,;:]|\.\.+| (?:and|then|also|but|so|please|let's|lets|you|to|or) /;
+const SENTENCE_CHARS = 160;
+const OBJECT_WORDS = 3;
+/** In other languages, only a short sentence that is repeated whole is seen. */
+const WHOLE_SENTENCE = { chars: 60, terms: 3 };
+
+function keysOf(sentence: string): string[] {
+  return ` ${sentence.toLowerCase()}`.split(CLAUSE_BREAK).flatMap((clause) => {
+    const [first = '', ...rest] = clause
+      .trim()
+      .replace(/^(?:(?:and|then|also|please|now|ok|yes) )+/, '')
+      .split(' ');
+    const [verb = ''] = tokenize(first);
+    if (!VERBS.has(verb) || /(?:ed|ing|[^s]s)$/.test(first)) return [];
+    // Of a path, the file's name without its extension.
+    const object = rest
+      .join(' ')
+      .split(/ (?:for|in|on|with|from|of|that|as|if) /)[0]
+      ?.replace(/\S*\/|\.\w+/g, '');
+    const terms = tokenize(object ?? '')
+      .slice(0, OBJECT_WORDS)
+      .filter((term) => !VAGUE.has(term) && term.length > 1 && term >= 'a');
+    return terms.map((term) => `${ALIKE.has(verb) ? 'make' : verb} ${term}`);
+  });
+}
+
+export function requestsIn(text: string, typed: Span[]): Request[] {
+  return typed.flatMap((span) => {
+    const sentence = text.slice(span.start, span.end);
+    if (
+      sentence.length > SENTENCE_CHARS ||
+      sentence.startsWith('/') ||
+      /\b(?:don['’]t|not|no need|why)\b/i.test(sentence)
+    )
+      return [];
+    const keys = keysOf(sentence);
+    const terms =
+      keys.length === 0 && sentence.length <= WHOLE_SENTENCE.chars && !isQuestion(sentence)
+        ? tellingTerms(sentence)
+        : [];
+    if (terms.length >= WHOLE_SENTENCE.terms) keys.push(terms.join(' '));
+    return [...new Set(keys)].map((key) => ({ key, ...span }));
+  });
+}

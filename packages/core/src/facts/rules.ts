@@ -1,0 +1,169 @@
+// What the user does with rules. A verdict is a frame, so it is exported, synced and spared like any note.
+
+import {
+  type Author,
+  encodeNote,
+  isWhollyPrivate,
+  PERSONAL,
+  type Project,
+  SAVED_BY_USER,
+  shortHash,
+  whatIsLeftOut,
+} from '@hive-mind/shim-core/internal';
+import { type Saved, save } from '../ingest/save.js';
+import { correct, saveAsUser } from '../ingest/user-saves.js';
+import type { Memory, View } from '../memory.js';
+import { encodeProjectNote } from '../projects/notes.js';
+import { UserError } from '../store/store-error.js';
+import { keyOf } from './derive.js';
+import { type Fact, type FactStatus, Facts } from './read.js';
+
+/** More than this are not listed. */
+const MAX_RULES = 1000;
+const ORDER: FactStatus[] = ['active', 'suggested', 'replaced', 'dismissed'];
+
+export interface Rule {
+  id: string;
+  text: string;
+  status: FactStatus;
+  author: Author;
+  /** The frames that say it, newest first. */
+  sources: string[];
+  /** How many sessions it was typed in. */
+  sessions: number;
+  trigger: null;
+  project: string;
+  created_at: string;
+  replaced_by?: string;
+}
+
+function allRules(views: View[]): Fact[] {
+  const facts = new Facts(views);
+  const [habits, rules] = [facts.habits(), facts.rules(MAX_RULES)];
+  const all = [...habits.filter(({ isAccepted }) => !isAccepted), ...facts.latest(['suggestion'], MAX_RULES)];
+  const counted = rules.map((rule) => ({
+    ...rule,
+    ...pickCounts(habits.find(({ key }) => key === rule.key) ?? rule),
+  }));
+  return [...counted, ...all.filter(({ key }) => !rules.some((rule) => rule.key === key))];
+}
+
+const pickCounts = ({ sayings, sessions }: Fact) => ({ sayings, sessions });
+
+function toRule({ id, text, status, record, sayings, sessions, standIn }: Fact): Rule {
+  const { author, project, created_at } = record;
+  const sources = [...new Set(sayings.map((saying) => saying.record.id))];
+  return {
+    id,
+    text,
+    status,
+    author,
+    sources,
+    sessions,
+    trigger: null,
+    project,
+    created_at,
+    replaced_by: standIn?.record.id,
+  };
+}
+
+/** Active ones first, then the suggestions. */
+export function listRules(views: View[]): Rule[] {
+  return allRules(views)
+    .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
+    .map(toRule);
+}
+
+/** By its id or that of any source, or by a start of one that no other rule shares. */
+function findRule(memory: Memory, project: Project, id: string): Fact {
+  const owner = memory.find(id.replace(/-\d+$/, ''))?.record;
+  const rules = allRules(
+    memory.viewsOf(
+      owner && owner.project !== PERSONAL ? { key: owner.project, root: owner.project_root } : project,
+    ),
+  );
+  const tests = [
+    (rule: Fact) => rule.id === id,
+    (rule: Fact) => rule.sayings.some((saying) => saying.id === id),
+    (rule: Fact) => rule.id.startsWith(id),
+  ];
+  const [rule, other] = tests.map((test) => rules.filter(test)).find((found) => found.length > 0) ?? [];
+  if (!rule || !id) throw new UserError(`No rule has the id ${id}. \`rules --all\` lists them.`);
+  if (other) throw new UserError(`${id} could be ${rule.id} or ${other.id}. Give more of the id.`);
+  return rule;
+}
+
+function giveVerdict(
+  memory: Memory,
+  { key, record }: Pick<Fact, 'key' | 'record'>,
+  status: FactStatus,
+  source: string,
+): void {
+  const project = { key: record.project, root: record.project_root };
+  const note = encodeNote({
+    kind: 'verdict',
+    ...SAVED_BY_USER,
+    text: `The rule ${record.id} is ${status}.`,
+    source,
+    project,
+    importance: 'normal',
+    labels: { fact: key, status },
+  });
+  const { saved, reason } = save(memory, {
+    ...note,
+    id: shortHash('verdict', key, status, note.metadata.timestamp_iso),
+    parent: record.id,
+  });
+  if (!saved) throw new UserError(reason);
+}
+
+/** Either all of them are found, or nothing changes. */
+export function judgeRules(
+  memory: Memory,
+  project: Project,
+  ids: string[],
+  status: 'active' | 'dismissed',
+  source: string,
+): Rule[] {
+  return ids
+    .map((id) => findRule(memory, project, id))
+    .map((rule) => {
+      giveVerdict(memory, rule, status, source);
+      return { ...toRule(rule), status };
+    });
+}
+
+export function addRule(memory: Memory, project: Project, text: string, source: string, cwd?: string): Saved {
+  if (isWhollyPrivate(text)) throw new UserError(`Nothing was saved. ${whatIsLeftOut(text) ?? ''}`);
+  const note = encodeProjectNote(memory, {
+    ...SAVED_BY_USER,
+    text,
+    source,
+    project,
+    cwd,
+    importance: 'critical',
+  });
+  const saved = saveAsUser(memory, note);
+  if (!saved.saved) throw new UserError(saved.reason);
+  const isWaiting = saved.reason !== undefined;
+  const rule = !isWaiting && allRules(memory.viewsOf(project)).find(({ key }) => key === keyOf(note.content));
+  if (rule && rule.status !== 'active') giveVerdict(memory, rule, 'active', source);
+  return saved;
+}
+
+/** The new words are the user's own rule, and the old ones stay in history. */
+export function editRule(memory: Memory, project: Project, id: string, text: string, source: string): Saved {
+  const rule = findRule(memory, project, id);
+  const { record } = rule;
+  if (keyOf(text) === rule.key) {
+    giveVerdict(memory, rule, 'active', source);
+    return { id: rule.id, saved: true };
+  }
+  if (!record.turn) return correct(memory, record.id, text, source, 'critical');
+  const saved = addRule(memory, { key: record.project, root: record.project_root }, text, source);
+  giveVerdict(memory, rule, 'replaced', source);
+  return saved;
+}
+
+export const ruleText = (memory: Memory, project: Project, id: string): string =>
+  findRule(memory, project, id).text;

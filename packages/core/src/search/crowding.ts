@@ -1,0 +1,36 @@
+// A script can run one template a thousand times. That must not bury what a person said once on the same topic.
+
+import { isSameTurn } from './indexed-frames.js';
+import { isNearDuplicate } from './likeness.js';
+import type { Condition } from './postings.js';
+import type { Match } from './ranking.js';
+
+/** This many of the best turns, all alike, are a crowd. */
+const CROWD = 3;
+const LOOKED_AT = 8;
+
+/** The frames to search again, if a crowd may have hidden them. */
+export function beyondTheCrowd(matches: Match[]): Condition | undefined {
+  const best = matches
+    .filter((match, at) => matches.findIndex((other) => isSameTurn(other, match)) === at)
+    .slice(0, LOOKED_AT);
+  if (best.some(({ frame }) => frame.scripted)) return { sql: 'NOT f.scripted', params: [] };
+  const [first] = best;
+  const alike = first ? best.filter((match) => isNearDuplicate(first, match)).length : 0;
+  return alike >= CROWD
+    ? { sql: "EXISTS (SELECT 1 FROM facts WHERE frame = f.no AND kind <> 'request')", params: [] }
+    : undefined;
+}
+
+/** What a person said comes first, unless it is a much poorer match. */
+export function merged(crowd: Match[], others: Match[]): Match[] {
+  const isKnown = (match: Match) => others.some(({ frame }) => frame.id === match.frame.id);
+  const rest = crowd.filter((match) => !isKnown(match));
+  const weightOf = ({ matched }: Match) => matched.length;
+  const [best] = crowd;
+  const isFair = (match: Match) => !best || 2 * weightOf(match) >= weightOf(best);
+  return [
+    ...others.filter(isFair),
+    ...[...rest, ...others.filter((match) => !isFair(match))].sort((a, b) => b.score - a.score),
+  ];
+}

@@ -1,0 +1,99 @@
+import { ENGLISH, OTHER_LANGUAGES } from './cues.js';
+import { type Span, sentences } from './text.js';
+import { typedSentences } from './typed-text.js';
+
+/** A sentence of the user's that settles something. A `suggestion` may be a rule, and only the user can say. */
+export interface Statement extends Span {
+  kind: 'rule' | 'suggestion' | 'decision';
+}
+
+/** People type this much at most. */
+const TYPED_CHARS = 3000;
+/** A longer text may be a paste with no sign of it, so there "always" only suggests a rule. */
+const SURELY_TYPED_CHARS = 600;
+const SENTENCE_CHARS = 400;
+
+const lists = new Map<string, string[]>();
+
+function holds(sentence: string, list: string, isJoined = false): boolean {
+  const edge = isJoined ? '' : ' ';
+  if (!lists.has(list))
+    lists.set(
+      list,
+      list.split('|').map((phrase) => edge + phrase.trim() + edge),
+    );
+  return lists.get(list)?.some((phrase) => sentence.includes(phrase)) ?? false;
+}
+
+/** White space and emphasis, other than a lone space, which is slow to replace with itself. */
+const GAP = /[\s*]{2,}|[^\S ]|\*/g;
+
+/** As the cues are written. */
+export function inCueForm(sentence: string): string {
+  const spaced = sentence
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/[,;:!]|\.+$/g, ' , ');
+  return ` ^ ${spaced.replace(/^[\s*#>-]+/, '')} `.replace(GAP, ' ');
+}
+
+function givesStandingOrder(sentence: string): boolean {
+  const words = sentence.split(' ');
+  return words.some((word, at) => {
+    if (word !== 'always' && word !== 'never') return false;
+    const verb = words[at + 1] ?? '';
+    // "Never returned" and "never returns" describe. An order has the bare verb.
+    const describes = !verb || /[^e]ed$|[^su]s$|ing$/.test(verb) || holds(` ${verb} `, ENGLISH.notOrders);
+    const before = [1, 2].map((count) => words.slice(at - count, at).join(' '));
+    return !describes && before.some((phrase) => ENGLISH.ordering.split('|').includes(phrase));
+  });
+}
+
+function englishKind(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
+  const isLasting = holds(sentence, ENGLISH.lasting);
+  const isOrder =
+    (sentence.includes(' always ') || sentence.includes(' never ')) && givesStandingOrder(sentence);
+  const isDecided =
+    holds(sentence, ENGLISH.decided) || (sentence.startsWith(' ^ use ') && sentence.includes(' instead of '));
+  if (!isLasting && !isOrder && !isDecided && !holds(sentence, ENGLISH.leaning)) return undefined;
+  // "From now on, ask before you do what may be hard to undo" doubts nothing.
+  const opening = sentence.split(/ (?:always|never|from now on) /)[0] ?? '';
+  if (holds(`${opening} `, ENGLISH.doubts) || holds(sentence, 'for now|this time|for this one'))
+    return undefined;
+  if (isDecided && !isLasting && !opening.includes(',')) return 'decision';
+  if (isLasting || isOrder) return isLasting || isSurelyTyped ? 'rule' : 'suggestion';
+  return isDecided ? 'decision' : 'suggestion';
+}
+
+function otherKind(sentence: string): Statement['kind'] | undefined {
+  for (const cues of Object.values(OTHER_LANGUAGES)) {
+    const has = (list: string) => holds(sentence, list, cues.isJoined);
+    const [lasting, always] = [has(cues.lasting), has(cues.always)];
+    const isRule = (lasting && always) || ((lasting || always) && has(cues.orders));
+    if ((isRule || has(cues.decided)) && !has(cues.doubts)) return isRule ? 'rule' : 'decision';
+  }
+  return undefined;
+}
+
+export const isQuestion = (sentence: string): boolean => /[?？]\W*$/.test(sentence.slice(-4));
+
+function kindOf(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
+  if (sentence.length > SENTENCE_CHARS || isQuestion(sentence)) return undefined;
+  const words = inCueForm(sentence);
+  return englishKind(words, isSurelyTyped) ?? otherKind(words);
+}
+
+export const typedPart = (prompt: string): string => prompt.slice(0, TYPED_CHARS);
+
+/** The rules and decisions that the user typed in a prompt. */
+export function statementsIn(prompt: string): Statement[] {
+  const text = typedPart(prompt);
+  const isSurelyTyped = prompt.length <= SURELY_TYPED_CHARS;
+  const stated = (spans: Span[]) =>
+    spans.flatMap((span) => {
+      const kind = kindOf(text.slice(span.start, span.end), isSurelyTyped);
+      return kind ? { kind, ...span } : [];
+    });
+  // Most prompts have no cue at all, and are spared the search for pastes.
+  return stated(sentences(text)).length > 0 ? stated(typedSentences(text)) : [];
+}
