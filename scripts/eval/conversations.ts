@@ -16,7 +16,7 @@ export interface Conversation {
 }
 
 const LONG_AGO = new Date('2020-01-01');
-const MESSAGE_INTERVAL_MS = 30_000;
+export const MESSAGE_INTERVAL_MS = 30_000;
 
 function transcript(sessionId: string, cwd: string, { startedAt, messages }: Conversation): object[] {
   return messages.flatMap(({ role, text, files = [] }, index): object[] => {

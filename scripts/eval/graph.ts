@@ -1,6 +1,6 @@
 // The graph's precision on a labelled sample: `npm run eval:graph -- [--tuning | --reversals]`.
 // It lists what still needs a label.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -19,8 +19,8 @@ import { oneLine, resolveProject, shortHash } from '@hive-mind/shim-core/interna
 import { openAsUser } from '../testing/memory.js';
 import { REPO, Sandbox } from '../testing/sandbox.js';
 import { plant } from './conversations.js';
-import { conversationsOf, type History } from './prompt-hook.js';
 import { shareOf } from './share.js';
+import { conversationsOf, writtenHistories } from './written-histories.js';
 
 const SAMPLED_PER_KIND = 40;
 const CONTEXT_CHARS = 70;
@@ -73,14 +73,7 @@ function reversalClaims(project: string, views: View[], turns: Map<string, strin
 }
 
 const { values } = parseArgs({ options: { tuning: { type: 'boolean' }, reversals: { type: 'boolean' } } });
-const folder = join(
-  REPO,
-  'scripts/eval/histories',
-  values.tuning || values.reversals ? 'tuning' : 'held-out',
-);
-const histories = readdirSync(folder).flatMap(
-  (name) => JSON.parse(readFileSync(join(folder, name), 'utf8')).projects as History[],
-);
+const histories = writtenHistories(values.tuning || values.reversals ? 'tuning' : 'held-out');
 const { labels } = JSON.parse(readFileSync(join(REPO, 'scripts/eval/graph-labels.json'), 'utf8'));
 
 // Outside a bundle, core finds SQLite's addon with `require`.

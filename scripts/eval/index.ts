@@ -1,52 +1,106 @@
-// Measures what is recalled. docs/performance.md has the method and the flags.
-import { readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+// Measures what is recalled. docs/performance.md has the method.
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { REPO, Sandbox } from '../testing/sandbox.js';
+import { Sandbox } from '../testing/sandbox.js';
 import { evaluateLocomo } from './locomo.js';
-import { askPromptHook, failingCases, scoreTable } from './prompt-hook.js';
+import { findClone } from './real/clones.js';
+import { judge } from './real/judge.js';
+import { type Labels, nameOf, readLabels } from './real/labels.js';
+import { replay } from './real/replay.js';
+import { failingCases, type JudgedHistory, scoreTable } from './real/report.js';
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    history: { type: 'string', multiple: true },
-    eagerness: { type: 'string' },
-    'buried-under': { type: 'string', default: '0' },
-    // Reading them is a kind of tuning, after which they are no longer held out.
-    'held-out-cases': { type: 'boolean' },
-  },
-});
+const USAGE = `npm run eval -- [<folder of clones>] [options]
+  --only NAME        replay only this repository, such as amytis; may be repeated
+  --eagerness LEVEL  try that setting
+  --out FILE         keep every prompt, briefing and injection, as a line of JSON for each history
+  --held-out-cases   list and keep the held-out cases too; once read, they are no longer held out
+  --locomo FILE      ask the questions of a LoCoMo file`;
+
+function refuse(reason: string): never {
+  console.error(`${reason}\n${USAGE}`);
+  process.exit(2);
+}
+
+function readArguments() {
+  try {
+    return parseArgs({
+      allowPositionals: true,
+      options: {
+        only: { type: 'string', multiple: true },
+        eagerness: { type: 'string' },
+        out: { type: 'string' },
+        'held-out-cases': { type: 'boolean', default: false },
+        locomo: { type: 'string' },
+      },
+    });
+  } catch (error) {
+    return refuse((error as Error).message);
+  }
+}
 
 const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? '', path);
 
-function ourHistories(part: string): string[] {
-  const folder = join(REPO, 'scripts/eval/histories', part);
-  return readdirSync(folder).map((name) => join(folder, name));
-}
-
-function section(title: string, measure: (box: Sandbox) => string[]): void {
+function inSandbox<Result>(work: (box: Sandbox) => Result): Result {
   const box = new Sandbox();
   try {
-    console.log([`## ${title}`, ...measure(box), ''].join('\n'));
+    return work(box);
   } finally {
     box.remove();
   }
 }
 
-function historySection(title: string, files: string[], listsFailures = true): void {
-  section(title, (box) => {
-    const outcomes = askPromptHook(box, files, {
-      eagerness: values.eagerness,
-      buriedUnder: Number(values['buried-under']),
-    });
-    return [...(listsFailures ? [...failingCases(outcomes), ''] : []), ...scoreTable(outcomes)];
+const { values: flags, positionals } = readArguments();
+const out = flags.out && fromCaller(flags.out);
+
+function evaluate(folder: string, labels: Labels, showsCases: boolean): JudgedHistory[] {
+  return inSandbox((box) => {
+    const { repository } = labels;
+    const clone = findClone(box, folder, labels);
+    if ('advice' in clone) {
+      console.error(`The transcripts of ${repository} are missing. To get them:\n  ${clone.advice}`);
+      process.exitCode = 1;
+      return [];
+    }
+    const replayed = replay(box, labels, clone.gitDir, flags.eagerness);
+    const judged = { name: nameOf(labels), cases: judge(labels, replayed) };
+    if (showsCases) {
+      const { prompts, briefing, questions } = replayed;
+      if (out) appendFileSync(out, `${JSON.stringify({ repository, prompts, briefing, questions })}\n`);
+      console.log([...failingCases(judged), ''].join('\n'));
+    }
+    return [judged];
   });
 }
 
-if (values.history) {
-  historySection('Given histories', values.history.map(fromCaller));
-} else {
-  historySection('Histories used for tuning', ourHistories('tuning'));
-  historySection('Held-out histories', ourHistories('held-out'), values['held-out-cases'] ?? false);
+function printSection(title: string, lines: string[]): void {
+  console.log([`## ${title}`, ...lines, ''].join('\n'));
 }
-for (const path of positionals) section(`LoCoMo: ${path}`, (box) => evaluateLocomo(box, fromCaller(path)));
+
+function evaluateRealHistories(folder: string): void {
+  const parts = [
+    { title: 'Tuned on', histories: readLabels('tuning'), showsCases: true },
+    { title: 'Held out', histories: readLabels('held-out'), showsCases: flags['held-out-cases'] },
+  ];
+  const names = parts.flatMap(({ histories }) => histories.map(nameOf));
+  const chosen = flags.only ?? names;
+  if (chosen.some((name) => !names.includes(name))) refuse(`--only takes one of ${names.join(', ')}.`);
+  if (out) writeFileSync(out, '');
+
+  const results = parts.map(({ title, histories, showsCases }) => ({
+    title,
+    judged: histories
+      .filter((labels) => chosen.includes(nameOf(labels)))
+      .flatMap((labels) => evaluate(folder, labels, showsCases)),
+  }));
+  for (const { title, judged } of results) if (judged.length > 0) printSection(title, scoreTable(judged));
+}
+
+const [[folder, ...surplus], { locomo }] = [positionals, flags];
+if (surplus.length > 0 || !(folder || locomo)) refuse('Name one folder of clones, a LoCoMo file, or both.');
+if (folder) evaluateRealHistories(fromCaller(folder));
+if (locomo)
+  printSection(
+    'LoCoMo',
+    inSandbox((box) => evaluateLocomo(box, fromCaller(locomo))),
+  );
