@@ -1,4 +1,10 @@
-import { type AgentReader, type Audience, type Project, placeOfProject } from '@hive-mind/shim-core/internal';
+import {
+  type AgentReader,
+  type Audience,
+  type Kind,
+  type Project,
+  placeOfProject,
+} from '@hive-mind/shim-core/internal';
 import type { Memory, View } from '../memory.js';
 import { LIST, type Store } from '../store/store.js';
 
@@ -38,6 +44,8 @@ export const IS_MIRROR = "f.labels ->> 'mirror_of' IS NOT NULL";
 export interface OwnWork {
   /** The frames for which `isOwnTurn` holds, and those that mirror the host's files. */
   frames: number[];
+  /** Those of its finished turns. The prompt that is being judged may be stored already. */
+  said: number[];
   /** What its latest turns edited. */
   files: string[];
 }
@@ -45,18 +53,24 @@ export interface OwnWork {
 const LATEST_FRAMES = 10;
 
 export function ownWork(store: Store, { host, sessionId, ownTurnsSince }: Audience): OwnWork {
-  const frames = store.numbers(
-    `SELECT f.no FROM sessions s JOIN frames f ON f.session = s.no WHERE s.id = '' AND s.host = ?1 AND ${IS_MIRROR}
-     UNION ALL
-     SELECT f.no FROM sessions s JOIN frames f ON f.session = s.no WHERE s.id = ?2 AND s.host = ?1 AND f.created_at >= ?3`,
-    host,
-    sessionId,
-    ownTurnsSince,
+  const rows: [no: number, kind: Kind | 'mirror'][] = JSON.parse(
+    store.value<string>(
+      `SELECT json_group_array(json_array(no, kind)) FROM (
+       SELECT f.no, 'mirror' AS kind FROM sessions s JOIN frames f ON f.session = s.no WHERE s.id = '' AND s.host = ?1 AND ${IS_MIRROR}
+       UNION ALL
+       SELECT f.no, f.kind FROM sessions s JOIN frames f ON f.session = s.no WHERE s.id = ?2 AND s.host = ?1 AND f.created_at >= ?3)`,
+      host,
+      sessionId,
+      ownTurnsSince,
+    ) ?? '[]',
   );
-  if (frames.length === 0) return { frames, files: [] };
+  const frames = rows.map(([no]) => no);
+  const finished = rows.slice(0, rows.findLastIndex(([, kind]) => kind === 'reply') + 1);
+  const said = finished.filter(([, kind]) => kind !== 'mirror').map(([no]) => no);
+  if (said.length === 0) return { frames, said, files: [] };
   const edited = store.value<string>(
     `SELECT json_group_array(file.value) FROM frames f, json_each(f.files) file WHERE f.no IN ${LIST}`,
-    JSON.stringify(frames.slice(-LATEST_FRAMES)),
+    JSON.stringify(said.slice(-LATEST_FRAMES)),
   );
-  return { frames, files: JSON.parse(edited ?? '[]') };
+  return { frames, said, files: JSON.parse(edited ?? '[]') };
 }

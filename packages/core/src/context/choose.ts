@@ -2,26 +2,29 @@ import type { Audience } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { beyondTheCrowd, merged } from '../search/crowding.js';
 import { periodNamedIn } from '../search/dates.js';
-import { barFor, isOnTopic, type Stance, stanceOf } from '../search/gate.js';
+import { barFor, type Footing, isOnTopic, type Stance, stanceOf } from '../search/gate.js';
 import { isSameTurn, lastOf } from '../search/indexed-frames.js';
 import { isNearDuplicate } from '../search/likeness.js';
-import { type Condition, rangesOf } from '../search/postings.js';
-import { lookUpQuery, type Query, readablePart } from '../search/query.js';
+import { type Condition, type Range, rangesOf } from '../search/postings.js';
+import { lookUpQuery, mostHeldBy, type Query, readablePart } from '../search/query.js';
 import { type Match, namesFile, rank } from '../search/ranking.js';
 import { ownWork, viewsFor } from './audience.js';
 
 const POSTINGS_PER_TERM = 300;
-const SHORTLIST = 12;
+const SHORTLIST = 16;
 /** A frame's own words are about this share of its score, at the least. */
 const LEAST_SHARE_OF_BAR = 0.3;
 const MAX_TURNS = 2;
 /** Beside a strong match, a much weaker one is noise. */
-const MIN_SHARE_OF_BEST = 0.55;
+const MIN_SHARE_OF_BEST = 0.65;
+/** One more is quoted if it scores so near the last that words cannot choose between them. */
+const TIE = 0.8;
 
 /** What the prompt hook makes of a prompt. */
 export interface Verdict {
   query: Query;
   stance: Stance;
+  footing: Footing;
   /** The score that `best` had to reach. */
   bar: number;
   best?: Match;
@@ -30,15 +33,16 @@ export interface Verdict {
 }
 
 /** One match for each turn, and of turns that say the same, the latest. */
-function distinctTurns(matches: Match[], most = MAX_TURNS, least = MIN_SHARE_OF_BEST): Match[] {
-  const floor = (matches[0]?.score ?? 0) * least;
+function distinctTurns(matches: Match[]): Match[] {
+  const floor = (matches[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
   const seen: Match[] = [];
   const kept: Match[] = [];
   for (const match of matches) {
     if (match.score < floor || seen.some((other) => isSameTurn(other, match))) continue;
     seen.push(match);
     const twin = kept.find((other) => isNearDuplicate(other, match));
-    if (!twin && kept.length < most) kept.push(match);
+    const isTied = kept.length === MAX_TURNS && match.score >= TIE * (kept.at(-1)?.score ?? 0);
+    if (!twin && (kept.length < MAX_TURNS || isTied)) kept.push(match);
     else if (twin && lastOf(match).at > lastOf(twin).at) kept[kept.indexOf(twin)] = match;
   }
   return kept;
@@ -52,11 +56,16 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
   // Any other date is a plan, or part of a pasted log.
   const period = stance === 'asks about the past' ? periodNamedIn(text, ranges) : undefined;
   const query = lookUpQuery(ranges, text, POSTINGS_PER_TERM, period);
-  const bar = barFor(query, stance, memory.settings.eagerness);
-  const silence = { query, stance, bar, chosen: [] };
+  const own = new Map(views.map(({ store }) => [store, ownWork(store, audience)]));
+  const said = ({ store }: Range) => own.get(store)?.said ?? [];
+  const footing = {
+    isFirst: !audience.prompts && ranges.every((range) => said(range).length === 0),
+    alreadySaid: mostHeldBy(query, said),
+  };
+  const bar = barFor(query, stance, footing, memory.settings.eagerness);
+  const silence = { query, stance, footing, bar, chosen: [] };
   if (!period && !query.terms.some((term) => term.telling)) return silence;
 
-  const own = new Map(views.map(({ store }) => [store, ownWork(store, audience)]));
   const edited = [...own.values()].flatMap(({ files }) => files);
   const find = (asked: Query, only?: Condition) =>
     rank(asked, {

@@ -3,7 +3,7 @@ import { standInsOf } from '../facts/stand-ins.js';
 import type { Memory, View } from '../memory.js';
 import type { Turn } from '../search/indexed-frames.js';
 import { passageFinder } from '../search/passage.js';
-import type { QueryTerm } from '../search/query.js';
+import { isKnown, type QueryTerm } from '../search/query.js';
 import { recordsNumbered } from '../store/frames.js';
 import { isOwnTurn, viewsFor } from './audience.js';
 import { choose, type Verdict } from './choose.js';
@@ -61,8 +61,8 @@ export function quoteVerdict(
   maxBytes: number,
 ): Injection | undefined {
   const views = chosen.length > 0 ? viewsFor(memory, audience, { linked: true }) : [];
-  const held = query.terms.filter(({ postings }) => postings.some((list) => list.length > 0));
-  const isKnown = ({ record }: Quote) =>
+  const held = query.terms.filter(isKnown);
+  const isTold = ({ record }: Quote) =>
     audience.seen.includes(record.id) ||
     isOwnTurn(audience, record.host, record.session_id, Date.parse(record.created_at));
   // Turns already injected keep their places among the chosen, so that a repeated prompt does not dig up weaker ones.
@@ -70,16 +70,34 @@ export function quoteVerdict(
   const groups = chosen.flatMap((match) => {
     const quotes = withStandIn(views, quoteTurn(match, held));
     for (const quote of quotes) quote.match = { score: match.score, bar };
-    const isOldNews = quotes.some((quote) => quote.replaces && isKnown(quote));
+    const isOldNews = quotes.some((quote) => quote.replaces && isTold(quote));
     const fresh = quotes.filter((quote) => {
       const earlier = quoted.get(quote.record.id);
       if (earlier) earlier.replaces ??= quote.replaces;
-      else if (!isOldNews && !isKnown(quote)) return quoted.set(quote.record.id, quote);
+      else if (!isOldNews && !isTold(quote)) return quoted.set(quote.record.id, quote);
       return false;
     });
     return fresh.length > 0 ? [fresh] : [];
   });
   return compose({ groups, maxPassageChars: MAX_PASSAGE_CHARS, maxBytes, dataDir: memory.dataDir });
+}
+
+/** The answer to a prompt that asks what was done in some period, if this is one. */
+export function quotePeriod(
+  memory: Memory,
+  audience: Audience,
+  prompt: string,
+  maxBytes: number,
+): { injection?: Injection } | undefined {
+  const views = viewsFor(memory, audience);
+  const period = periodAskedAbout(views, prompt);
+  if (!period) return undefined;
+  const groups = workDuring(views, audience, period)
+    .map((card) => card.filter(({ record }) => !audience.seen.includes(record.id)))
+    .filter((card) => card.length > 0);
+  return {
+    injection: compose({ groups, maxPassageChars: MAX_PASSAGE_CHARS, maxBytes, dataDir: memory.dataDir }),
+  };
 }
 
 /** The past turns that bear on a prompt or, far more often, nothing. */
@@ -89,11 +107,8 @@ export function recall(
   prompt: string,
   maxBytes: number,
 ): Injection | undefined {
-  const views = viewsFor(memory, audience);
-  const period = periodAskedAbout(views, prompt);
-  if (!period) return quoteVerdict(memory, audience, choose(memory, audience, prompt), maxBytes);
-  const groups = workDuring(views, audience, period)
-    .map((card) => card.filter(({ record }) => !audience.seen.includes(record.id)))
-    .filter((card) => card.length > 0);
-  return compose({ groups, maxPassageChars: MAX_PASSAGE_CHARS, maxBytes, dataDir: memory.dataDir });
+  const sessions = quotePeriod(memory, audience, prompt, maxBytes);
+  return sessions
+    ? sessions.injection
+    : quoteVerdict(memory, audience, choose(memory, audience, prompt), maxBytes);
 }

@@ -1,16 +1,17 @@
 // Whether memory is worth interrupting the model for. Silence beats noise.
 import type { Settings } from '@hive-mind/shim-core/internal';
-import { type Query, readablePart, weightOf } from './query.js';
+import { isKnown, type Query, readablePart, weightOf } from './query.js';
 import type { Match } from './ranking.js';
 
 /** What the wording of a prompt says about its need for the past, apart from its topic. */
 export type Stance =
   'asks about the past' | 'speaks of the project' | 'names a task or a fault' | 'asks for something new';
 
-const BASE_BAR = 0.47;
-/** Every word is another chance of a coincidence, and chances add up as a square root does. */
-const BAR_PER_ROOT_WEIGHT = 0.55;
-/** So is every frame. Rarity allows for most of that already. */
+const BASE_BAR = 0.4;
+/** A match must hold a share of what the prompt says. Words that no frame holds count too, but far less. */
+const BAR_PER_KNOWN_WEIGHT = 0.24;
+const BAR_PER_ROOT_WEIGHT = 0.25;
+/** Every frame is another chance of a coincidence. Rarity allows for most of that already. */
 const BAR_PER_TENFOLD_FRAMES = 0.08;
 const BAR_BY_STANCE: Record<Stance, number> = {
   'asks about the past': -0.8,
@@ -23,6 +24,12 @@ const BAR_BY_EAGERNESS: Record<Settings['eagerness'], number> = { quiet: 1.25, b
 const WHOLE_PROMPT = 1.15;
 /** One everyday word stays below this. */
 const LOWEST_WHOLE_PROMPT = 0.95;
+/** A session's first prompt often needs the past, and a later one seldom does. */
+const BAR_WHEN_UNDER_WAY = 0.5;
+/** A few words that lean on the turn before stay below this. */
+const LOWEST_UNDER_WAY = 2;
+/** The past must say more on the topic than the session has said itself. */
+const BAR_PER_OWN_WEIGHT = 0.5;
 
 // Phrases, not patterns: a hook would spend longer compiling a pattern than running it. `^` is the start.
 const phrases = (list: string) => list.split('|').map((phrase) => ` ${phrase.trim()} `);
@@ -50,15 +57,33 @@ export function stanceOf(prompt: string): Stance {
   return holdsAny(OF_ANY_PROJECT) ? 'asks for something new' : 'names a task or a fault';
 }
 
+/** Where a prompt stands in its session. */
+export interface Footing {
+  isFirst: boolean;
+  /** The most of the prompt's weight that any one message of the session holds. */
+  alreadySaid: number;
+}
+
 /** The score that the best match must reach. */
-export function barFor({ terms, frames }: Query, stance: Stance, eagerness: Settings['eagerness']): number {
+export function barFor(
+  { terms, frames }: Query,
+  stance: Stance,
+  { isFirst, alreadySaid }: Footing,
+  eagerness: Settings['eagerness'],
+): number {
   const weight = weightOf(terms);
-  const bar =
+  const byWords =
     BASE_BAR +
+    BAR_PER_KNOWN_WEIGHT * weightOf(terms.filter(isKnown)) +
     BAR_PER_ROOT_WEIGHT * Math.sqrt(weight) +
     BAR_PER_TENFOLD_FRAMES * Math.log10(frames) +
     BAR_BY_STANCE[stance];
-  return Math.min(bar, Math.max(LOWEST_WHOLE_PROMPT, WHOLE_PROMPT * weight)) * BAR_BY_EAGERNESS[eagerness];
+  const opening = Math.min(byWords, Math.max(LOWEST_WHOLE_PROMPT, WHOLE_PROMPT * weight));
+  const bar =
+    isFirst || stance === 'asks about the past'
+      ? opening
+      : Math.max(LOWEST_UNDER_WAY, opening + BAR_WHEN_UNDER_WAY);
+  return (bar + BAR_PER_OWN_WEIGHT * alreadySaid) * BAR_BY_EAGERNESS[eagerness];
 }
 
 /** A turn that shares only workaday words with the prompt is not about it, unless it is from the day asked about. */

@@ -1,2 +1,7 @@
-/** An index term that no text can produce. The frame asks a question, so the next one is probably its answer. */
+// No text can produce these in a term.
+
+/** The frame asks a question, so the next one is probably its answer. */
 export const ASKS = '¿';
+
+/** It follows a word's base, which then matches only other bases. */
+export const BASE = '¬';

@@ -5,7 +5,8 @@ import {
   type Span,
   sentences,
 } from '@hive-mind/shim-core/internal';
-import { tokenize } from './tokenizer.js';
+import { BASE } from './markers.js';
+import { basesOf, tokenize } from './tokenizer.js';
 
 const SHOWN_CHARS = 240;
 /** A sentence further into a passage counts for less, so the passage opens with what answers. */
@@ -25,7 +26,7 @@ interface Sentence extends Span {
 function sentencesHolding(text: string, terms: Wanted[]): Sentence[] {
   // A stem is the start of its word, but for a last letter that stemming wrote. That spares ASCII the tokeniser.
   const starts = terms.map(({ text }) =>
-    text.length > 3 && 'ie'.includes(text.slice(-1)) ? text.slice(0, -1) : text,
+    text.endsWith(BASE) || (text.length > 3 && 'ie'.includes(text.slice(-1))) ? text.slice(0, -1) : text,
   );
   return sentences(text).map(({ start, end }) => {
     const sentence = text.slice(start, end);
@@ -68,6 +69,6 @@ export function passageFinder(text: string, terms: Wanted[]): (chars: number) =>
 
 /** The part of a hit that shows a person why it was found. */
 export function matchingPassage({ content }: MemoryRecord, query: string, chars = SHOWN_CHARS): string {
-  const terms = tokenize(query).map((text) => ({ text, weight: 1 }));
+  const terms = [...tokenize(query), ...basesOf(query)].map((text) => ({ text, weight: 1 }));
   return quotePassage(content, passageFrom(content, passageFinder(content, terms)(chars), chars));
 }

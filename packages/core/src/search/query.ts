@@ -1,6 +1,7 @@
 import type { Period } from './dates.js';
+import { isFunctionWord } from './inflection.js';
 import { type Condition, postingsOf, quoted, type Range } from './postings.js';
-import { tokenizeWords } from './tokenizer.js';
+import { analyseWords } from './tokenizer.js';
 import { specificity, WORKADAY_SPECIFICITY } from './vocabulary.js';
 
 /** These bound the work of a search, whatever the size of the prompt. */
@@ -42,19 +43,44 @@ export function readablePart(text: string): string {
   return `${text.slice(0, READ_CHARS_PER_END)} ${text.slice(-READ_CHARS_PER_END)}`;
 }
 
-/** The distinct terms of a text in order, each with how much it could say. */
-function chooseTerms(text: string) {
-  const shares = new Map<string, number>();
-  for (const terms of tokenizeWords(readablePart(text))) {
+interface Wanted {
+  text: string;
+  /** How much it could say. */
+  worth: number;
+  telling: boolean;
+  base?: string;
+}
+
+/** The distinct terms of a text, in order. */
+function chooseTerms(text: string): Wanted[] {
+  const wanted = new Map<string, Wanted>();
+  for (const { word, terms, base } of analyseWords(readablePart(text))) {
     const share = terms.length > 1 ? PART_OF_A_WORD : 1;
-    for (const term of terms) shares.set(term, Math.max(share, shares.get(term) ?? 0));
+    for (const term of terms) {
+      const specific = isFunctionWord(word.toLowerCase()) ? WORKADAY_SPECIFICITY : specificity(term);
+      const worth = Math.max(share * specific, wanted.get(term)?.worth ?? 0);
+      const telling = specific > WORKADAY_SPECIFICITY;
+      wanted.set(term, { text: term, worth, telling, base: telling ? base : undefined });
+    }
   }
-  const all = [...shares].map(([text, share]) => {
-    const specific = specificity(text);
-    return { text, worth: share * specific, telling: specific > WORKADAY_SPECIFICITY };
-  });
+  const all = [...wanted.values()];
   const kept = all.length > MAX_TERMS ? all.filter(({ telling }) => telling) : all;
   return kept.length > MAX_TERMS ? [...kept.slice(0, MAX_TERMS / 2), ...kept.slice(-MAX_TERMS / 2)] : kept;
+}
+
+type Form = Wanted & Pick<QueryTerm, 'postings'>;
+
+const findsMore = (one: Form, other: Form) =>
+  one.postings.some((list, at) => {
+    const known = new Set(other.postings[at]);
+    return list.some((offset) => !known.has(offset));
+  });
+
+/** A word is sought as it is written, by its base, or by both if each finds frames that the other does not. */
+function usefulForms(written: Form, base: Form | undefined): Form[] {
+  if (!base || !findsMore(base, written)) return [written];
+  if (!findsMore(written, base)) return [base];
+  return [written, base].map((form) => ({ ...form, worth: PART_OF_A_WORD * form.worth }));
 }
 
 /** Past `depth`, how far back the newest holders reach tells how common the term is. */
@@ -71,12 +97,19 @@ export function lookUpQuery(
   among?: Condition,
 ): Query {
   const chosen = chooseTerms(text);
-  const expressions = chosen.map((term) => quoted(term.text));
-  const found = ranges.map((range) => postingsOf(range, expressions, depth, among));
+  const sought = chosen.flatMap(({ text, base }) => (base ? [text, base] : [text]));
+  const found = ranges.map((range) => postingsOf(range, sought.map(quoted), depth, among));
+  const formOf = (term: Wanted, text: string): Form => ({
+    ...term,
+    text,
+    postings: found.map((lists) => lists[sought.indexOf(text)] ?? []),
+  });
+  const forms = chosen.flatMap((term) =>
+    usefulForms(formOf(term, term.text), term.base ? formOf(term, term.base) : undefined),
+  );
   const frames = ranges.reduce((sum, { first, last }) => sum + last - first, PRIOR_FRAMES);
 
-  const terms = chosen.map(({ text, worth, telling }, index) => {
-    const postings = found.map((lists) => lists[index] ?? []);
+  const terms = forms.map(({ text, worth, telling, postings }) => {
     const held = ranges.reduce(
       (sum, range, at) => sum + estimateHolders(postings[at] ?? [], range, depth),
       0,
@@ -88,3 +121,23 @@ export function lookUpQuery(
 }
 
 export const weightOf = (terms: QueryTerm[]): number => terms.reduce((sum, term) => sum + term.weight, 0);
+
+/** Whether any frame holds the term. */
+export const isKnown = ({ postings }: QueryTerm): boolean => postings.some((list) => list.length > 0);
+
+/** The most weight that any one of some frames holds, going by the postings. */
+export function mostHeldBy({ terms, ranges }: Query, framesOf: (range: Range) => number[]): number {
+  let most = 0;
+  for (const [at, range] of ranges.entries()) {
+    const held = new Map(framesOf(range).map((no) => [no - range.first, 0]));
+    if (held.size === 0) continue;
+    for (const { postings, weight } of terms)
+      for (const offset of postings[at] ?? []) {
+        const sum = held.get(offset);
+        if (sum === undefined) continue;
+        held.set(offset, sum + weight);
+        most = Math.max(most, sum + weight);
+      }
+  }
+  return most;
+}

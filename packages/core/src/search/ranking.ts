@@ -1,4 +1,4 @@
-import { DAY_MS } from '@hive-mind/shim-core/internal';
+import { DAY_MS, type Kind } from '@hive-mind/shim-core/internal';
 import { RECALLABLE } from '../store/readable.js';
 import { closeness } from './dates.js';
 import { type IndexedFrame, LoadedFrames, type Turn } from './indexed-frames.js';
@@ -13,14 +13,16 @@ const FROM_PREVIOUS = 0.3;
 const FROM_NEXT = 0.2;
 /** What is said this near a frame in its session tells what it is about. */
 const SESSION_REACH = 10;
-const SESSION_WEIGHT = 0.4;
+const SESSION_WEIGHT = 0.3;
 const SESSION_K = 0.5;
-const PHRASE_WEIGHT = 0.2;
+const PHRASE_WEIGHT = 0.35;
 const DATE_WEIGHT = 1;
 /** BM25's constants, low because saying a word again says little in conversation. */
 const K1 = 0.8;
-const B = 0.2;
+const B = 0.4;
 const TYPICAL_TERMS_CHARS = 300;
+/** A summary or an error names many things in passing. */
+const MENTION_IN: Partial<Record<Kind, number>> = { summary: 0.5, failure: 0.5 };
 
 /** These are shares of the score, so they order what matches and never make a match. */
 const FACT_BOOST = { rule: 0.15, note: 0.05, decision: 0.05 };
@@ -51,8 +53,8 @@ const saturated = (mentions: number, k = K1) => (mentions * (k + 1)) / (mentions
 // A hook runs this code once, before V8 has optimised any of it, and then plain loops take a third of the time.
 
 /** For each term, 1 for one mention in a message of ordinary length. */
-function countMentions({ terms: held }: IndexedFrame, needles: string[]): Float64Array {
-  const each = 1 / (1 - B + (B * held.length) / TYPICAL_TERMS_CHARS);
+function countMentions({ terms: held, kind }: IndexedFrame, needles: string[]): Float64Array {
+  const each = (MENTION_IN[kind] ?? 1) / (1 - B + (B * held.length) / TYPICAL_TERMS_CHARS);
   const mentions = new Float64Array(needles.length);
   for (let index = 0; index < needles.length; index++) {
     const needle = needles[index] as string;

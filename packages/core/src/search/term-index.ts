@@ -2,7 +2,7 @@ import type { Kind, TurnActivity } from '@hive-mind/shim-core/internal';
 import { parseList } from '../store/frames.js';
 import type { Store } from '../store/store.js';
 import { ASKS } from './markers.js';
-import { TOKENIZER_VERSION, tokenize } from './tokenizer.js';
+import { basesOf, TOKENIZER_VERSION, tokenize } from './tokenizer.js';
 
 export function indexFrame(
   store: Store,
@@ -10,8 +10,10 @@ export function indexFrame(
   { content, kind }: { content: string; kind: Kind },
   { files = [], commands = [] }: TurnActivity,
 ): void {
-  const marks = kind !== 'passage' && content.includes('?') ? ` ${ASKS}` : '';
-  const terms = tokenize([content, ...files, ...commands].join('\n')).join(' ') + marks;
+  const marks = kind !== 'passage' && content.includes('?') ? [ASKS] : [];
+  const terms = tokenize([content, ...files, ...commands].join('\n'))
+    .concat(basesOf(content), marks)
+    .join(' ');
   store.run('INSERT INTO frame_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', no, terms);
 }
 
@@ -48,7 +50,7 @@ export function* mergeSteps(store: Store, { wholly }: { wholly: boolean }): Gene
   }
 }
 
-/** Only an index that has been rebuilt records its tokeniser; the first version needs no record. */
+/** The first tokeniser left no record. */
 export function isIndexCurrent(store: Store): boolean {
   return (store.value("SELECT value FROM meta WHERE key = 'tokenizer'") ?? 1) === TOKENIZER_VERSION;
 }

@@ -1,8 +1,9 @@
 import { stem } from 'porter2';
+import { baseOf, mayBeForeign } from './inflection.js';
 import { STOP_WORDS } from './stop-words.js';
 
 /** Stored with the index, which is rebuilt when this changes. */
-export const TOKENIZER_VERSION = 1;
+export const TOKENIZER_VERSION = 2;
 
 // Plain ranges: `\p{L}` takes 2 ms to compile, and its meaning moves with Node's Unicode version.
 const UNSPACED =
@@ -55,24 +56,36 @@ function wordsOf(text: string): string[] {
 
 const cache = new Map<string, string[]>();
 
-/** The terms of each word in turn. */
-export function tokenizeWords(text: string): string[][] {
-  if (cache.size > MAX_CACHED_WORDS) cache.clear();
+/** A term holds only letters and digits. */
+function termsOf(word: string): string[] {
+  let terms = cache.get(word);
+  if (!terms) {
+    if (cache.size > MAX_CACHED_WORDS) cache.clear();
+    terms = analyse(word);
+    cache.set(word, terms);
+  }
+  return terms;
+}
+
+export function tokenize(text: string): string[] {
+  const terms: string[] = [];
+  for (const word of wordsOf(text)) for (const term of termsOf(word)) terms.push(term);
+  return terms;
+}
+
+/** What a query looks for, word by word. */
+export function analyseWords(text: string): { word: string; terms: string[]; base?: string }[] {
+  const isForeign = mayBeForeign(text);
   return wordsOf(text).map((word) => {
-    let terms = cache.get(word);
-    if (!terms) {
-      terms = analyse(word);
-      cache.set(word, terms);
-    }
-    return terms;
+    const terms = termsOf(word);
+    return { word, terms, base: terms.length === 1 ? baseOf(word, isForeign) : undefined };
   });
 }
 
-/** One function for stored text and for queries. A term holds only letters and digits. */
-export function tokenize(text: string): string[] {
-  const terms: string[] = [];
-  for (const word of tokenizeWords(text)) for (const term of word) terms.push(term);
-  return terms;
+/** The bases that the index holds for a text, beside its terms. */
+export function basesOf(text: string): string[] {
+  if (!mayBeForeign(text) && !/[а-я]/.test(text)) return [];
+  return analyseWords(text).flatMap(({ base }) => base ?? []);
 }
 
 /** The index holds pairs of such characters, so it cannot find one alone. */

@@ -38,11 +38,14 @@ const COMMON = stems(`
   turn twice txt type understand unless user usual util valu variabl various version warn week weird whatev whole
   word worth year yesterday`);
 
+/** Japanese writes its grammar in these, and its topics in the other scripts. */
+const HIRAGANA = /[\u3040-\u309f]/;
+
 export const WORKADAY_SPECIFICITY = 0.25;
 const COMMON_SPECIFICITY = 0.65;
 
 /** 1 for a term that can name a topic. */
 export function specificity(term: string): number {
-  if (WORKADAY.has(term)) return WORKADAY_SPECIFICITY;
+  if (WORKADAY.has(term) || (term > '~' && HIRAGANA.test(term))) return WORKADAY_SPECIFICITY;
   return COMMON.has(term) || (term < 'a' && Number.isInteger(+term)) ? COMMON_SPECIFICITY : 1;
 }

@@ -95,6 +95,9 @@ CREATE TABLE replacements (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX replacements_by_frame ON replacements (frame);
 
+-- An empty index needs no rebuilding.
+INSERT OR REPLACE INTO meta SELECT 'tokenizer', 2 WHERE NOT EXISTS (SELECT 1 FROM frames);
+
 -- It tells a project's own folder from a later one at the same path.
 ALTER TABLE projects ADD COLUMN made_at INTEGER NOT NULL DEFAULT 0;
 UPDATE projects SET made_at = CAST(unixepoch('subsec') * 1000 AS INTEGER);
