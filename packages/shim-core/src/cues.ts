@@ -21,7 +21,9 @@ export const ENGLISH = {
     |our convention is|our policy is|^ the rule is|house rule|new rule ,|^ rule ,|^ remember ,|^ remember that|^ remember to always
     |^ whenever you|^ every time you|^ any time you|^ each time you|we must not|you must not|we must never|you must never`,
   doubts: `may|might|maybe|perhaps|probably|could|would|for now|this time|for this one|today|i think|i guess|i wonder|not sure
-    |^ what|^ why|^ how|^ should|^ do we|^ do you|^ is|^ are|^ does|^ did|^ whether|^ if we`,
+    |so we|so that|^ what|^ why|^ how|^ should|^ do we|^ do you|^ is|^ are|^ does|^ did|^ whether|^ if we`,
+  /** With these, a `lasting` phrase opens a prospect, and gives no order. */
+  prospects: 'we can|we may|we might|we could|i may|i might|it will|this will|that will',
   /** What comes before "always" or "never" when it is an order, and not a complaint. */
   ordering: `^|,|please|, and|^ and|^ but|, but|^ also|we|we should|we must|you should|you must|sure to|sure you|remember to|you to`,
   /** What comes after them when it is not. */
@@ -87,7 +89,7 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
   },
   Japanese: {
     isJoined: true,
-    lasting: '今後は|今後、|これからは|以後は|次回から|今度から|ルールに',
+    lasting: '今後は|今後、|これからは|以後は|次回から|今度から|をルールに|をルールとして',
     always: '常に|必ず|絶対に|いつも|毎回',
     orders: 'ください|下さい|使って|使うこと|すること|しないで|使わないで',
     doubts: 'かもしれ|でしょうか|ですか|ますか|なぜ|非常に|正常に',

@@ -153,7 +153,7 @@ export {
   writeToSpool,
 } from './spool.js';
 export { withoutAlias } from './ssh-aliases.js';
-export { isQuestion, statementsIn, typedPart } from './statements.js';
+export { givesForeignOrder, isQuestion, statementsIn, typedPart } from './statements.js';
 export { answerHook, runStdinHook, type StdinHook } from './stdin-hook.js';
 export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, sleepSync, writeStdout } from './stdio.js';
 export { ownStoreFolder, ownStorePath, storePathFor } from './store-path.js';

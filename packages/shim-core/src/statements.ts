@@ -50,14 +50,14 @@ function givesStandingOrder(sentence: string): boolean {
 }
 
 function englishKind(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
-  const isLasting = holds(sentence, ENGLISH.lasting);
+  const isLasting = holds(sentence, ENGLISH.lasting) && !holds(sentence, ENGLISH.prospects);
   const isOrder =
     (sentence.includes(' always ') || sentence.includes(' never ')) && givesStandingOrder(sentence);
   const isDecided =
     holds(sentence, ENGLISH.decided) || (sentence.startsWith(' ^ use ') && sentence.includes(' instead of '));
   if (!isLasting && !isOrder && !isDecided && !holds(sentence, ENGLISH.leaning)) return undefined;
   // "From now on, ask before you do what may be hard to undo" doubts nothing.
-  const opening = sentence.split(/ (?:always|never|from now on) /)[0] ?? '';
+  const opening = sentence.split(/ (?:always|never|from now on|going forward) /)[0] ?? '';
   if (holds(`${opening} `, ENGLISH.doubts) || holds(sentence, 'for now|this time|for this one'))
     return undefined;
   if (isDecided && !isLasting && !opening.includes(',')) return 'decision';
@@ -73,6 +73,12 @@ function otherKind(sentence: string): Statement['kind'] | undefined {
     if ((isRule || has(cues.decided)) && !has(cues.doubts)) return isRule ? 'rule' : 'decision';
   }
   return undefined;
+}
+
+/** Whether a sentence that is not English has the form of an order. */
+export function givesForeignOrder(sentence: string): boolean {
+  const words = inCueForm(sentence);
+  return Object.values(OTHER_LANGUAGES).some(({ orders, isJoined }) => holds(words, orders, isJoined));
 }
 
 export const isQuestion = (sentence: string): boolean => /[?？]\W*$/.test(sentence.slice(-4));

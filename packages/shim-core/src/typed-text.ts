@@ -22,7 +22,7 @@ const ANNOUNCES_RULE =
 const LOOKS_UP =
   /^(?:please |can you |could you )?(?:summari[sz]e|translate|proofread|rewrite|explain|review|reply to|thoughts|what do you (?:think|make)|is (?:this|that)|do you agree)\b|\babove\b/i;
 const QUOTED =
-  /```[\s\S]*?(?:```|$)|^ *>.*|^(?: {4}|\t).*|"[^"]{20,}"|“[^”]{20,}”|«[^»]{20,}»|「[^」]{12,}」|(?<=\s|^)'[^'\n]{20,}'(?!\w)/gm;
+  /```[\s\S]*?(?:```|$)|^ *>.*|^(?: {4}|\t).*|(?<![@\w)])"[^"]{20,}"|“[^”]{20,}”|«[^»]{20,}»|「[^」]{12,}」|(?<=\s|^)'[^'\n]{20,}'(?!\w)/gm;
 const COLON = /:(?=\s)|：/g;
 
 /** Where the user's own opening ends. Nothing tells where a paste ends, so all that follows one counts as pasted. */

@@ -66,7 +66,7 @@ function quoteCards(views: View[], audience: Audience): Quote[][] {
     const sessions = recentSessions(views, audience, scripted);
     // The last on this branch, and then the last of all.
     for (const session of new Set([
-      ...sessions.filter((each) => !isElsewhere(each)).slice(0, 1),
+      ...sessions.filter((each) => each.branch === branch).slice(0, 1),
       ...sessions,
     ])) {
       if (cards.length === CARDS) break;
@@ -106,6 +106,7 @@ export function briefingGroups(
   const decisions = held
     .filter((fact) => !isRule(fact))
     .sort((a, b) => rankOf(a) - rankOf(b))
+    .filter(({ record }, at) => at < FIRST_FEW || record.kind !== 'answer')
     .map((fact) => [quoteFact(HEADINGS.decisions, fact)]);
   const habits = facts
     .habits()

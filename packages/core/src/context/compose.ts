@@ -38,13 +38,15 @@ const MIN_PASSAGE_CHARS = 40;
 /** Below this, dropping a memory serves better than shortening them all. Pins are shortened regardless. */
 const USEFUL_PASSAGE_CHARS = 140;
 const LISTED_FILES = 3;
+export const LEFT_OPEN = 'left open';
 
 export function memoryLine(record: MemoryRecord, item: InjectedItem): string {
   const source = record.machine
     ? `${clip(record.host, 32)}@${clip(record.machine, 32)}`
     : clip(record.host, 32);
   const label = `${record.created_at.slice(0, 10)} ${source} ${record.id}`;
-  const files = record.files && ` (edited ${clip(record.files.slice(0, LISTED_FILES).join(', '), 80)})`;
+  const edited = item.remark === LEFT_OPEN ? undefined : record.files;
+  const files = edited && ` (edited ${clip(edited.slice(0, LISTED_FILES).join(', '), 80)})`;
   const fate = item.replacedBy
     ? `outdated, replaced by ${item.replacedBy}`
     : item.replaces && `replaces ${item.replaces}`;

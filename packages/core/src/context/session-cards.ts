@@ -19,7 +19,7 @@ import { byTime, recordsNumbered } from '../store/frames.js';
 import { RECALLABLE } from '../store/readable.js';
 import { DOCUMENT_HOST } from '../store/sessions.js';
 import type { Store } from '../store/store.js';
-import type { Quote } from './compose.js';
+import { LEFT_OPEN, type Quote } from './compose.js';
 
 export interface SessionRef {
   store: Store;
@@ -50,6 +50,11 @@ const RECENT_SESSIONS = 40;
 const MAX_COMMITS = 2;
 /** "Committed." and "You're welcome!" end many a session, and are not its outcome. */
 const OUTCOME_CHARS = 120;
+const CARRIES_ON = /\b(?:continue|resume|carry on) (?:from )?where\b/i;
+/** A card lists the commits, so the answer to this adds nothing. */
+const ASKS_TO_COMMIT = /^\W*(?:\w+,? ){0,2}commit\b/i;
+/** On one line, these cannot be read. */
+const TABLE_OR_CODE = /\n\s*(?:#+ .*\s*)?(?:\||```)/;
 
 const latest = (column: string, condition: string) =>
   `(SELECT ${column} FROM frames f WHERE session = s.no AND ${condition} ORDER BY created_at DESC, no DESC LIMIT 1)`;
@@ -108,7 +113,7 @@ export function namesATopic({ content }: Pick<MemoryRecord, 'content'>): boolean
   const opening = content.slice(0, 200).replace(/^\/\S+/, '');
   return (
     tokenize(opening).some((term) => term.length > 1 && specificity(term) > WORKADAY_SPECIFICITY) &&
-    !(content.length < 60 && leansBack(content))
+    !(content.length < 60 && (leansBack(content) || CARRIES_ON.test(content)))
   );
 }
 
@@ -132,8 +137,8 @@ function outcomeOf(records: MemoryRecord[]): MemoryRecord | undefined {
     .reverse();
   const isWork = (reply: MemoryRecord) =>
     reply.kind === 'recap' ||
-    reply.files ||
-    (reply.content.length >= OUTCOME_CHARS && namesATopic(promptOf(reply) ?? reply));
+    (!ASKS_TO_COMMIT.test(promptOf(reply)?.content ?? '') &&
+      (reply.files || (reply.content.length >= OUTCOME_CHARS && namesATopic(promptOf(reply) ?? reply))));
   return replies.find(isWork) ?? replies[0];
 }
 
@@ -152,7 +157,10 @@ export function cardOf(views: View[], { store, no, branch }: SessionRef, { start
     : last?.role === 'assistant'
       ? openEnd(last)
       : undefined;
-  const isApart = open?.record === outcome && open?.start;
+  const proseEnd = (reply: MemoryRecord) => {
+    const prose = reply.content.slice(0, (open?.record === reply && open.start) || undefined);
+    return (prose.split(TABLE_OR_CODE)[0] ?? '').trimEnd().length;
+  };
   return {
     branch: branch ?? undefined,
     title: records.find(({ kind }) => kind === 'title'),
@@ -160,7 +168,7 @@ export function cardOf(views: View[], { store, no, branch }: SessionRef, { start
     outcome: outcome && {
       record: outcome,
       start: 0,
-      end: isApart ? outcome.content.slice(0, open.start).trimEnd().length : undefined,
+      end: proseEnd(outcome),
     },
     open: open?.start === 0 && open.record === outcome ? undefined : open,
     commits: records.filter(({ kind }) => kind === 'commit').reverse(),
@@ -179,7 +187,7 @@ export function quoteCard(
     [title && whole(title), 0.3],
     [aim, 0.5],
     [outcome, 0.9],
-    [open, 0.5, 'left open'],
+    [open, 0.5, LEFT_OPEN],
     ...commits.map((commit): [Excerpt, number] => [whole(commit), 0.3]),
   ];
   const quotes = parts.flatMap(([excerpt, own, remark]) =>

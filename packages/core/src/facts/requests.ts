@@ -1,5 +1,5 @@
 // About half of a person's rules are never stated. They are one request, typed in session after session.
-import { isQuestion, type Span } from '@hive-mind/shim-core/internal';
+import { givesForeignOrder, isQuestion, type Span } from '@hive-mind/shim-core/internal';
 import { tokenize } from '../search/tokenizer.js';
 import { tellingTerms } from './claims.js';
 
@@ -22,7 +22,7 @@ const VAGUE =
 const CLAUSE_BREAK = /[,;:]|\.\.+| (?:and|then|also|but|so|please|let's|lets|you|to|or) /;
 const SENTENCE_CHARS = 160;
 const OBJECT_WORDS = 3;
-/** In other languages, only a short sentence that is repeated whole is seen. */
+/** In other languages, only a short order that is repeated whole is seen. */
 const WHOLE_SENTENCE = { chars: 60, terms: 3 };
 
 function keysOf(sentence: string): string[] {
@@ -56,7 +56,10 @@ export function requestsIn(text: string, typed: Span[]): Request[] {
       return [];
     const keys = keysOf(sentence);
     const terms =
-      keys.length === 0 && sentence.length <= WHOLE_SENTENCE.chars && !isQuestion(sentence)
+      keys.length === 0 &&
+      sentence.length <= WHOLE_SENTENCE.chars &&
+      !isQuestion(sentence) &&
+      givesForeignOrder(sentence)
         ? tellingTerms(sentence)
         : [];
     if (terms.length >= WHOLE_SENTENCE.terms) keys.push(terms.join(' '));

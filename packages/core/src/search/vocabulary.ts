@@ -13,7 +13,8 @@ const WORKADAY = stems(`
   rememb remind remov rerun revert right run said say second see seem set settl shall ship shorter show sinc small
   somebodi someon someth somewher sorri sort sound start still stop stuff summar summari sure take tell test thank
   thing think tho thru thx time today told tomorrow took tri two ty typo undo updat use versus vs wait wanna want
-  way well went whether without work write wrong y yeah yep yes yet`);
+  way well went whether without work write wrong y yeah yep yes yet
+  確認 修正 内容 追加 作成 変更 更新 対応 実行 問題 确认 修改 检查 添加 继续 问题 一下 这个 什么 我们`);
 
 /** Everyday English, and words that every program has. */
 const COMMON = stems(`
