@@ -1,4 +1,4 @@
-// The graph's precision on a labelled sample: `npm run eval:graph -- [--tuning | --reversals]`.
+// The graph's precision on a labelled sample: `npm run eval:graph -- [--tuning]`.
 // It lists what still needs a label.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -6,15 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { View } from '@hive-mind/core';
 import { table } from '@hive-mind/kit';
-import {
-  type Entity,
-  findDecisions,
-  Graph,
-  graphText,
-  recordOf,
-  type Source,
-  sourcesAt,
-} from '@hive-mind/knowledge';
+import { type Entity, Graph, graphText, recordOf, type Source, sourcesAt } from '@hive-mind/knowledge';
 import { oneLine, resolveProject, shortHash } from '@hive-mind/shim-core/internal';
 import { openAsUser } from '../testing/memory.js';
 import { REPO, Sandbox } from '../testing/sandbox.js';
@@ -62,18 +54,8 @@ function graphClaims(project: string, views: View[]): Claim[] {
   ];
 }
 
-function reversalClaims(project: string, views: View[], turns: Map<string, string>): Claim[] {
-  return findDecisions(views).flatMap(({ record, text, history }) =>
-    history.map((old) => ({
-      kind: 'reversal',
-      claim: `${project}: ${turns.get(record.id)} reverses ${turns.get(old.record.id)}`,
-      evidence: `${text} <= ${old.text}`,
-    })),
-  );
-}
-
-const { values } = parseArgs({ options: { tuning: { type: 'boolean' }, reversals: { type: 'boolean' } } });
-const histories = writtenHistories(values.tuning || values.reversals ? 'tuning' : 'held-out');
+const { values } = parseArgs({ options: { tuning: { type: 'boolean' } } });
+const histories = writtenHistories(values.tuning ? 'tuning' : 'held-out');
 const { labels } = JSON.parse(readFileSync(join(REPO, 'scripts/eval/graph-labels.json'), 'utf8'));
 
 // Outside a bundle, core finds SQLite's addon with `require`.
@@ -88,11 +70,7 @@ try {
   box.cli(['cognify']);
   const memory = openAsUser(box.dataDir, { readOnly: true });
   const claims = planted
-    .flatMap(({ history, cwd, labels: turns }) => {
-      const views = memory.viewsOf(resolveProject(cwd));
-      // To label the held-out reversals would be to read the cases that recall is judged on.
-      return values.reversals ? reversalClaims(history.name, views, turns) : graphClaims(history.name, views);
-    })
+    .flatMap(({ history, cwd }) => graphClaims(history.name, memory.viewsOf(resolveProject(cwd))))
     .sort((a, b) => shortHash(a.claim).localeCompare(shortHash(b.claim)));
   memory.close();
 

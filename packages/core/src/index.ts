@@ -9,10 +9,11 @@ export {
   priorityOf,
 } from './context/named-notes.js';
 export { pinnedRecords } from './context/pinned.js';
+export { type Card, cardOf, type Excerpt, recentSessions } from './context/session-cards.js';
 export { serve } from './engine.js';
 export { decisionsOf, type Fact, Facts, isRule } from './facts/read.js';
 export { addRule, editRule, judgeRules, listRules, type Rule, ruleText } from './facts/rules.js';
-export { standInsOf } from './facts/stand-ins.js';
+export { type StandIn, standInsOf } from './facts/stand-ins.js';
 export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';
 export { BulkWriter } from './ingest/bulk-writer.js';

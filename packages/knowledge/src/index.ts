@@ -7,6 +7,5 @@ export { countEntities, type Neighbourhood, neighboursOf } from './graph/queries
 export { recordOf, type Source, sourcesAt } from './graph/sources.js';
 export { type GraphUpdate, updateGraph } from './graph/update.js';
 export { type Compiled, compileWiki } from './wiki/compile.js';
-export { findDecisions } from './wiki/decisions.js';
 export { listPages, type PageSummary, readPage } from './wiki/pages.js';
 export { wikiTakeDown } from './wiki/take-down.js';

@@ -4,7 +4,7 @@ import type { Findings, Link, Mention, RelationType } from './findings.js';
 import { savedFindings } from './saved-notes.js';
 
 /** Raise it with any change to what is extracted, and every frame is read again. */
-export const EXTRACTOR_VERSION = 2;
+export const EXTRACTOR_VERSION = 3;
 
 /** A longer list, of names or of edits, says little about any two of them. */
 const MAX_RELATED = 4;
@@ -19,12 +19,12 @@ interface Wording {
   /** What stands just before the first. */
   before?: RegExp;
   reversed?: boolean;
-  fits?(first: Mention, second: Mention): boolean;
+  fits(first: Mention, second: Mention): boolean;
 }
 
-const alike = (a: Mention, b: Mention) =>
-  a.type === b.type || [a, b].every(({ type }) => !['file', 'symbol', 'person'].includes(type));
+const isCode = ({ type }: Mention) => type === 'file' || type === 'symbol';
 
+/** They tell how code is built. What a project chose, uses or gave up is a decision, which only the stored facts tell. */
 const WORDINGS: Wording[] = [
   {
     type: 'defined_in',
@@ -40,19 +40,9 @@ const WORDINGS: Wording[] = [
   },
   {
     type: 'uses',
-    between:
-      /^ (?:now |also )?(?:uses|calls|wraps|imports|depends on|runs on|(?:is|are) (?:built on|backed by)) (?:the )?$/,
+    between: /^ (?:now |also )?(?:uses|calls|wraps|imports|depends on) (?:the )?$/,
+    fits: (a, b) => isCode(a) && isCode(b),
   },
-  { type: 'replaces', between: /^ (?:now )?(?:replaces|replaced|has replaced) $/, fits: alike },
-  { type: 'replaces', between: /^ (?:with|by) $/, before: /\breplac\w+ $/i, reversed: true, fits: alike },
-  {
-    type: 'replaces',
-    between: /^ to $/,
-    before: /\b(?:switch|migrat|mov)\w* (?:\S+ ){0,4}from $|\brenamed $/i,
-    reversed: true,
-    fits: (a, b) => alike(a, b) && a.type !== 'file',
-  },
-  { type: 'chosen_over', between: /^,? (?:instead of|rather than) $/, fits: alike },
 ];
 
 const withoutMarks = (text: string) => text.replace(/\([^()]*\)(?=`)|[`*<>]/g, '');
@@ -69,8 +59,7 @@ function statedLinks(prose: string, start: number, mentions: Mention[]): Link[] 
     const lead = withoutMarks(prose.slice(start, first.start));
     const gap = withoutMarks(prose.slice(first.end, second.start));
     const wording = WORDINGS.find(
-      ({ between, before, fits }) =>
-        between.test(gap) && (before?.test(lead) ?? true) && (fits?.(first, second) ?? true),
+      ({ between, before, fits }) => between.test(gap) && (before?.test(lead) ?? true) && fits(first, second),
     );
     if (!wording || first.entity === second.entity) return [];
     const [source, target] = wording.reversed ? [second, first] : [first, second];

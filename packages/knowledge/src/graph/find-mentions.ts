@@ -58,9 +58,10 @@ function productRule(start: string, arePlainWords: boolean): Rule {
 const buildRules = (): Rule[] => [
   productRule(String.raw`\b(?<![./@-])`, false),
   productRule('(?<=[a-z,] )', true),
+  // In a prompt, `@` attaches the file whose path follows.
   rule(
     'file',
-    String.raw`(?<![^\s\x60("'])((?:[\p{L}\d_.@\[\]-]{1,80}/){0,12}[\p{L}\d_][\p{L}\d_.-]{0,80}\.${anyWord(EXTENSIONS)}|Dockerfile|Makefile|Gemfile|go\.mod)(?![\w(/-]|\.\w)`,
+    String.raw`(?<![^\s\x60("'])(?:@(?=[\p{L}.]))?((?:[\p{L}\d_.@\[\]-]{1,80}/){0,12}[\p{L}\d_][\p{L}\d_.-]{0,80}\.${anyWord(EXTENSIONS)}|Dockerfile|Makefile|Gemfile|go\.mod)(?![\w(/-]|\.\w)`,
     (name) => !NOT_OURS.test(name) && !NOT_A_FILE.test(name),
   ),
   rule('package', String.raw`\x60(@[a-z][\w.-]*/[a-z][\w.-]*)\x60`),

@@ -17,7 +17,10 @@ export const ENTITY_TYPES = [
 ] as const;
 export type EntityType = (typeof ENTITY_TYPES)[number];
 
-/** Stored in the same way. A relation that an agent `saved` has its own type in its note. */
+/**
+ * Stored in the same way, so `replaces` and `chosen_over` keep their places although no text yields them. A relation that
+ * an agent `saved` has its own type in its note.
+ */
 export const RELATION_TYPES = [
   'saved',
   'defined_in',

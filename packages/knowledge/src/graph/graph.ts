@@ -3,7 +3,7 @@ import type { JsonObject } from '@hive-mind/shim-core/internal';
 import { Entity, withNames } from './entity.js';
 import { type Link, PACKED_LINKS, PACKED_MENTIONS, unpackLinks, unpackMentions } from './findings.js';
 import { headingOf, propertiesOf } from './saved-notes.js';
-import { type FrameRef, recordOf, type Source, scan, sourcesAt } from './sources.js';
+import { type FrameRef, recordOf, replacedIn, type Source, scan, sourcesAt } from './sources.js';
 
 export interface Relation {
   source: Entity;
@@ -20,6 +20,22 @@ export interface Relation {
 const MUTUAL: Partial<Record<Link['type'], number>> = { changed_with: 0.6, mentioned_with: 0.4 };
 const STATED = 0.9;
 
+const keyOf = (source: Entity, target: Entity, type: string) =>
+  Object.hasOwn(MUTUAL, type) && source.id > target.id
+    ? `${target.id} ${source.id} ${type}`
+    : `${source.id} ${target.id} ${type}`;
+
+const lastSeen = ({ refs }: Relation) => sourcesAt(refs).at(-1)?.at ?? 0;
+
+/** A later sentence that names both ends, and does not state the relation, may well deny it. */
+function withoutLapsed(found: Map<string, Relation>): Relation[] {
+  return [...found.values()].filter((relation) => {
+    if (relation.isSaved || relation.confidence !== STATED) return true;
+    const named = found.get(keyOf(relation.source, relation.target, 'mentioned_with'));
+    return !named || lastSeen(named) <= lastSeen(relation);
+  });
+}
+
 /** What the frames of some views say, and nothing that any other frame does. */
 export class Graph {
   /** The most often named first. */
@@ -27,6 +43,7 @@ export class Graph {
   private readonly byId = new Map<number, Entity>();
   /** What agents saved, oldest first. */
   private readonly notes: Source[];
+  private replaced?: (ref: FrameRef) => boolean;
 
   constructor(private readonly views: View[]) {
     const notes: FrameRef[] = [];
@@ -56,7 +73,7 @@ export class Graph {
     for (const [ref, packed] of scan(this.views, PACKED_LINKS))
       for (const link of unpackLinks(packed)) if (link.type !== 'saved') this.relate(found, ref, link);
     for (const { ref, links } of this.notes) for (const link of links) this.relate(found, ref, link);
-    return [...found.values()];
+    return withoutLapsed(found);
   }
 
   /** The notes of saved relations that have lost an end. */
@@ -77,10 +94,17 @@ export class Graph {
       this.byId.get(source) === entity || this.byId.get(target) === entity;
     for (const { ref, links } of [...entity.sources.keys(), ...this.notes])
       for (const link of links) if (touches(link)) this.relate(found, ref, link);
-    return [...found.values()].sort((a, b) => b.confidence - a.confidence || b.refs.length - a.refs.length);
+    return withoutLapsed(found).sort((a, b) => b.confidence - a.confidence || b.refs.length - a.refs.length);
+  }
+
+  /** Such a frame still names its entities, and relates or describes none. */
+  isReplaced(ref: FrameRef): boolean {
+    this.replaced ??= replacedIn(this.views);
+    return this.replaced(ref);
   }
 
   private applyNote(note: Source): void {
+    if (this.isReplaced(note.ref)) return;
     for (const { entity: id, type } of note.mentions) {
       const [entity, record] = [this.byId.get(id), recordOf(note)];
       if (entity && record)
@@ -109,12 +133,12 @@ export class Graph {
 
   private relate(found: Map<string, Relation>, ref: FrameRef, link: Link): void {
     let [source, target] = [this.byId.get(link.source), this.byId.get(link.target)];
-    if (!source || !target || source === target) return;
+    if (!source || !target || source === target || this.isReplaced(ref)) return;
     if (link.type in MUTUAL && source.id > target.id) [source, target] = [target, source];
 
     const note = link.type === 'saved' && ref.source ? recordOf(ref.source) : undefined;
     const type = note ? headingOf(note) : link.type;
-    const key = `${source.id} ${target.id} ${type}`;
+    const key = keyOf(source, target, type);
     let relation = found.get(key);
     if (!relation) {
       const confidence = MUTUAL[link.type] ?? STATED;

@@ -1,6 +1,14 @@
 // The frames behind the graph. A large project has too many to read, so each is only a number until it is wanted.
 
-import { LIST, READABLE, recordsNumbered, type SqlValue, type Store, type View } from '@hive-mind/core';
+import {
+  LIST,
+  READABLE,
+  recordsNumbered,
+  type SqlValue,
+  type Store,
+  standInsOf,
+  type View,
+} from '@hive-mind/core';
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { GRAPHED_IN } from './cognify.js';
 import {
@@ -93,4 +101,18 @@ export function textsAt(refs: FrameRef[]): Map<FrameRef, string> {
 /** Nothing, if another process has just removed it. */
 export function recordOf({ ref: { store, no }, id }: Source): MemoryRecord | undefined {
   return recordsNumbered(store, [no]).find((record) => record.id === id);
+}
+
+/** Tells the frames that a correction, or a later fact, stands in the place of. */
+export function replacedIn(views: View[]): (ref: FrameRef) => boolean {
+  const query = `SELECT f.no ${GRAPHED_IN} JOIN frames f ON f.no = g.frame WHERE g.findings IS NOT NULL
+    AND (f.id IN (SELECT old FROM replacements) OR f.turn IN (SELECT old FROM replacements))`;
+  const replaced = views
+    .filter(({ store }) => store.value('SELECT 1 FROM replacements'))
+    .map(({ store, projects }) => {
+      const numbers = store.numbers(query, JSON.stringify(projects));
+      const frames = numbers.flatMap((no) => recordsNumbered(store, [no]).map((each) => ({ ...each, no })));
+      return { store, numbers: new Set([...standInsOf(views, frames).keys()].map(({ no }) => no)) };
+    });
+  return (ref) => replaced.some(({ store, numbers }) => store === ref.store && numbers.has(ref.no));
 }

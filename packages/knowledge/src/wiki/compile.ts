@@ -12,7 +12,7 @@ import { type Copy, copiesOf, OWN, pathOf, removePages, UNFINISHED } from './tak
 import { folderOf, Wiki } from './wiki.js';
 
 /** Raise it with any change to what pages say, and every one is made again. */
-const WIKI_VERSION = 2;
+const WIKI_VERSION = 3;
 
 export interface CompileOptions {
   /** Makes the pages even of a project that has not changed. */
@@ -47,7 +47,10 @@ function stateOf({ store, projects, key }: ProjectView): string {
   return JSON.stringify([
     WIKI_VERSION,
     key,
+    Intl.DateTimeFormat().resolvedOptions().timeZone,
     frames,
+    // An upgrade may judge the same frames anew.
+    store.value("SELECT value FROM meta WHERE key = 'facts'"),
     store.get(`SELECT count(*), total(length(findings)) ${GRAPHED_IN}`, list),
   ]);
 }

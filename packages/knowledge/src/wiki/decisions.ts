@@ -1,4 +1,4 @@
-// A project's rules and decisions, each with what it replaced. They are the facts that a briefing draws on.
+// A project's rules, decisions and notes, each with what it replaced. They are the facts that a briefing draws on.
 import { type Fact, Facts, type View } from '@hive-mind/core';
 
 const LATEST_FACTS = 500;
@@ -8,15 +8,28 @@ export interface Decision extends Fact {
   history: Fact[];
 }
 
-/** Newest first. */
-export function findDecisions(views: View[]): Decision[] {
+export interface Settled {
+  /** Newest first. */
+  inForce: Decision[];
+  /** The rules that the user has put in other words. */
+  reworded: Fact[];
+}
+
+/** A handoff says where work stands, and settles nothing. */
+const settles = ({ record }: Fact) => record.kind !== 'handoff';
+
+export function settledIn(views: View[]): Settled {
   const facts = new Facts(views);
-  // A handoff says where work stands, and settles nothing.
   const stated = [...facts.rules(LATEST_FACTS), ...facts.latest(['decision', 'note'], LATEST_FACTS)].filter(
-    ({ record }) => record.kind !== 'handoff',
+    settles,
   );
-  return facts.inForce(stated).map((fact) => ({
-    ...fact,
-    history: stated.filter(({ standIn }) => standIn?.record.id === fact.record.id),
-  }));
+  const replacedBy = ({ record, start }: Fact) =>
+    stated.filter(({ standIn }) => standIn?.record.id === record.id && standIn.start === start);
+  return {
+    inForce: facts
+      .inForce(stated)
+      .filter(settles)
+      .map((fact) => ({ ...fact, history: replacedBy(fact) })),
+    reworded: stated.filter(({ status, standIn }) => status === 'replaced' && !standIn),
+  };
 }

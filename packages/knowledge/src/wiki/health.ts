@@ -44,18 +44,20 @@ function totalsOf({ views }: Wiki): { frames: number; last: number } {
 }
 
 export function issuesOf(wiki: Wiki): WikiIssue[] {
-  const { views, graph, decisions } = wiki;
+  const { views, graph, settled } = wiki;
   const staleBefore = totalsOf(wiki).last - STALE_DAYS * DAY_MS;
   const pending = countPending(views);
   const latest = [...wiki.slugs.keys()].flatMap((entity) =>
-    [...entity.sources.keys()].slice(-1).map(({ id, at }) => ({ name: nameOf(wiki, entity), id, at })),
+    [...entity.sources.keys()]
+      .slice(-1)
+      .map(({ id, at, ref }) => ({ name: nameOf(wiki, entity), id, at, ref })),
   );
 
   const found: Record<WikiIssue['kind'], [message: string, ...frames: string[]][]> = {
     unread:
       pending > 0 ? [[`The graph lacks ${count(pending, 'memory', 'memories')}. Run \`cognify\`.`]] : [],
-    inferred_reversal: decisions
-      .filter(({ record, history }) => history.length > 0 && record.frame_type !== 'B')
+    inferred_reversal: settled.inForce
+      .filter(({ record }) => record.kind !== 'correction')
       .flatMap((later) => later.history.map((old) => ({ later, old })))
       .slice(0, MAX_PER_KIND)
       .map(({ later, old }) => [
@@ -64,8 +66,8 @@ export function issuesOf(wiki: Wiki): WikiIssue[] {
         old.record.id,
       ]),
     outdated: latest
-      .filter(({ id }) => decisions.some(({ history }) => history.some(({ record }) => record.id === id)))
-      .map(({ name, id }) => [`The last turn to name ${name} was later reversed.`, id]),
+      .filter(({ ref }) => graph.isReplaced(ref))
+      .map(({ name, id }) => [`The last memory to name ${name} has been corrected or replaced.`, id]),
     stale: latest
       .filter(({ at }) => at < staleBefore)
       .map(({ name, id, at }) => [`${name} was last named on ${dayOf(at)}.`, id]),
@@ -77,7 +79,7 @@ export function issuesOf(wiki: Wiki): WikiIssue[] {
 }
 
 export function healthOf(wiki: Wiki) {
-  const inForce = wiki.decisions;
+  const { inForce } = wiki.settled;
   const rules = inForce.filter(isRule).length;
   return {
     frames: totalsOf(wiki).frames,
@@ -95,8 +97,8 @@ export function healthPage(wiki: Wiki): string[] {
     `- ${message}${ids.length > 0 ? ` (${ids.map(code).join(', ')})` : ''}`;
   return [
     `# Health of ${text(wiki.name)}`,
-    `${wiki.link('project', wiki.name)} has ${count(frames, 'memory', 'memories')}, ${count(rules, 'rule')} and ${count(decisions, 'decision')} in force. Its graph has ${count(entities, 'entity', 'entities')} and ${count(relations, 'relation')}.`,
-    'Decisions are found by their wording, so some are missed. `remember <text>` adds one, and `correct <id> <text>` puts one right.',
+    `${wiki.link('project', wiki.name)} has ${count(frames, 'memory', 'memories')}, ${count(rules, 'rule')} and ${count(decisions, 'decision or note', 'decisions and notes')} in force. Its graph has ${count(entities, 'entity', 'entities')} and ${count(relations, 'relation')}.`,
+    'Rules and decisions come only from your own words, so some are missed. `remember <text>` adds one, and `correct <id> <text>` puts one right.',
     ...Object.entries(HEADINGS).flatMap(([kind, heading]) =>
       section(heading, issues.filter((issue) => issue.kind === kind).map(line)),
     ),

@@ -1,8 +1,17 @@
-import { isRule, pinnedRecords } from '@hive-mind/core';
+import { Facts, isRule, pinnedRecords, standInsOf } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
 import type { EntityType } from '../graph/findings.js';
-import { decisionLines, nameOf, quotation } from './lines.js';
+import type { Decision } from './decisions.js';
+import {
+  DECISIONS_HEADING,
+  decisionLines,
+  factQuotation,
+  nameOf,
+  quotation,
+  replacementLines,
+} from './lines.js';
 import { code, section, text } from './markdown.js';
+import { sessionLines } from './sessions.js';
 import { turnsOf, type Wiki } from './wiki.js';
 
 const MAX_DECISIONS = 100;
@@ -28,15 +37,43 @@ const groupsOf = ({ slugs }: Wiki) =>
     .map(([type, heading]) => ({ heading, entities: [...slugs.keys()].filter((each) => each.type === type) }))
     .filter(({ entities }) => entities.length > 0);
 
-function listed(wiki: Wiki, wantsRules: boolean): string[] {
-  const decisions = wiki.decisions.filter((decision) => isRule(decision) === wantsRules);
+function listed(wiki: Wiki, decisions: Decision[]): string[] {
   const lines = decisions.slice(0, MAX_DECISIONS).flatMap((decision) => decisionLines(wiki, decision));
   const more = decisions.length - MAX_DECISIONS;
   return more > 0 ? [...lines, '', `\`recall\` finds the ${count(more, 'older one')}.`] : lines;
 }
 
+/** Wording can mislead, so of a rule that the user has not confirmed we say only that it is briefed. */
+function ruleLines(wiki: Wiki): string[] {
+  const rules = wiki.settled.inForce.filter(isRule);
+  const confirmed = rules.filter(({ isAccepted, record }) => isAccepted || !record.turn);
+  const typed = rules.filter((rule) => !confirmed.includes(rule));
+  const caution =
+    'These were read from your prompts, and are briefed as rules. If one is none, `rules dismiss` takes it out.';
+  return [
+    ...listed(wiki, confirmed),
+    ...(confirmed.length > 0 ? [''] : []),
+    ...(typed.length > 0 ? [caution, '', ...listed(wiki, typed)] : []),
+  ];
+}
+
+function pinLines({ views }: Wiki): string[] {
+  const pins = pinnedRecords(views);
+  const standIns = standInsOf(views, pins);
+  return pins.flatMap((pin) => {
+    const [standIn, line] = [standIns.get(pin), quotation(pin, pin.summary)];
+    return standIn ? replacementLines(standIn, [line]) : `- ${line}`;
+  });
+}
+
+const habitLines = ({ views }: Wiki) =>
+  new Facts(views)
+    .habits()
+    .filter(({ status }) => status === 'suggested')
+    .map((habit) => `- In ${count(habit.sessions, 'session')}: ${factQuotation(habit)}`);
+
 export function projectPage(wiki: Wiki): string[] {
-  const pinned = pinnedRecords(wiki.views).map((record) => `- ${quotation(record, record.summary)}`);
+  const decisions = wiki.settled.inForce.filter((fact) => !isRule(fact));
   const subjects = groupsOf(wiki).map(({ heading, entities }) => {
     const names = entities.slice(0, MAIN_SUBJECTS).map((entity) => nameOf(wiki, entity));
     return `- ${heading}: ${names.join(', ')}`;
@@ -45,9 +82,11 @@ export function projectPage(wiki: Wiki): string[] {
     `# ${text(wiki.name)}`,
     `Quotations from the memory of ${code(wiki.key)}, newest first. Each ends with its date, host and memory id. See also the ${wiki.link('index', 'index')} and the ${wiki.link('health', 'health report')}.`,
     ...section('Main subjects', subjects),
-    ...section('Pinned', pinned),
-    ...section('Rules', listed(wiki, true)),
-    ...section('Decisions in force', listed(wiki, false)),
+    ...section('Pinned', pinLines(wiki)),
+    ...section('Rules', ruleLines(wiki)),
+    ...section('Often asked for', habitLines(wiki)),
+    ...section(DECISIONS_HEADING, listed(wiki, decisions)),
+    ...section('Latest sessions', sessionLines(wiki)),
   ];
 }
 

@@ -1,6 +1,15 @@
 // Chooses the words of a frame that a page quotes.
 
-import { type MemoryRecord, type Span, sentences, summarize } from '@hive-mind/shim-core/internal';
+import {
+  isQuestion,
+  type Kind,
+  type MemoryRecord,
+  roleOf,
+  type Span,
+  sentences,
+  summarize,
+  typedSentences,
+} from '@hive-mind/shim-core/internal';
 import { proseOf } from '../graph/find-mentions.js';
 
 const MAX_CHARS = 340;
@@ -11,37 +20,47 @@ const MIN_OPENING_CHARS = 30;
 const MIN_ALONE_CHARS = 40;
 
 const LEANS_BACK = /^(?:It|Its|They|That|This|These|Those|Both|So|Then|The same)\b/;
-const plain = (markdown: string) => markdown.replace(/^[-*] /, '').replace(/(`[^`]*`)|\*\*/g, '$1');
+/** Tool output states nothing, and the others only repeat earlier turns, which may since have been corrected. */
+const UNQUOTED: Kind[] = ['failure', 'summary', 'title'];
 
-/** Sentences that can stand alone: no headings, table rows, code or introductions to a list. */
-function statementsIn(content: string): Span[] {
-  return sentences(proseOf(content)).filter(
-    ({ start, end }) => !/^[|#]|^\d+\.$|^\*\*[^*]*\*\*$|:\**$/.test(content.slice(start, end)),
-  );
+/** Some words of a frame, and where they are in it. */
+export interface Statement extends Span {
+  record: MemoryRecord;
+  words: string;
 }
 
-function quoteFrom({ content }: MemoryRecord, all: Span[], first: Span, enough = ENOUGH_CHARS): string {
+export const withoutMarks = (markdown: string): string =>
+  markdown.replace(/^[-*] /, '').replace(/(`[^`]*`)|\*\*|(?<![^\s…])#{1,6} /g, '$1');
+
+/** Sentences that can stand alone: no headings, table rows, code or introductions to a list, and nothing pasted. */
+function statementsIn({ content, kind, undone }: MemoryRecord): Span[] {
+  if (undone || UNQUOTED.includes(kind)) return [];
+  const prose = proseOf(content);
+  const typed = roleOf(kind) === 'user' ? typedSentences(content.slice(0, prose.length)) : undefined;
+  return sentences(prose)
+    .filter(({ start }) => typed?.some((span) => span.start <= start && start < span.end) ?? true)
+    .filter(({ start, end }) => !/^[|#]|^\d+\.$|^\*\*[^*]*\*\*$|:\**$/.test(content.slice(start, end)));
+}
+
+function quoteFrom(record: MemoryRecord, all: Span[], first: Span, enough = ENOUGH_CHARS): Statement {
+  const [{ content }, { start }] = [record, first];
   let { end } = first;
   for (const next of all.slice(all.indexOf(first) + 1)) {
-    const follows = content.slice(end, next.start) === ' ' && next.end - first.start <= MAX_CHARS;
-    if (!follows || end - first.start >= enough) break;
+    const follows = content.slice(end, next.start) === ' ' && next.end - start <= MAX_CHARS;
+    if (!follows || end - start >= enough) break;
     end = next.end;
   }
-  return summarize(plain(content.slice(first.start, end)), MAX_CHARS);
+  return { record, start, end, words: summarize(withoutMarks(content.slice(start, end)), MAX_CHARS) };
 }
 
-function openingOf(all: Span[]): Span | undefined {
-  return all.find(({ start, end }) => end - start >= MIN_OPENING_CHARS) ?? all[0];
-}
-
-export function opening(record: MemoryRecord): string {
-  const all = statementsIn(record.content);
-  const first = openingOf(all);
-  return first ? quoteFrom(record, all, first) : record.summary;
+export function opening(record: MemoryRecord): Statement | undefined {
+  const all = statementsIn(record);
+  const first = all.find(({ start, end }) => end - start >= MIN_OPENING_CHARS) ?? all[0];
+  return first && quoteFrom(record, all, first);
 }
 
 /** "It is gone" needs the sentence before it. So does a very short one, such as "Never again please." */
-function quoteAround(record: MemoryRecord, all: Span[], sentence: Span, enough: number): string {
+function quoteAround(record: MemoryRecord, all: Span[], sentence: Span, enough: number): Statement {
   const { content } = record;
   const before = all[all.indexOf(sentence) - 1];
   const words = content.slice(sentence.start, sentence.end);
@@ -53,12 +72,12 @@ function quoteAround(record: MemoryRecord, all: Span[], sentence: Span, enough: 
 }
 
 /** The first statement that holds one of `spans`. A question states nothing. */
-export function statementAt(record: MemoryRecord, spans: Span[]): string | undefined {
+export function statementAt(record: MemoryRecord, spans: Span[]): Statement | undefined {
   const { content } = record;
-  const all = statementsIn(content);
+  const all = statementsIn(record);
   const found = all.find(
     ({ start, end }) =>
-      content[end - 1] !== '?' && spans.some((span) => span.start >= start && span.end <= end),
+      !isQuestion(content.slice(start, end)) && spans.some((span) => span.start >= start && span.end <= end),
   );
   return found && quoteAround(record, all, found, ENOUGH_CHARS / 2);
 }

@@ -3,7 +3,7 @@ import { type MemoryRecord, shortHash } from '@hive-mind/shim-core/internal';
 import type { Entity } from '../graph/entity.js';
 import { graphText, type Mention } from '../graph/findings.js';
 import type { Graph } from '../graph/graph.js';
-import { type Decision, findDecisions } from './decisions.js';
+import { type Settled, settledIn } from './decisions.js';
 import { type Flavour, link, slugOf } from './markdown.js';
 
 const MAX_ENTITY_PAGES = 100;
@@ -34,7 +34,7 @@ export class Wiki {
   /** The entities that have a page, the most named first. */
   readonly slugs = new Map<Entity, string>();
   flavour: Flavour = 'markdown';
-  private found?: Decision[];
+  private found?: Settled;
   private named?: Map<string, Mention[]>;
 
   constructor(
@@ -54,8 +54,8 @@ export class Wiki {
     }
   }
 
-  get decisions(): Decision[] {
-    this.found ??= findDecisions(this.views);
+  get settled(): Settled {
+    this.found ??= settledIn(this.views);
     return this.found;
   }
 

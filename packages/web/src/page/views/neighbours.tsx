@@ -9,8 +9,6 @@ type Neighbour = Neighbourhood['neighbours'][number];
 const WORDING = new Map([
   ['defined_in', ['defines it', 'is defined in it']],
   ['uses', ['is used by it', 'uses it']],
-  ['replaces', ['was replaced by it', 'replaces it']],
-  ['chosen_over', ['was passed over for it', 'was chosen over it']],
   ['changed_with', ['edited with it', 'edited with it']],
   ['mentioned_with', ['named with it', 'named with it']],
 ]);

@@ -1,0 +1,39 @@
+// The latest sessions, from the cards that a briefing draws on.
+import { type Card, cardOf, type Excerpt, newcomer, recentSessions } from '@hive-mind/core';
+import { clip, passageFrom, quotePassage } from '@hive-mind/shim-core/internal';
+import { quotation } from './lines.js';
+import { cite, code, dayOf, text } from './markdown.js';
+import { withoutMarks } from './statements.js';
+import type { Wiki } from './wiki.js';
+
+const MAX_SESSIONS = 10;
+const EXCERPT_CHARS = 240;
+const NAME_CHARS = 100;
+
+function quoted({ record, start, end }: Excerpt): string {
+  const content = record.content.slice(0, end);
+  return quotation(record, withoutMarks(quotePassage(content, passageFrom(content, start, EXCERPT_CHARS))));
+}
+
+function cardLines({ branch, title, aim, outcome, open, commits }: Card, at: number): string[] {
+  const details = [
+    aim && quoted(aim),
+    outcome && quoted(outcome),
+    open && `Left open: ${quoted(open)}`,
+    ...commits.map((record) => quoted({ record, start: 0 })),
+  ];
+  const where = branch ? `, on ${code(clip(branch, NAME_CHARS))}` : '';
+  const name = title ? `: ${text(clip(title.content, NAME_CHARS))} ${cite(title)}` : '';
+  return [`- ${dayOf(at)}${where}${name}`, ...details.flatMap((line) => (line ? `  - ${line}` : []))];
+}
+
+/** Newest first. What scripts ran is left out. */
+export function sessionLines({ views, key }: Wiki): string[] {
+  const cards: string[][] = [];
+  for (const session of recentSessions(views, newcomer({ key }), 0)) {
+    if (cards.length === MAX_SESSIONS) break;
+    const card = cardOf(views, session);
+    if (card.aim || card.outcome) cards.push(cardLines(card, session.at));
+  }
+  return cards.flat();
+}
