@@ -26,6 +26,8 @@ const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.git|\.venv)\/|^\/(?:tm
 /** A product, or a property of an object. */
 const NOT_A_FILE =
   /^(?:[A-Z]\w*\.js|\w\.\w+|(?:res|req|response|self|this)\.\w+)$|^(?:node|next|nuxt|vue|react|express|three|d3)\.js\b/;
+/** As in `README.md/CHANGELOG.md`, where the slash means "or". */
+const TWO_FILES = new RegExp(String.raw`\w\.${anyWord(EXTENSIONS)}/`);
 
 interface Rule {
   type: EntityType;
@@ -62,7 +64,7 @@ const buildRules = (): Rule[] => [
   rule(
     'file',
     String.raw`(?<![^\s\x60("'])(?:@(?=[\p{L}.]))?((?:[\p{L}\d_.@\[\]-]{1,80}/){0,12}[\p{L}\d_][\p{L}\d_.-]{0,80}\.${anyWord(EXTENSIONS)}|Dockerfile|Makefile|Gemfile|go\.mod)(?![\w(/-]|\.\w)`,
-    (name) => !NOT_OURS.test(name) && !NOT_A_FILE.test(name),
+    (name) => !NOT_OURS.test(name) && !NOT_A_FILE.test(name) && !TWO_FILES.test(name),
   ),
   rule('package', String.raw`\x60(@[a-z][\w.-]*/[a-z][\w.-]*)\x60`),
   rule('package', String.raw`\x60(${PACKAGE})\x60 (?:package|library|crate|gem)\b`),
