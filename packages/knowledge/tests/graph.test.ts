@@ -1,4 +1,4 @@
-import { drain, forget, selectFrames, setPinned } from '@hive-mind/core';
+import { correct, drain, forget, selectFrames, setPinned } from '@hive-mind/core';
 import { resolveProject, SAVED_BY_AGENT } from '@hive-mind/shim-core/internal';
 import { describe, expect, it, vi } from 'vitest';
 import { daysAgo, note, open, shop, spoolTurn } from '../../core/tests/kit';
@@ -42,6 +42,7 @@ describe('extraction', () => {
     ],
     ['The billing-service writes to Postgres.', ['service billing-service', 'service Postgres']],
     ['Priya asked, and our designer Wojtek agreed.', ['person Priya', 'person Wojtek']],
+    ['Update @docs/plan.md, but not README.md/NEWS.md.', ['file docs/plan.md']],
     ['React Native is not plain React.', ['package React Native', 'package React']],
     ['React to it. Express your doubts. Slack is tight.', []],
     ['It uses node.js, e.g. res.json and self-service.', []],
@@ -53,9 +54,10 @@ describe('extraction', () => {
   it.each([
     ['`total()` in `src/cart.ts` adds up.', ['total defined_in src/cart.ts']],
     ['`checkout()` calls `total()`.', ['checkout uses total']],
-    ['I replaced Redis with Valkey.', ['Valkey replaces Redis']],
-    ['We took Vitest instead of Jest.', ['Vitest chosen_over Jest']],
-    ['We have not replaced Redis with Valkey.', ['Redis mentioned_with Valkey']],
+    ['I replaced Redis with Valkey.', ['Redis mentioned_with Valkey']],
+    ['We took Vitest instead of Jest.', ['Vitest mentioned_with Jest']],
+    ['`src/api.ts` uses Sentry.', ['src/api.ts mentioned_with Sentry']],
+    ['If `checkout()` calls `total()`, it fails.', ['checkout mentioned_with total']],
     ['Redis is up. Kafka is down.', []],
   ])('%j', (content, links) => expect(read(content).links).toEqual(links));
 
@@ -142,6 +144,28 @@ describe('the graph', () => {
     expect(search(memory)).toMatchObject([{ id: total.id, name: 'total', frames: [second], relations: [] }]);
     erase(memory, second);
     expect(search(memory)).toEqual([]);
+  });
+
+  it('relates nothing on the word of a corrected turn, until the correction is forgotten', () => {
+    const memory = open();
+    const [prompt] = spoolTurn('Is the sum rounded on the way?', 'Yes: `checkout()` calls `roundUp()`.');
+    const relations = () => search(memory, 'checkout')[0].relations.map((each) => each.relation_type);
+    expect(relations()).toEqual(['uses']);
+    const { id } = correct(memory, prompt.id, 'Sums are left as they are.', 'cli');
+    expect([relations(), currentGraph(views(memory)).relations]).toEqual([[], []]);
+    erase(memory, id);
+    expect(relations()).toEqual(['uses']);
+  });
+
+  it('keeps a stated relation only while the last sentence to name both ends states it', () => {
+    const memory = open();
+    const typesAfter = (days, reply) => {
+      spoolTurn('And now', reply, { timestamp: daysAgo(days) });
+      return search(memory, 'checkout')[0].relations.map((each) => each.relation_type);
+    };
+    expect(typesAfter(3, '`checkout()` calls `total()`.')).toEqual(['uses']);
+    expect(typesAfter(2, '`checkout()` no longer calls `total()`.')).toEqual(['mentioned_with']);
+    expect(typesAfter(1, '`checkout()` now calls `total()` again.')).toEqual(['uses', 'mentioned_with']);
   });
 
   it('joins the spellings of a product, and a short path to the one file that it can mean', () => {

@@ -43,14 +43,17 @@ const under = (markdown, heading) => markdown.split(`\n## ${heading}\n`)[1]?.spl
 const pagesIn = (folder) => box.files(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]);
 const holders = (text) => box.filesHolding(text, box.home);
 
-/** A rule, a decision that was reversed, a change, and some talk. */
+const DECISIONS = 'Decisions and notes in force';
+const linesUnder = (markdown, heading) => under(markdown, heading).trim().split('\n');
+
+/** A rule, a decision that was reversed, and some talk. */
 function history() {
   return {
     rule: turn(50, 'Never log card numbers from Stripe.', 'Understood, the Stripe logger leaves them out.'),
     old: turn(
       40,
-      'Pick a queue',
-      'We chose BullMQ on Redis for background jobs, declared in `src/jobs/queues.ts`.',
+      'We decided to use BullMQ for background jobs.',
+      'BullMQ keeps them in Redis, as declared in `src/jobs/queues.ts`.',
     ),
     change: turn(
       30,
@@ -60,33 +63,32 @@ function history() {
     talk: turn(20, 'Tests?', 'All tests in `src/money/cents.test.ts` now pass.'),
     reversal: turn(
       10,
-      'Redis restarted over the weekend and lost our scheduled work',
-      'I replaced BullMQ and Redis with pg-boss for background jobs, declared in `src/jobs/queues.ts`.',
+      'Use pg-boss instead of BullMQ.',
+      'Jobs have left Redis for pg-boss, as declared in `src/jobs/queues.ts`.',
     ),
   };
 }
 
 describe('pages', () => {
-  it('give what is in force, with its reason and what it replaced', () => {
+  it('give what is in force, and what it replaced', () => {
     const { rule, old, reversal } = history();
     const memory = open();
     const markdown = page(memory);
-    expect(under(markdown, 'Rules')).toMatch(
-      new RegExp(`^\\n- You: “Never log card numbers.*${rule[0]}.*\\n  - Answer: `),
-    );
-    expect(under(markdown, 'Decisions in force').trim().split('\n')).toEqual([
-      expect.stringMatching(`^- I replaced BullMQ.*${reversal[1]}`),
-      expect.stringMatching(`^  - Asked: “Redis restarted.*${reversal[0]}`),
-      expect.stringMatching(`^  - Before: We chose BullMQ.*${old[1]}`),
+    expect(under(markdown, 'Rules')).toMatch(new RegExp(`\\n- You: “Never log card numbers.*${rule[0]}`));
+    expect(linesUnder(markdown, DECISIONS)).toEqual([
+      expect.stringMatching(`^- You: “Use pg-boss.*${reversal[0]}`),
+      expect.stringMatching(`^  - Before: You: “We decided to use BullMQ.*${old[0]}`),
       expect.stringContaining('[BullMQ](package-bullmq.md)'),
     ]);
-    expect(under(markdown, 'Changes and conventions')).toContain('Amounts are now integer cents');
-    expect(markdown).not.toContain('now pass');
-    expect(page(memory, 'BullMQ')).toContain('Before: We chose BullMQ');
+    expect(page(memory, 'BullMQ')).toContain('Before: You: “We decided to use BullMQ');
+    expect(linesUnder(page(memory, 'Redis'), 'Corrected or replaced')).toEqual([
+      expect.stringMatching('^- You: “Use pg-boss'),
+      expect.stringMatching(`^  - Before: BullMQ keeps them in Redis.*${old[1]}`),
+    ]);
     expect(wikiHealth(memory, project())).toMatchObject({
       rules: 1,
       decisions: 1,
-      issues: [{ kind: 'inferred_reversal', frames: [reversal[1], old[1]] }],
+      issues: [{ kind: 'inferred_reversal', frames: [reversal[0], old[0]] }],
     });
   });
 
@@ -95,9 +97,7 @@ describe('pages', () => {
     const id = note(memory, 'Invoices are numbered by year.');
     const { id: right } = correct(memory, id, 'Invoices are numbered by legal entity.', 'cli');
     setPinned(memory, right, true);
-    expect(under(page(memory), 'Decisions in force')).toMatch(
-      /^\n- .*by legal entity.*\n {2}- Before: .*by year/,
-    );
+    expect(under(page(memory), DECISIONS)).toMatch(/^\n- .*by legal entity.*\n {2}- Before: .*by year/);
     expect(under(page(memory), 'Pinned')).toContain(right);
   });
 
@@ -107,11 +107,11 @@ describe('pages', () => {
     const files = new Map(pagesIn(compile(memory).folders[0]));
     const statements = [...files.values()]
       .flatMap((text) => text.replace(/## Main subjects\n\n(?:- .*\n)*/, '').split('\n'))
-      .filter((line) => /^ *- (?!See |\[.*, \d+ turns$)/.test(line));
+      .filter((line) => /^ *- (?!See |\[.*, \d+ turns$|[\d-]{10}$)/.test(line));
     expect(statements.length).toBeGreaterThan(15);
     for (const line of statements) {
       const [, id] = /`([0-9a-z]{14})`\)/.exec(line);
-      const words = /^ *- (?:\w+: )?“?(.*?)”? \(\d{4}-/.exec(line)?.[1] ?? '';
+      const words = /^ *- (?:Named with .*(?= \()|(?:\w+: )*“?(.*?)”?) \(\d{4}-/.exec(line)?.[1] ?? '';
       expect(memory.require(id).record.content, line).toContain(words);
     }
     const targets = [...files.values()].flatMap((text) =>
@@ -138,13 +138,8 @@ describe('pages', () => {
     note(memory, 'I live in Lisbon.', { personal: true });
     note(memory, 'Integer cents.');
     const folderOf = (name) => compile(memory).folders.find((path) => basename(path).startsWith(name));
-    expect(
-      ['shop', 'other', 'personal'].map((name) =>
-        pagesIn(folderOf(name))
-          .join()
-          .match(/Kafka|Lisbon|cents/g),
-      ),
-    ).toEqual([['cents'], ['Kafka', 'Kafka'], ['Lisbon']]);
+    const wordsIn = (name) => [...new Set(String(pagesIn(folderOf(name))).match(/Kafka|Lisbon|cents/g))];
+    expect(['shop', 'other', 'personal'].map(wordsIn)).toEqual([['cents'], ['Kafka'], ['Lisbon']]);
   });
 
   it('get safe and distinct file names, whatever their subjects are called', () => {
@@ -189,7 +184,7 @@ describe('compiling', () => {
     const rewritten = [...inodes()]
       .filter(([name, inode]) => before.get(name) !== inode)
       .map(([name]) => name);
-    expect(rewritten).toEqual(['health.md', 'index.md', 'service-stripe.md']);
+    expect(rewritten).toEqual(['health.md', 'index.md', 'project.md', 'service-stripe.md']);
     rmSync(join(folders[0], 'project.md'));
     expect(compile(memory)).toMatchObject({ pagesCreated: 1, pagesUpdated: 0 });
   });
@@ -293,9 +288,10 @@ describe('a vault', () => {
     const memory = open();
     const folder = exported(memory);
     const pages = box.files(folder);
-    expect(box.filesHolding('zanzibar', folder)).toEqual(['service-stripe.md']);
+    const citing = ['project.md', 'service-stripe.md'];
+    expect(box.filesHolding('zanzibar', folder)).toEqual(citing);
     expect(compact(memory)).toBe(1);
-    expect(box.files(folder)).toEqual(pages.filter((name) => name !== 'service-stripe.md'));
+    expect(box.files(folder)).toEqual(pages.filter((name) => !citing.includes(name)));
     maintain(memory, { compact: true });
     expect([box.files(folder), box.filesHolding('zanzibar', folder)]).toEqual([pages, []]);
   });

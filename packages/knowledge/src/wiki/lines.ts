@@ -39,7 +39,7 @@ export function quotation(record: MemoryRecord, words: string): string {
 }
 
 /** An answer's frame quotes the agent's question, which is not the user's word. */
-export function factQuotation({ record, text: words }: Pick<Fact, 'record' | 'text'>): string {
+function factQuotation({ record, text: words }: Pick<Fact, 'record' | 'text'>): string {
   const [, question, answer] = (record.kind === 'answer' && /^> (.*)\n+([\s\S]+)/.exec(words)) || [];
   return question && answer
     ? `Asked “${text(question)}” ${quotation(record, summarize(answer))}`

@@ -1,15 +1,8 @@
-import { Facts, isRule, pinnedRecords, standInsOf } from '@hive-mind/core';
+import { isRule, pinnedRecords, standInsOf } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
 import type { EntityType } from '../graph/findings.js';
 import type { Decision } from './decisions.js';
-import {
-  DECISIONS_HEADING,
-  decisionLines,
-  factQuotation,
-  nameOf,
-  quotation,
-  replacementLines,
-} from './lines.js';
+import { DECISIONS_HEADING, decisionLines, nameOf, quotation, replacementLines } from './lines.js';
 import { code, section, text } from './markdown.js';
 import { sessionLines } from './sessions.js';
 import { turnsOf, type Wiki } from './wiki.js';
@@ -66,12 +59,6 @@ function pinLines({ views }: Wiki): string[] {
   });
 }
 
-const habitLines = ({ views }: Wiki) =>
-  new Facts(views)
-    .habits()
-    .filter(({ status }) => status === 'suggested')
-    .map((habit) => `- In ${count(habit.sessions, 'session')}: ${factQuotation(habit)}`);
-
 export function projectPage(wiki: Wiki): string[] {
   const decisions = wiki.settled.inForce.filter((fact) => !isRule(fact));
   const subjects = groupsOf(wiki).map(({ heading, entities }) => {
@@ -84,7 +71,6 @@ export function projectPage(wiki: Wiki): string[] {
     ...section('Main subjects', subjects),
     ...section('Pinned', pinLines(wiki)),
     ...section('Rules', ruleLines(wiki)),
-    ...section('Often asked for', habitLines(wiki)),
     ...section(DECISIONS_HEADING, listed(wiki, decisions)),
     ...section('Latest sessions', sessionLines(wiki)),
   ];

@@ -17,16 +17,12 @@ function quoted({ record, start, end }: Excerpt): string {
   return record.kind === 'prompt' ? `Prompt: “${text(words)}” ${cite(record)}` : quotation(record, words);
 }
 
-function cardLines({ branch, title, aim, outcome, open, commits }: Card, at: number): string[] {
-  const details = [
-    aim && quoted(aim),
-    outcome && quoted(outcome),
-    open && `Left open: ${quoted(open)}`,
-    ...commits.map((record) => quoted({ record, start: 0 })),
-  ];
+/** What a session left open is not given, since a later one may have done it. */
+function cardLines({ branch, title, aim, outcome, commits }: Card, at: number): string[] {
+  const details = [aim, outcome, ...commits.map((record) => ({ record, start: 0 }))];
   const where = branch ? `, on ${code(clip(branch, NAME_CHARS))}` : '';
   const name = title ? `: ${text(clip(title.content, NAME_CHARS))} ${cite(title)}` : '';
-  return [`- ${dayOf(at)}${where}${name}`, ...details.flatMap((line) => (line ? `  - ${line}` : []))];
+  return [`- ${dayOf(at)}${where}${name}`, ...details.flatMap((each) => (each ? `  - ${quoted(each)}` : []))];
 }
 
 /** Newest first. What scripts ran is left out. */
