@@ -10,6 +10,7 @@ const VIEWS: Record<string, [path: string, ready: string]> = {
   memory: ['/memory?q=basket+cook', '.message'],
   sessions: ['/sessions', '.told'],
   wiki: ['/wiki?page=tool-pnpm', '.neighbours'],
+  rules: ['/rules', '.rule'],
   mesh: ['/mesh', '.task'],
   health: ['/health', '.chart'],
 };

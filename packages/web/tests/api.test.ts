@@ -213,3 +213,21 @@ describe('mesh', () => {
     }
   });
 });
+
+test('rules are those of one project and the personal ones, and a refusal changes none', async () => {
+  spoolTurn('Always use cents.', 'I will.');
+  const [other] = spoolTurn('Never use floats.', 'I will not.', { cwd: box.folder('blog') });
+  const project = shop();
+  await post('add-rule', { project: 'personal', text: 'Answer briefly.' });
+  const { rules } = await get('rules', { project });
+  expect(rules.map(({ text }) => text)).toEqual(['Answer briefly.', 'Always use cents.']);
+
+  const refusals = [
+    await get('rule', { project, id: other.id }),
+    await post('dismiss-rules', { project, ids: [rules[0].id, 'nosuchrule'] }),
+    await post('edit-rule', { project, id: rules[1].id, text: ' ' }),
+    await post('add-rule', { project, text: '<private>Use floats.</private>' }),
+  ];
+  expect(refusals.map(({ status }) => status)).toEqual([422, 422, 400, 422]);
+  expect(await get('rules', { project })).toEqual({ rules });
+});

@@ -2,7 +2,8 @@
 import { healthReads } from './health-api.js';
 import { memoryReads, memoryWrites } from './memory-api.js';
 import { meshReads, meshWrites } from './mesh-api.js';
+import { rulesReads, rulesWrites } from './rules-api.js';
 import { wikiReads } from './wiki-api.js';
 
-export const READS = { ...memoryReads, ...wikiReads, ...meshReads, ...healthReads };
-export const WRITES = { ...memoryWrites, ...meshWrites };
+export const READS = { ...memoryReads, ...rulesReads, ...wikiReads, ...meshReads, ...healthReads };
+export const WRITES = { ...memoryWrites, ...rulesWrites, ...meshWrites };

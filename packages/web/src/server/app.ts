@@ -53,7 +53,7 @@ export function createApp({ folder, token, lan, log, page }: AppOptions): Hono {
     app.post(`/api/${name}`, async (c) => c.json<object>(write(folder, (await jsonBody(c)) as never)));
 
   for (const [name, type] of Object.entries(MEDIA_TYPES)) {
-    const path = name === 'index.html' ? '/:view{memory|sessions|wiki|mesh|health}?' : `/${name}`;
+    const path = name === 'index.html' ? '/:view{memory|sessions|wiki|mesh|health|rules}?' : `/${name}`;
     app.get(path, (c) =>
       c.body(page[name as keyof PageFiles], 200, { 'Content-Type': `${type}; charset=utf-8` }),
     );

@@ -39,9 +39,11 @@ test('stored HTML, script and images are plain text in every view', async () => 
     ['handoff', 'create', '--done', tag],
   ])
     expect(box.cli([...args, '--peer', 'ann'], { cwd: shop() }).code).toBe(0);
+  expect(box.cli(['rules', 'add', hostile], { cwd: shop() }).code).toBe(0);
 
   const page = await visit();
   const expected = {
+    '/rules': [hostile],
     '/memory?q=onerror': [tag],
     '/sessions': [...pieces, 'click (javascript:window.ran=1)', 'Injected'],
     '/wiki': ['<img src=', 'onerror="window.ran=1">'],

@@ -7,7 +7,7 @@ import { shop, spoolTurn } from '../../../core/tests/kit';
 import { liveSession } from '../kit';
 import { press, soon, texts, visit } from './kit';
 
-const VIEWS = ['Memory', 'Sessions', 'Wiki', 'Mesh', 'Health'];
+const VIEWS = ['Memory', 'Sessions', 'Wiki', 'Mesh', 'Health', 'Rules'];
 const containing = (...parts) => parts.map((part) => expect.stringContaining(part));
 const show = (page, view) => page.getByRole('navigation').getByRole('link', { name: view }).click();
 const cli = (...args) => box.cli([...args, '--json'], { cwd: shop() }).json;
@@ -128,6 +128,7 @@ test('with nothing stored, each view says what to do next; and so does a stopped
 test('on a phone no view is wider than the screen, and a hit opens and closes', async () => {
   discussCaching();
   spoolTurn(`Long ${'word'.repeat(60)}`, `\`\`\`\n${'wide '.repeat(60)}\n\`\`\``);
+  cli('rules', 'add', `Keep ${'word'.repeat(60)} short`);
   cli('lock', 'acquire', `src/${'deep/'.repeat(20)}file.ts`, '--peer', 'ann');
   const page = await visit('/', { viewport: { width: 360, height: 700 }, hasTouch: true });
   const overflowing = () =>

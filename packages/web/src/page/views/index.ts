@@ -3,6 +3,7 @@ import { MeshView } from '../mesh/mesh.js';
 import type { IconName } from '../parts/icon.js';
 import { HealthView } from './health.js';
 import { MemoryView } from './memory.js';
+import { RulesView } from './rules.js';
 import { SessionsView } from './sessions.js';
 import { WikiView } from './wiki.js';
 
@@ -21,4 +22,5 @@ export const VIEWS: [View, ...View[]] = [
   { name: 'wiki', title: 'Wiki', scope: 'one', Content: WikiView },
   { name: 'mesh', title: 'Mesh', scope: 'one', Content: MeshView },
   { name: 'health', title: 'Health', scope: 'none', Content: HealthView },
+  { name: 'rules', title: 'Rules', scope: 'one', Content: RulesView },
 ];

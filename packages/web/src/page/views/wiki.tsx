@@ -33,7 +33,7 @@ function Contents({ pages, project, open }: { pages: PageSummary[]; project: str
       </search>
       <div class="rows contents">
         {shown.length === 0 && (
-          <Empty title="No such page">A subject gets one once three turns have named it.</Empty>
+          <Empty title="No such page">A subject gets one once two turns have named it.</Empty>
         )}
         {grouped(shown, kindOf).map(([kind, ofTheKind]) => (
           <section key={kind} data-type={kind}>

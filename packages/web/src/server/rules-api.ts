@@ -1,0 +1,72 @@
+import {
+  addRule,
+  editRule,
+  findProject,
+  judgeRules,
+  listRules,
+  type Memory,
+  matchingPassage,
+  type Rule,
+  type Saved,
+  UserError,
+} from '@hive-mind/core';
+import { MAX_CONTENT_CHARS, whatIsLeftOut } from '@hive-mind/shim-core/internal';
+import { z } from 'zod';
+import { name, reader, writer } from './endpoint.js';
+
+const SOURCE = 'console';
+const QUOTED_SOURCES = 20;
+
+const text = z.string().trim().min(1, 'Give the words of the rule.').max(MAX_CONTENT_CHARS);
+
+function quotesOf(memory: Memory, rule: Rule, ids: string[]) {
+  return ids.flatMap((id) => {
+    const record = memory.find(id)?.record;
+    if (!record) return [];
+    return {
+      id,
+      host: record.host,
+      created_at: record.created_at,
+      passage: matchingPassage(record, rule.text),
+    };
+  });
+}
+
+function answerTo(saved: Saved, words: string) {
+  if (!saved.saved) throw new UserError(saved.reason);
+  return { id: saved.id, notice: saved.reason ?? whatIsLeftOut(words) };
+}
+
+const judging = (status: 'active' | 'dismissed') =>
+  writer({ project: name, ids: z.array(name).min(1).max(200) }, (memory, { project, ids }) => ({
+    rules: judgeRules(memory, findProject(memory, project), ids, status, SOURCE),
+  }));
+
+const rulesOf = (memory: Memory, project: string) => listRules(memory.viewsOf(findProject(memory, project)));
+
+export const rulesReads = {
+  rules: reader({ project: name }, (memory, { project }) => ({ rules: rulesOf(memory, project) })),
+
+  rule: reader({ project: name, id: name }, (memory, { project, id }) => {
+    const rule = rulesOf(memory, project).find((each) => each.id === id);
+    if (!rule) throw new UserError(`This project has no rule with the id ${id}.`);
+    return {
+      rule,
+      sources: quotesOf(memory, rule, rule.sources.slice(0, QUOTED_SOURCES)),
+      replacement: quotesOf(memory, rule, rule.replaced_by ? [rule.replaced_by] : []).at(0),
+    };
+  }),
+};
+
+export const rulesWrites = {
+  'add-rule': writer({ project: name, text }, (memory, input) =>
+    answerTo(addRule(memory, findProject(memory, input.project), input.text, SOURCE), input.text),
+  ),
+
+  'edit-rule': writer({ project: name, id: name, text }, (memory, input) =>
+    answerTo(editRule(memory, findProject(memory, input.project), input.id, input.text, SOURCE), input.text),
+  ),
+
+  'accept-rules': judging('active'),
+  'dismiss-rules': judging('dismissed'),
+};
