@@ -1,4 +1,4 @@
-// The graph's precision on a labelled sample: `npm run eval:graph -- [--tuning]`.
+// The graph's precision on a labelled sample: `npm run eval:graph -- [--tuning | --reversals]`.
 // It lists what still needs a label.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -54,8 +54,18 @@ function graphClaims(project: string, views: View[]): Claim[] {
   ];
 }
 
-const { values } = parseArgs({ options: { tuning: { type: 'boolean' } } });
-const histories = writtenHistories(values.tuning ? 'tuning' : 'held-out');
+function reversalClaims(project: string, views: View[], turns: Map<string, string>): Claim[] {
+  return settledIn(views).inForce.flatMap(({ record, text, history }) =>
+    history.map((old) => ({
+      kind: 'reversal',
+      claim: `${project}: ${turns.get(record.id)} reverses ${turns.get(old.record.id)}`,
+      evidence: `${text} <= ${old.text}`,
+    })),
+  );
+}
+
+const { values } = parseArgs({ options: { tuning: { type: 'boolean' }, reversals: { type: 'boolean' } } });
+const histories = writtenHistories(values.tuning || values.reversals ? 'tuning' : 'held-out');
 const { labels } = JSON.parse(readFileSync(join(REPO, 'scripts/eval/graph-labels.json'), 'utf8'));
 
 // Outside a bundle, core finds SQLite's addon with `require`.
@@ -70,7 +80,11 @@ try {
   box.cli(['cognify']);
   const memory = openAsUser(box.dataDir, { readOnly: true });
   const claims = planted
-    .flatMap(({ history, cwd }) => graphClaims(history.name, memory.viewsOf(resolveProject(cwd))))
+    .flatMap(({ history, cwd, labels: turns }) => {
+      const views = memory.viewsOf(resolveProject(cwd));
+      // To label the held-out reversals would be to read the cases that recall is judged on.
+      return values.reversals ? reversalClaims(history.name, views, turns) : graphClaims(history.name, views);
+    })
     .sort((a, b) => shortHash(a.claim).localeCompare(shortHash(b.claim)));
   memory.close();
 
