@@ -6,7 +6,15 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { View } from '@hive-mind/core';
 import { table } from '@hive-mind/kit';
-import { type Entity, Graph, graphText, recordOf, type Source, sourcesAt } from '@hive-mind/knowledge';
+import {
+  type Entity,
+  Graph,
+  graphText,
+  recordOf,
+  type Source,
+  settledIn,
+  sourcesAt,
+} from '@hive-mind/knowledge';
 import { oneLine, resolveProject, shortHash } from '@hive-mind/shim-core/internal';
 import { openAsUser } from '../testing/memory.js';
 import { REPO, Sandbox } from '../testing/sandbox.js';

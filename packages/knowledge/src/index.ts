@@ -7,5 +7,6 @@ export { countEntities, type Neighbourhood, neighboursOf } from './graph/queries
 export { recordOf, type Source, sourcesAt } from './graph/sources.js';
 export { type GraphUpdate, updateGraph } from './graph/update.js';
 export { type Compiled, compileWiki } from './wiki/compile.js';
+export { settledIn } from './wiki/decisions.js';
 export { listPages, type PageSummary, readPage } from './wiki/pages.js';
 export { wikiTakeDown } from './wiki/take-down.js';

@@ -13,10 +13,10 @@ import { ownWork, viewsFor } from './audience.js';
 const POSTINGS_PER_TERM = 300;
 const SHORTLIST = 16;
 /** A frame's own words are about this share of its score, at the least. */
-const LEAST_SHARE_OF_BAR = 0.3;
+const LEAST_SHARE_OF_BAR = 0.2;
 const MAX_TURNS = 2;
 /** Beside a strong match, a much weaker one is noise. */
-const MIN_SHARE_OF_BEST = 0.65;
+const MIN_SHARE_OF_BEST = 0.5;
 /** One more is quoted if it scores so near the last that words cannot choose between them. */
 const TIE = 0.8;
 
@@ -70,6 +70,7 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
   const find = (asked: Query, only?: Condition) =>
     rank(asked, {
       size: SHORTLIST,
+      byTurn: true,
       minWeight: bar * LEAST_SHARE_OF_BAR,
       only,
       except: ({ store }) => own.get(store)?.frames ?? [],

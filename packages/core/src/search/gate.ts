@@ -7,10 +7,12 @@ import type { Match } from './ranking.js';
 export type Stance =
   'asks about the past' | 'speaks of the project' | 'names a task or a fault' | 'asks for something new';
 
-const BASE_BAR = 0.4;
-/** A match must hold a share of what the prompt says. Words that no frame holds count too, but far less. */
-const BAR_PER_KNOWN_WEIGHT = 0.24;
-const BAR_PER_ROOT_WEIGHT = 0.25;
+const BASE_BAR = 0.35;
+/** Every word is another chance of a coincidence, and chances add up as a square root does. */
+const BAR_PER_ROOT_WEIGHT = 0.55;
+/** A plan or a log shares many words with any other from its project, so there each that is known raises the bar. */
+const LONG_PROMPT_WEIGHT = 3.5;
+const BAR_PER_FURTHER_WEIGHT = 0.28;
 /** Every frame is another chance of a coincidence. Rarity allows for most of that already. */
 const BAR_PER_TENFOLD_FRAMES = 0.08;
 const BAR_BY_STANCE: Record<Stance, number> = {
@@ -25,11 +27,11 @@ const WHOLE_PROMPT = 1.15;
 /** One everyday word stays below this. */
 const LOWEST_WHOLE_PROMPT = 0.95;
 /** A session's first prompt often needs the past, and a later one seldom does. */
-const BAR_WHEN_UNDER_WAY = 0.5;
+const BAR_WHEN_UNDER_WAY = 0.6;
 /** A few words that lean on the turn before stay below this. */
 const LOWEST_UNDER_WAY = 2;
 /** The past must say more on the topic than the session has said itself. */
-const BAR_PER_OWN_WEIGHT = 0.5;
+const BAR_PER_OWN_WEIGHT = 0.7;
 
 // Phrases, not patterns: a hook would spend longer compiling a pattern than running it. `^` is the start.
 const phrases = (list: string) => list.split('|').map((phrase) => ` ${phrase.trim()} `);
@@ -74,8 +76,8 @@ export function barFor(
   const weight = weightOf(terms);
   const byWords =
     BASE_BAR +
-    BAR_PER_KNOWN_WEIGHT * weightOf(terms.filter(isKnown)) +
     BAR_PER_ROOT_WEIGHT * Math.sqrt(weight) +
+    BAR_PER_FURTHER_WEIGHT * Math.max(0, weightOf(terms.filter(isKnown)) - LONG_PROMPT_WEIGHT) +
     BAR_PER_TENFOLD_FRAMES * Math.log10(frames) +
     BAR_BY_STANCE[stance];
   const opening = Math.min(byWords, Math.max(LOWEST_WHOLE_PROMPT, WHOLE_PROMPT * weight));

@@ -44,6 +44,8 @@ export interface Match extends Turn {
 }
 
 export interface Ranking extends Shortlist {
+  /** Whole turns are wanted, so what any frame of one says counts in full. */
+  byTurn?: boolean;
   /** Whether an edited file is one that the user is working on. */
   isInPlay(file: string): boolean;
 }
@@ -101,7 +103,7 @@ function sessionScore(
   return SESSION_WEIGHT * score;
 }
 
-function rankRange(query: Query, rangeIndex: number, loaded: LoadedFrames): Match[] {
+function rankRange(query: Query, rangeIndex: number, loaded: LoadedFrames, { byTurn }: Ranking): Match[] {
   const { terms, period } = query;
   const needles = terms.map(({ text }) => ` ${text} `);
   const counted = new Map<IndexedFrame | undefined, Float64Array>([
@@ -118,7 +120,10 @@ function rankRange(query: Query, rangeIndex: number, loaded: LoadedFrames): Matc
     const after = mentionsIn(next);
     const frames = loaded.turnOf(frame);
     const inTurn = frames.map(mentionsIn);
-    const fromPrevious = previous?.terms.includes(ASKS) ? FROM_QUESTION : FROM_PREVIOUS;
+    const lenders = byTurn ? inTurn.filter((held) => held !== own) : [];
+    const isAnswer = !byTurn && previous?.terms.includes(ASKS);
+    const fromPrevious = lenders.includes(before) ? 0 : isAnswer ? FROM_QUESTION : FROM_PREVIOUS;
+    const fromNext = lenders.includes(after) ? 0 : FROM_NEXT;
     const signals = {
       words: 0,
       neighbours: 0,
@@ -132,7 +137,8 @@ function rankRange(query: Query, rangeIndex: number, loaded: LoadedFrames): Matc
     const matched: QueryTerm[] = [];
     for (let index = 0; index < terms.length; index++) {
       const mentions = own[index] as number;
-      const borrowed = fromPrevious * (before[index] as number) + FROM_NEXT * (after[index] as number);
+      let borrowed = fromPrevious * (before[index] as number) + fromNext * (after[index] as number);
+      for (const other of lenders) borrowed += other[index] as number;
       const term = terms[index] as QueryTerm;
       if (inTurn.some((held) => held[index])) matched.push(term);
       if (mentions + borrowed === 0) continue;
@@ -183,7 +189,7 @@ function loadCandidates(query: Query, rangeIndex: number, shortlist: Shortlist):
 /** The shortlisted frames and their neighbours, best first, and the later of two that match equally. */
 export function rank(query: Query, ranking: Ranking): Match[] {
   const matches = query.ranges.flatMap((_, index) =>
-    rankRange(query, index, loadCandidates(query, index, ranking)),
+    rankRange(query, index, loadCandidates(query, index, ranking), ranking),
   );
   const newestAt = matches.reduce((newest, { frame }) => Math.max(newest, frame.at), 0);
   for (const match of matches) boost(match, newestAt, ranking);
