@@ -1,7 +1,11 @@
+import { rmSync } from 'node:fs';
+import { recordOccurrence } from '@hive-mind/core';
+import { textFingerprint } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { contents, harvest } from '#testing/harvest';
 import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
+import { openAsUser } from '#testing/memory';
 import { connect } from '../packages/mcp-server/tests/kit';
 import { session, shop } from '../packages/mesh/tests/kit';
 
@@ -26,6 +30,39 @@ it("a chat's title goes with its first prompt, and a later export does not bring
   cli('forget', idOf('feed'));
   harvest(chat('How do I feed a walrus?', 'With clams.', 'How many?', 'Thousands.'));
   expect([contents(), box.filesHolding('walrus')]).toEqual([['With clams.', 'How many?', 'Thousands.'], []]);
+});
+
+it("a chat's title stays out of a store that is rebuilt from an earlier export", () => {
+  const said = (role, text) => ({ role, text, title: 'Walrus care' });
+  harvest(
+    box.write('chat.jsonl', jsonLines([said('user', 'How do I feed it?'), said('assistant', 'With clams.')])),
+  );
+  const exported = box.write('export.jsonl', cli('export').stdout);
+  cli('forget', idOf('feed'));
+  rmSync(`${box.dataDir}/global.mind`);
+  cli('maintenance', '--repair');
+  cli('import', exported);
+  expect([contents(), box.filesHolding('Walrus')]).toEqual([['With clams.'], []]);
+});
+
+it('a turn with no id stays out once redaction has learnt the secret that it was forgotten for', () => {
+  const content = 'My walrus db has POSTGRES_PASSWORD: supersecretpassword';
+  const chat = box.write('chat.jsonl', jsonLines([{ role: 'user', text: content }]));
+  harvest(chat);
+  const [{ host, session_id }] = box.frames();
+  // All that an earlier release left of the turn is a tombstone, and a hash of the text with its secret.
+  const memory = openAsUser(box.dataDir);
+  const store = memory.writable(memory.globalPath);
+  store.exec("DELETE FROM occurrences; UPDATE frames SET id = 'aaaaaaaaaaaaaa'");
+  recordOccurrence(
+    store,
+    textFingerprint({ source: host, scope: session_id, role: 'user', content }),
+    'aaaaaaaaaaaaaa',
+    null,
+  );
+  memory.close();
+  cli('forget', '--match', 'walrus', '--yes');
+  expect([harvest(chat).added, box.filesHolding('walrus')]).toEqual([0, []]);
 });
 
 it.each(['first', 'mid-turn'])(

@@ -7,11 +7,11 @@ import {
   type Project,
   sealFrame,
   shortHash,
-  textFingerprint,
   whatIsLeftOut,
 } from '@hive-mind/shim-core/internal';
 import type { RequestJob } from './batches.js';
 import { EXCLUDED, type Find, PRIVATE, skipped } from './find.js';
+import { historyFind } from './history-find.js';
 import { destinationOf, projectResolver } from './places.js';
 import type { Belonging, Conversation, Message, Notes } from './reader.js';
 
@@ -77,7 +77,7 @@ export class ItemEncoder {
       // A prompt that is known by its text gets its id from the store, which then links the reply.
       if (role === 'assistant') frame.parent = prompt?.id;
       else if (prompt && id && frame.content) prompt.id = frame.id;
-      yield { kind: 'history', frame, fingerprint: textFingerprint(frame), transcript };
+      yield historyFind(frame, text, transcript);
     }
   }
 

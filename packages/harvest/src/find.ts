@@ -4,7 +4,15 @@ import type { TranscriptRef } from './transcripts.js';
 
 /** One thing that reading turned up. It is plain data, so that another thread can do the reading. */
 export type Find =
-  | { kind: 'history'; frame: SealedFrame; fingerprint: string; transcript: number; saidAfter?: number }
+  /** `unmasked` is a hash of the text with its secrets, so it is looked up and never stored. */
+  | {
+      kind: 'history';
+      frame: SealedFrame;
+      fingerprint: string;
+      unmasked?: string;
+      transcript: number;
+      saidAfter?: number;
+    }
   | ({ kind: 'details'; transcript: number } & SealedDetails)
   | { kind: 'restored'; frame: SealedFrame; pinned: boolean }
   | { kind: 'document'; frames: SealedFrame[] }

@@ -98,6 +98,7 @@ export class Importer {
     else if (find.kind === 'restored')
       tally.count(find.frame, intake.restored(find.frame, find.pinned).outcome);
     else if (find.kind === 'history') {
+      if (find.unmasked) intake.alias(find.unmasked, find.fingerprint);
       const { id, outcome } = intake.fromHistory(
         find.frame,
         this.readingOf(find.transcript),

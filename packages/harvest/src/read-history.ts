@@ -6,9 +6,9 @@ import {
   type Project,
   type Settings,
   sealDetails,
-  textFingerprint,
 } from '@hive-mind/shim-core/internal';
 import { EXCLUDED, type Find, FOLDER_UNKNOWN, type Listener, skipped } from './find.js';
+import { historyFind } from './history-find.js';
 import type { Histories } from './history-source.js';
 import { destinationOf, projectResolver } from './places.js';
 import { CompactSeenIds } from './seen-ids.js';
@@ -65,7 +65,7 @@ export function* readHistory(
         const frame = encodeInProject(placed, place.project, 'harvest', hidden);
         const saidAfter =
           event.timestamp === options.modifiedAt && !ref.isDatabase ? ref.createdAt : undefined;
-        yield { kind: 'history', frame, fingerprint: textFingerprint(frame), transcript, saidAfter };
+        yield historyFind(frame, placed.text, transcript, saidAfter);
       }
     } catch (error) {
       onProblem(`${ref.path} could not be read: ${describeError(error)}`);

@@ -127,6 +127,7 @@ export {
   scrub,
   splitPrivate,
   whatIsLeftOut,
+  withoutBlocks,
 } from './redaction.js';
 export { removeRulesFiles } from './rules-files.js';
 export { runProcess } from './run-process.js';

@@ -50,7 +50,7 @@ export function whatIsLeftOut(text: string): string | undefined {
 }
 
 /** Takes out what can be long, and so could straddle a cut. */
-function withoutBlocks(text: string): string {
+export function withoutBlocks(text: string): string {
   const printable = text.toWellFormed().replace(CONTROL, (control) => (control.startsWith('\r') ? '\n' : ''));
   const unfenced = stripFences(printable);
   const spoken = isWhollyPrivate(unfenced) ? '' : splitPrivate(unfenced).kept;

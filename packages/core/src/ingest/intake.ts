@@ -11,7 +11,13 @@ import {
 import type { Memory } from '../memory.js';
 import { FOLLOWS_IN_TURN, storedRecord, storedRecords } from '../store/frames.js';
 import type { Store } from '../store/store.js';
-import { addTombstone, barredTurnId, type TombstoneReason, tombstoneOf } from '../store/tombstones.js';
+import {
+  addTombstone,
+  barredTurnId,
+  type TombstoneReason,
+  tombstoneOf,
+  untitledSessionId,
+} from '../store/tombstones.js';
 import { removeFrames } from '../upkeep/remove.js';
 import { Appender } from './appender.js';
 import { claimImported, occurrenceId, occurrencesOf, recordOccurrence, storedId } from './occurrences.js';
@@ -136,6 +142,13 @@ export class Intake {
     return ingested;
   }
 
+  /** Makes the frames that were known by one text, removed ones included, known by another too. */
+  alias(former: string, fingerprint: string): void {
+    const idsOf = (each: string) => this.consulted.flatMap((store) => occurrencesOf(store, each));
+    for (const id of idsOf(former))
+      if (!idsOf(fingerprint).includes(id)) recordOccurrence(this.store, fingerprint, id, id);
+  }
+
   /** The next frame of a transcript that was read under pause. */
   withheldFromHistory(fingerprint: string, reading: Reading): void {
     const { id, isHeld } = this.nextOccurrence(fingerprint, reading);
@@ -154,7 +167,7 @@ export class Intake {
   /** Another machine's later copy of a frame that `holder` has. */
   overwrite(holder: Store, frame: SealedFrame): void {
     this.bulk?.settle();
-    overwriteFrame(holder, frame);
+    overwriteFrame(holder, this.withoutForgottenTitle(frame));
   }
 
   withheld(entry: Omit<WithheldEntry, 'kind'>): void {
@@ -262,7 +275,7 @@ export class Intake {
       return { id, outcome: 'removed' };
     }
     const appender = this.bulk ?? new Appender(this.store);
-    appender.append(frame);
+    appender.append(this.withoutForgottenTitle(frame));
     if (!this.bulk) appender.settle();
     return { id, outcome: 'added' };
   }
@@ -276,6 +289,12 @@ export class Intake {
     const since = isNew ? Number.MAX_SAFE_INTEGER : Date.parse(metadata.timestamp_iso);
     const query = `SELECT 1 FROM tombstones WHERE id IN (?, ?) AND (reason = 'withheld' OR (reason = 'forgotten' AND at < ?))`;
     return this.consulted.some((store) => store.get(query, parent, barredTurnId(parent), since));
+  }
+
+  private withoutForgottenTitle(frame: SealedFrame): SealedFrame {
+    const { source, scope, metadata } = frame;
+    const isForgotten = metadata.labels?.title && this.tombstone(untitledSessionId(source, scope));
+    return isForgotten ? { ...frame, metadata: untitled(metadata) } : frame;
   }
 
   private wouldGiveAway(id: string): boolean {

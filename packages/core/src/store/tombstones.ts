@@ -45,3 +45,7 @@ export const barredTurnId = (turn: string): string => shortHash('barred turn', t
 /** One under this id keeps out what looks back over a session, since something in it has been forgotten. */
 export const gappedSessionId = (host: string, sessionId: string): string =>
   shortHash('gapped session', host, sessionId);
+
+/** One under this id keeps out a chat's title, since the prompt that it was made from has been forgotten. */
+export const untitledSessionId = (host: string, sessionId: string): string =>
+  shortHash('untitled session', host, sessionId);

@@ -4,7 +4,7 @@ import { rebuildIndex, unindexFrame } from '../search/term-index.js';
 import { frameRange, lastFrameNo } from '../store/projects.js';
 import { DOCUMENT_HOST } from '../store/sessions.js';
 import type { Store } from '../store/store.js';
-import { addTombstone, type TombstoneReason } from '../store/tombstones.js';
+import { addTombstone, type TombstoneReason, untitledSessionId } from '../store/tombstones.js';
 
 /** Erasing words one by one rewrites a page for each. Past this many frames, a new index is quicker. */
 const REBUILD_FROM_FRAMES = 2000;
@@ -26,14 +26,19 @@ export function removeMany(
 
 /** A chat's title is made from its first prompt, so it goes when that does. */
 function dropTitle(store: Store, { session, at }: { session: number; at: number }): void {
-  store.run(
-    `UPDATE frames SET labels = nullif(json_remove(labels, '$.title'), '{}'), ${REVISED}
-     WHERE session = ?2 AND labels ->> 'title' IS NOT NULL
-       AND (SELECT host FROM sessions WHERE no = ?2) <> '${DOCUMENT_HOST}'
-       AND NOT EXISTS (SELECT 1 FROM frames WHERE session = ?2 AND created_at < ?3)`,
-    Date.now(),
+  const chat = store.get<{ host: string; id: string }>(
+    `SELECT host, id FROM sessions WHERE no = ?1 AND host <> '${DOCUMENT_HOST}'
+       AND NOT EXISTS (SELECT 1 FROM frames WHERE session = ?1 AND created_at < ?2)`,
     session,
     at,
+  );
+  if (!chat) return;
+  addTombstone(store, untitledSessionId(chat.host, chat.id), 'withheld');
+  store.run(
+    `UPDATE frames SET labels = nullif(json_remove(labels, '$.title'), '{}'), ${REVISED}
+     WHERE session = ? AND labels ->> 'title' IS NOT NULL`,
+    Date.now(),
+    session,
   );
 }
 
