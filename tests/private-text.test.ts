@@ -64,6 +64,50 @@ describe('private tags', () => {
     expect(box.filesHolding('zulu')).toEqual([]);
   });
 
+  it('hold for a chat that the agent imports as text, and leave its JSON whole', async () => {
+    await session().prompt('Hello. <private>lupus, in my role</private>');
+    const data = jsonLines([{ role: 'user', text: 'It is\nlupus.', title: 'On lupus', session: 'lupus' }]);
+    await (await connect()).call('harvest_import', { data });
+    expect(contents()).toContain('It is\n[private].');
+    expect(box.filesHolding('lupus')).toEqual([]);
+  });
+
+  it("hold for a document's text and tags, and leave its path alone", async () => {
+    box.repo('shop');
+    box.write('shop/notes.md', 'The kiln is fired on Mondays.');
+    await session().prompt('Hi <private>my notes say lupus</private>');
+    const { call } = await connect();
+    expect(await call('ingest_source', { content: 'notes.md', tags: ['lupus'] })).toMatchObject({
+      frames_created: 1,
+    });
+    await call('ingest_source', { content: 'It is lupus.' });
+    expect(contents()).toContain('It is [private].');
+    expect(box.filesHolding('lupus')).toEqual([]);
+  });
+
+  it.each([
+    ['claude-code', 'CLAUDE_CODE_SESSION_ID'],
+    ['codex', 'CODEX_THREAD_ID'],
+  ])('hold for the commands that %s runs in that session, and not for the user', async (name, variable) => {
+    const host = session(name);
+    await host.start();
+    await host.prompt('Hello. <private>lupus</private>');
+    const asAgent = (...args) => box.cli([...args, '--json'], { cwd: shop(), env: { [variable]: host.id } });
+    const [id] = asAgent('remember', 'It', 'is', 'lupus.').json.ids;
+    for (const args of [
+      ['correct', id, 'It was lupus.'],
+      ['mesh', 'broadcast', 'It is lupus.'],
+      ['mesh', 'task', 'create', 'Treat lupus', '--details', 'Lupus first', '--peer', 'ann'],
+      ['mesh', 'task', 'update', '1', '--note', 'Still lupus'],
+      ['mesh', 'lock', 'acquire', 'port:3000', '--reason', 'For lupus'],
+      ['mesh', 'handoff', 'create', '--done', 'Read on lupus', '--left', 'Cure lupus', '--files', 'lupus.md'],
+    ])
+      expect(asAgent(...args)).toMatchObject({ code: 0 });
+    expect(box.filesHolding('lupus')).toEqual([]);
+    cli('remember', 'I have lupus.');
+    expect(contents()).toEqual(expect.arrayContaining(['It is [private].', 'I have lupus.']));
+  });
+
   it('leave no stray punctuation to be stored, or to replace a note', async () => {
     const text = '<private>all of it</private>.';
     const [id] = cli('remember', 'Deploy on Tuesdays.', '--json').json.ids;

@@ -12,6 +12,7 @@ import {
 import type { RequestJob } from './batches.js';
 import { EXCLUDED, type Find, PRIVATE, skipped } from './find.js';
 import { historyFind } from './history-find.js';
+import { maskItem } from './mask-item.js';
 import { destinationOf, projectResolver } from './places.js';
 import type { Belonging, Conversation, Message, Notes } from './reader.js';
 
@@ -39,14 +40,21 @@ export class ItemEncoder {
     this.conversations = transcriptsBefore;
   }
 
-  *conversation(source: string, item: Conversation, modifiedAt: number): Generator<Find> {
+  encode(source: string, read: Conversation | Notes, modifiedAt: number): Generator<Find> {
+    const item = maskItem(read, new PrivateWords(this.job.request.privateHashes));
+    return item.kind === 'notes'
+      ? this.notes(source, item, modifiedAt)
+      : this.conversation(source, item, modifiedAt);
+  }
+
+  private *conversation(source: string, item: Conversation, modifiedAt: number): Generator<Find> {
     const place = this.placeOf(source, item, item.messages.at(-1)?.time ?? modifiedAt);
     if (!place) return yield skipped(source, EXCLUDED, item.messages.length);
     const transcript = this.conversations++;
     // A title is made from the first prompt, and would give a private one away.
     const isTitled = item.title && !whatIsLeftOut(item.messages[0]?.text ?? '');
     const labels = isTitled ? { title: item.title ?? '' } : undefined;
-    const hidden = new PrivateWords();
+    const hidden = new PrivateWords(this.job.request.privateHashes);
     const times = timesOf(item.messages, modifiedAt);
     let prompt: { id?: string; isPrivate: boolean } | undefined;
 
@@ -81,7 +89,7 @@ export class ItemEncoder {
     }
   }
 
-  *notes(source: string, item: Notes, modifiedAt: number): Generator<Find> {
+  private *notes(source: string, item: Notes, modifiedAt: number): Generator<Find> {
     const { request } = this.job;
     const place = this.placeOf(
       source,

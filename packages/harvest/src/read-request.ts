@@ -67,8 +67,7 @@ async function* readTarget(
         const hadFolder = reader.roots && item.project?.key !== PERSONAL;
         if (hadFolder && !item.cwd && encoder.policy.whyNotImportUnplaced())
           yield skipped(reader.name, FOLDER_UNKNOWN, count);
-        else if (item.kind === 'notes') yield* encoder.notes(reader.name, item, input.modifiedAt);
-        else yield* encoder.conversation(reader.name, item, input.modifiedAt);
+        else yield* encoder.encode(reader.name, item, input.modifiedAt);
       }
     }
   }

@@ -16,6 +16,8 @@ export interface HarvestRequest {
   confinedTo?: string;
   /** An agent handed this over, and could have written it. */
   isFromAgent?: boolean;
+  /** Of the private words that an agent may have repeated in the text that it gave. */
+  privateHashes?: string[];
   /** For notes and passages. */
   importance?: Importance;
   labels?: Labels;

@@ -8,9 +8,16 @@ import {
   type ToolContext,
   writableWorkspace,
 } from '@hive-mind/kit/tools';
-import { expandHome, homeDir, realPath, shortHash } from '@hive-mind/shim-core/internal';
+import {
+  expandHome,
+  homeDir,
+  PrivateWords,
+  realPath,
+  recentPrivateHashes,
+  shortHash,
+} from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
-import { documentSourceOf, TYPE_HINTS } from './documents/source-of.js';
+import { documentSourceOf, TYPE_HINTS, textSource } from './documents/source-of.js';
 import { harvestRequested, listSources } from './harvest.js';
 import type { Histories } from './history-source.js';
 import { sourceHistory } from './marks.js';
@@ -91,7 +98,10 @@ const harvestImport = (histories: Histories) =>
       const text = data ?? '';
       const what = path
         ? fileTarget(context, path)
-        : { targets: [{ name: `data:${shortHash(text)}`, text }] };
+        : {
+            targets: [{ name: `data:${shortHash(text)}`, text }],
+            privateHashes: recentPrivateHashes(context.dataDir, context.project),
+          };
       // History names its projects and its speakers. What an agent could have written itself is believed about neither.
       const isFromAgent = !path || isInProject(context, path);
       const sources = ALIASES.has(source) ? ALIASES.get(source) : [source];
@@ -134,6 +144,7 @@ const ingestSource = (histories: Histories) =>
     description:
       'Store a Markdown, text or PDF file, a web page, or the text given, as passages that can be recalled. A changed document replaces its old passages.',
     annotations: { idempotentHint: true, destructiveHint: true, openWorldHint: true },
+    unmasked: ['content'],
     input: z.object({
       content: described(z.string().check(z.minLength(1)), 'A path, a URL, or the text itself.'),
       type_hint: z.optional(z.enum(TYPE_HINTS)),
@@ -145,9 +156,12 @@ const ingestSource = (histories: Histories) =>
       const into = writableWorkspace(context, workspace);
       const given = documentSourceOf(content, context.caller.cwd, type_hint);
       if ('url' in given) requireSetting(context, 'agents_ingest_outside');
+      const hidden = new PrivateWords(recentPrivateHashes(context.dataDir, context.project));
       const what =
-        'path' in given ? fileTarget(context, given.path) : { targets: ['url' in given ? given.url : given] };
-      const labels = tags.length > 0 ? { tags: tags.join(', ') } : undefined;
+        'path' in given
+          ? fileTarget(context, given.path)
+          : { targets: ['url' in given ? given.url : textSource(hidden.maskRaw(given.text))] };
+      const labels = tags.length > 0 ? { tags: hidden.maskRaw(tags.join(', ')) } : undefined;
       return resultOf(
         await run(context, histories, { ...what, sources: DOCUMENT_SOURCES, into, importance, labels }),
       );

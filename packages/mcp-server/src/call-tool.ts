@@ -7,9 +7,8 @@ import {
   describeError,
   isRecord,
   type JsonObject,
-  type PrivateWords,
-  recentPrivateWords,
-  scrub,
+  PrivateWords,
+  recentPrivateHashes,
   whatIsLeftOut,
 } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
@@ -84,16 +83,18 @@ function masked(value: unknown, hidden: PrivateWords): unknown {
     return Object.fromEntries(
       Object.entries(value).map((entry) => entry.map((each) => masked(each, hidden))),
     );
-  const text = String(value);
-  return hidden.mask(text) === text ? value : hidden.mask(scrub(text));
+  const text = hidden.maskRaw(String(value));
+  return text === String(value) ? value : text;
 }
 
 /** An agent may repeat what the user told it in private. Whatever private tags keep out is named in the result. */
 async function runTool(tool: Tool, args: JsonObject, context: ToolContext): Promise<unknown> {
   const kept = KEPT.filter((name) => args[name] !== undefined);
   if (kept.length === 0 || tool.annotations?.readOnlyHint) return tool.run(args, context);
-  const hidden = recentPrivateWords(context.dataDir, context.project);
-  const changes = kept.map((name) => [name, masked(args[name], hidden)]);
+  const hidden = new PrivateWords(recentPrivateHashes(context.dataDir, context.project));
+  const changes = kept
+    .filter((name) => !tool.unmasked?.includes(name))
+    .map((name) => [name, masked(args[name], hidden)]);
   const result = await tool.run({ ...args, ...Object.fromEntries(changes) }, context);
   const left_out = kept.map((name) => whatIsLeftOut(asString(args[name]) ?? '')).find(Boolean);
   return left_out && isRecord(result) ? { ...result, left_out } : result;

@@ -63,15 +63,19 @@ export const listHandoffs = (mesh: Mesh, memory: Memory, options?: { all?: boole
   handoffRecords(mesh, options).flatMap((record) => withNotes(memory, record) ?? []);
 
 export function createHandoff(mesh: Mesh, memory: Memory, peer: Peer, draft: Partial<HandoffNotes>): Handoff {
-  const { project, folder: cwd } = mesh;
+  const { project, folder: cwd, hidden } = mesh;
   const { reader } = memory;
   const files = draft.files ?? [];
   if (!draft.done && !draft.left) throw new UserError('Say what was done, or what is left.');
   if (files.length > MAX_FILES) throw new UserError(`A handoff can name at most ${MAX_FILES} files.`);
   const notes = {
-    done: draft.done ? cleanText(draft.done, 'What was done') : undefined,
-    left: draft.left ? cleanText(draft.left, 'What is left') : undefined,
-    files: [...new Set(files.map((file) => placeOf(cleanPath(file, "A file's name"), cwd, project).path))],
+    done: draft.done ? cleanText(hidden.maskRaw(draft.done), 'What was done') : undefined,
+    left: draft.left ? cleanText(hidden.maskRaw(draft.left), 'What is left') : undefined,
+    files: [
+      ...new Set(
+        files.map((file) => placeOf(cleanPath(hidden.maskRaw(file), "A file's name"), cwd, project).path),
+      ),
+    ],
   };
   const text = write(peer.name, notes);
   const saved = saveNote(memory, {

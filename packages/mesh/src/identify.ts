@@ -1,5 +1,6 @@
 // Who is asking, when a command or a tool is not told.
 
+import { PrivateWords, SessionJournal } from '@hive-mind/shim-core/internal';
 import type { Mesh } from './mesh.js';
 import { isLiveRow, PEER_VARIABLE, type PeerRow, peerRows } from './peers.js';
 import { markOf, startingProcess } from './processes.js';
@@ -21,12 +22,23 @@ function byProcess(mesh: Mesh): PeerRow[] {
   return busy.length > 0 ? busy : live;
 }
 
-/** The name of the peer that runs this command, if its host or `run` tells us. */
-export function identify(mesh: Mesh): string | undefined {
+function callingSession(mesh: Mesh): PeerRow | undefined {
   const siblings = byProcess(mesh);
   // The process goes first: a variable may have been inherited from an agent further up.
-  const row = siblings.length === 1 ? siblings[0] : byVariable(mesh);
-  return row?.name ?? (process.env[PEER_VARIABLE] || undefined);
+  return siblings.length === 1 ? siblings[0] : byVariable(mesh);
+}
+
+/** The name of the peer that runs this command, if its host or `run` tells us. */
+export function identify(mesh: Mesh): string | undefined {
+  return callingSession(mesh)?.name ?? (process.env[PEER_VARIABLE] || undefined);
+}
+
+/** Those of the session that runs this command, whichever peer it acts as. */
+export function callersPrivateWords(mesh: Mesh): PrivateWords {
+  const { host, session } = callingSession(mesh) ?? {};
+  return host && session
+    ? new SessionJournal(mesh.dataDir, host, session).privateWords(mesh.project)
+    : new PrivateWords();
 }
 
 /** As `identify`, for an MCP server. If its host has no hooks, the server stands for the session. */

@@ -76,7 +76,7 @@ function extend(mesh: Mesh, lock: Lock, ttlMs: number | undefined, reason = lock
 export function acquireLock(mesh: Mesh, peer: Peer, written: string, options: LockOptions = {}): Lock {
   const wanted = resolveResource(mesh, written, options);
   const ttlMs = checkTtl(options.ttlMs);
-  const reason = options.reason ? cleanLine(options.reason, 'The reason') : undefined;
+  const reason = options.reason ? cleanLine(mesh.hidden.maskRaw(options.reason), 'The reason') : undefined;
   return mesh.change(() => {
     const overlapping = listLocks(mesh).filter((lock) => covers(lock, wanted) || covers(wanted, lock));
     const rival = overlapping.find(({ holder }) => holder !== peer.name);

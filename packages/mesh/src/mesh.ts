@@ -1,5 +1,5 @@
 import type { SqlValue, Store } from '@hive-mind/core';
-import type { Project } from '@hive-mind/shim-core/internal';
+import { PrivateWords, type Project } from '@hive-mind/shim-core/internal';
 import { postBulletin } from './files.js';
 import { HOUR_MS, iso } from './time.js';
 
@@ -27,6 +27,9 @@ export const SHOWN = 'is_shown(folder)';
 
 /** One project's part of the open database. */
 export class Mesh {
+  /** What the caller's session was told in private. It is masked in whatever the caller writes. */
+  hidden = new PrivateWords();
+
   constructor(
     readonly dataDir: string,
     readonly store: Store,

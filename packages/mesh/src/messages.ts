@@ -115,7 +115,7 @@ export function sendMessage(
   peer: Peer,
   draft: { to: string; text: string; question?: boolean; replyTo?: number },
 ): SentMessage {
-  const text = cleanText(draft.text, 'The message');
+  const text = cleanText(mesh.hidden.maskRaw(draft.text), 'The message');
   return mesh.change(() => {
     const { to, includes, ifVacant } = addressOf(mesh, draft.to.trim());
     if (to === peer.name) throw new UserError(`${to} cannot send a message to itself.`);

@@ -73,8 +73,8 @@ export function createTask(
   { title, details, priority = 0 }: { title: string; details?: string; priority?: number },
 ): Task {
   const fields = {
-    title: cleanLine(title, 'The title'),
-    details: details ? cleanText(details, 'The description') : null,
+    title: cleanLine(mesh.hidden.maskRaw(title), 'The title'),
+    details: details ? cleanText(mesh.hidden.maskRaw(details), 'The description') : null,
     priority: checkPriority(priority),
   };
   return mesh.change(() => {
@@ -141,7 +141,8 @@ export interface TaskChange {
 /** `pending` gives a task back, or reopens it. Any peer may finish one that is in review. */
 export function updateTask(mesh: Mesh, peer: Peer, id: number, change: TaskChange): Task {
   const { status, force } = change;
-  const note = change.note === undefined ? undefined : cleanText(change.note, 'The note');
+  const note =
+    change.note === undefined ? undefined : cleanText(mesh.hidden.maskRaw(change.note), 'The note');
   const priority = change.priority === undefined ? undefined : checkPriority(change.priority);
   if ((status ?? note ?? priority) === undefined) throw new UserError('Give a status, a note or a priority.');
 

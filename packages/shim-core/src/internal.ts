@@ -131,7 +131,7 @@ export {
 } from './redaction.js';
 export { removeRulesFiles } from './rules-files.js';
 export { runProcess } from './run-process.js';
-export { journalledPrivateHashes, recentPrivateWords, SessionJournal } from './session-state.js';
+export { journalledPrivateHashes, recentPrivateHashes, SessionJournal } from './session-state.js';
 export {
   listOf,
   loadSettings,

@@ -1,6 +1,6 @@
 // A model repeats what it is told. So the words that were inside <private> tags are masked for the rest of the session.
 import { shortHash } from './hash.js';
-import { splitPrivate } from './redaction.js';
+import { scrub, splitPrivate } from './redaction.js';
 
 const MASK = '[private]';
 /** A run of this many words is masked even if each of them is common. */
@@ -81,6 +81,11 @@ export class PrivateWords {
       from = end;
     }
     return masked + text.slice(from);
+  }
+
+  /** For a text that is still to be redacted. A mask could break up a secret, so those are taken out first. */
+  maskRaw(text: string): string {
+    return this.mask(text) === text ? text : this.mask(scrub(text));
   }
 
   /** How many words, from this one on, were private. */

@@ -56,13 +56,13 @@ export const journalledPrivateHashes = (dataDir: string): string[] =>
   hashesIn(privateFiles(dataDir).flatMap(readLines));
 
 /** A tool is not told which session calls it, so it masks the words of each that was at work in the project today. */
-export function recentPrivateWords(dataDir: string, project: Project): PrivateWords {
+export function recentPrivateHashes(dataDir: string, project: Project): string[] {
   const isRecent = (path: string) =>
     (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.now() - DAY_MS;
   const lines = privateFiles(dataDir)
     .filter((path) => isRecent(path) || isRecent(path.replace(PRIVATE_SUFFIX, '.jsonl')))
     .flatMap(readLines);
-  return new PrivateWords(hashesIn(lines.filter((line) => line.project === shortHash(project.key))));
+  return hashesIn(lines.filter((line) => line.project === shortHash(project.key)));
 }
 
 /** A session's files are only ever appended to, so hooks that race lose nothing. */

@@ -13,6 +13,7 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { FEATURES } from '../features.js';
+import { withoutPrivateWords } from '../private-words.js';
 
 interface SaveOptions extends CommonOptions {
   personal?: boolean;
@@ -49,7 +50,7 @@ function saveText(text: string, options: SaveOptions): Promise<void> {
   return withMemory(FEATURES, (memory, here) => {
     if (isWhollyPrivate(text)) throw new UserError(`Nothing was saved. ${whatIsLeftOut(text) ?? ''}`);
     const project = options.personal ? { key: PERSONAL } : here;
-    const ids = splitToFit(scrub(text)).map((part) => {
+    const ids = splitToFit(scrub(withoutPrivateWords(memory, here, text))).map((part) => {
       const note = {
         ...SAVED_BY_USER,
         text: part,
@@ -85,8 +86,9 @@ export function addSaveCommands(program: Command): void {
 
   command(program, 'correct <id> <text...>', 'say what holds now in place of a memory').action(
     (id: string, words: string[], options: CommonOptions) =>
-      withMemory(FEATURES, (memory) => {
-        const ids = [savedId(correct(memory, id, words.join(' '), 'cli'))];
+      withMemory(FEATURES, (memory, here) => {
+        const text = withoutPrivateWords(memory, here, words.join(' '));
+        const ids = [savedId(correct(memory, id, text, 'cli'))];
         reportSaved(
           options,
           words.join(' '),

@@ -19,6 +19,8 @@ export function documentSourceOf(content: string, cwd: string, hint: TypeHint = 
   const path = resolve(cwd, expandHome(given));
   // A mistyped path should be an error, and not a memory.
   const isPath = PATH.test(given) || hint === 'pdf' || (/[./\\]/.test(given) && existsSync(path));
-  // A document replaces the last one of its name, so each text needs its own.
-  return isPath ? { path } : { name: `text:${shortHash('text', given)}`, text: content };
+  return isPath ? { path } : textSource(content);
 }
+
+/** A document replaces the last one of its name, so each text needs its own. */
+export const textSource = (text: string) => ({ name: `text:${shortHash('text', text.trim())}`, text });

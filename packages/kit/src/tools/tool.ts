@@ -37,6 +37,8 @@ export interface Tool<Input extends z.ZodMiniType = z.ZodMiniType> {
   core?: boolean;
   /** For shims: `mcp call` runs it, and the server neither lists nor runs it. */
   hidden?: boolean;
+  /** Arguments that may be a path or JSON, which a mask would break. The tool keeps private words out of them itself. */
+  unmasked?: string[];
   input: Input;
   /** May be async. A string is sent as plain text, anything else as JSON. A `UserError` refuses the call. */
   run(args: z.output<Input>, context: ToolContext): unknown;

@@ -4,7 +4,7 @@ import { type CommonOptions, command, report, UsageError, wholeNumber } from '@h
 import { loadPolicy, resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
 import { type Command, InvalidArgumentError } from 'commander';
 import { requireAccess } from '../access.js';
-import { identify } from '../identify.js';
+import { callersPrivateWords, identify } from '../identify.js';
 import type { Mesh } from '../mesh.js';
 import { withMesh } from '../open-mesh.js';
 import { joinAs, type Peer } from '../peers.js';
@@ -70,6 +70,7 @@ export function observing<Result>(options: PeerOptions, work: (mesh: Mesh, peer?
 export function acting<Result>(options: PeerOptions, work: (mesh: Mesh, peer: Peer) => Result): Result {
   return observing(options, (mesh, peer) => {
     if (!peer) throw new UsageError('Say who you are with --peer NAME. A new name joins the mesh.');
+    mesh.hidden = callersPrivateWords(mesh);
     return work(mesh, peer);
   });
 }
