@@ -1,10 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { saveNote } from '@hive-mind/core';
+import { PERSONAL, SAVED_BY_USER } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { contents, harvest } from '#testing/harvest';
 import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
+import { openAsUser } from '#testing/memory';
 import { builtCommand, which } from '#testing/sandbox';
 import { claudeCode } from '../packages/claude-code-hooks/tests/fixture';
 import { session, shop, wait } from '../packages/mesh/tests/kit';
@@ -73,6 +76,26 @@ describe('a store that is lost', () => {
   );
 });
 
+it.each(['a command', 'a hook'])(
+  'an older store that is copied back, and first opened by %s, learns what was saved and forgotten since',
+  async (opener) => {
+    const [id] = cli('remember', 'About the narwhal.', '--json').json.ids;
+    const older = readFileSync(store());
+    cli('forget', id);
+    cli('remember', 'About the walrus.');
+    writeFileSync(store(), older);
+    if (opener === 'a hook') {
+      const host = session();
+      await host.prompt('<private>all of it</private>');
+      await host.reply();
+    }
+    cli('remember', 'Deploy on Tuesdays.');
+    expect(contents().sort()).toEqual(['About the walrus.', 'Deploy on Tuesdays.']);
+    cli('forget', '--match', 'walrus', '--yes');
+    expect([box.filesHolding('walrus'), box.filesHolding('narwhal')]).toEqual([[], []]);
+  },
+);
+
 it('forget reaches the spare of a project that was isolated before its git init', () => {
   cli('project', 'isolate');
   cli('remember', 'About the walrus.');
@@ -133,6 +156,26 @@ describe('a wrong clock', () => {
     await turn('Misdated.', { timestamp: '2099-01-01T00:00:00Z' });
     await turn('The latest.');
     expect(contents().at(-1)).toBe('The latest.');
+  });
+
+  it('loses nothing that was said or saved while it was ten years behind', async () => {
+    box.settings({ retention_days: 90 });
+    await turn('Before.');
+    wait(-10 * YEAR);
+    await turn('During.');
+    const memory = openAsUser(box.dataDir);
+    saveNote(memory, { ...SAVED_BY_USER, text: 'A note.', source: 'cli', project: { key: PERSONAL } });
+    memory.close();
+    wait(10 * YEAR);
+    await session().start();
+    expect(
+      contents()
+        .filter((text) => text !== 'go')
+        .sort(),
+    ).toEqual(['A note.', 'Before.', 'During.']);
+    wait(91 * 24 * 60);
+    await session().start();
+    expect(contents()).toEqual([]);
   });
 
   it('deletes nothing by jumping two years, and is believed if it keeps to that for a week', async () => {

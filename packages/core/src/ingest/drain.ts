@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { projectOfFrame, readIfExists, type SpoolEntry } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { tidyIndex } from '../search/term-index.js';
-import { mendFutureDates } from '../store/clock.js';
+import { mendFutureDates, noteIfMisdated } from '../store/clock.js';
 import { touchSession } from '../store/sessions.js';
 import { StoreError } from '../store/store-error.js';
 import { removeFrames } from '../upkeep/remove.js';
 import { storeDetails } from './details.js';
-import { Intake } from './intake.js';
+import { type Ingested, Intake } from './intake.js';
 import { Reading } from './reading.js';
 import { parseEntry, setAside, spoolDir, waitingFiles } from './spool-files.js';
 
@@ -91,13 +91,17 @@ function ingestBatch(memory: Memory, path: string, batch: Batch): void {
   for (const name of batch.keys()) rmSync(fileOf(name), { force: true });
 }
 
+function noteDates({ store }: Intake, frames: Ingested[]): void {
+  for (const { id, outcome } of frames) if (outcome === 'added') noteIfMisdated(store, id);
+}
+
 function ingestEntry(intake: Intake, entry: SpoolEntry): void {
   switch (entry.kind) {
     case 'frame':
-      intake.live(entry.frame);
+      noteDates(intake, [intake.live(entry.frame)]);
       return;
     case 'details':
-      storeDetails(intake, entry);
+      noteDates(intake, storeDetails(intake, entry));
       return;
     case 'withheld':
       intake.withheld(entry);
