@@ -26,7 +26,7 @@ export { recordParagraphs, storePassages } from './ingest/passages.js';
 export { Reading } from './ingest/reading.js';
 export { type Saved, save } from './ingest/save.js';
 export { spoolDir, waitingFiles } from './ingest/spool-files.js';
-export { correct, saveAsUser } from './ingest/user-saves.js';
+export { correct, repeatSave, saveAsUser } from './ingest/user-saves.js';
 export {
   type ConfigFolder,
   type ConfigRecord,

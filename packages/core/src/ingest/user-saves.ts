@@ -65,6 +65,16 @@ export function saveAsUser(memory: Memory, encoded: SealedFrame): Saved {
   return save(memory, frame);
 }
 
+/** For a save that was made before this machine heard of a forget. It is dropped if its words were forgotten again since. */
+export function repeatSave(memory: Memory, frame: SealedFrame): void {
+  const global = memory.writable(memory.globalPath);
+  const savedAt = Date.parse(frame.metadata.timestamp_iso);
+  const query = "SELECT 1 FROM tombstones WHERE id = ? AND reason = 'forgotten' AND at >= ?";
+  for (let { id } = frame; tombstoneOf(global, id); id = noteFrameId(id, frame.content))
+    if (global.get(query, id, savedAt)) return;
+  saveAsUser(memory, frame);
+}
+
 /** Records the user's correction, which stands in the place of frame `id` from now on, with its importance and its pin. */
 export function correct(memory: Memory, id: string, text: string, source: string, asked?: Importance): Saved {
   const { record } = memory.require(id);

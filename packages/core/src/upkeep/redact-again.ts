@@ -47,9 +47,10 @@ function redactRows(store: Store): Row[] {
       const clean = redacted(row);
       if (Object.entries(clean).every(([column, text]) => text === row[column as keyof Texts])) continue;
       const { content, files, commands, labels } = clean;
+      // The change is not dated now, or sync would take it for a save that came after another machine's forget.
       store.run(
         `UPDATE frames SET content = ?, summary = ?, files = ?, commands = ?, labels = ?, ${REVISED} WHERE id = ?`,
-        ...[content, summarize(content), files, commands, labels, Date.now(), row.id],
+        ...[content, summarize(content), files, commands, labels, 0, row.id],
       );
       changed.push({ ...row, ...clean });
     }

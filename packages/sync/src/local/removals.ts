@@ -10,7 +10,7 @@ import {
   reconcileNotes,
   recordOccurrence,
   removeMany,
-  saveAsUser,
+  repeatSave,
   scrubFeatures,
   type TombstoneReason,
 } from '@hive-mind/core';
@@ -65,7 +65,7 @@ function remove(memory: Memory, ids: string[]): string[] {
       // The user saved these after the other machine forgot them, and before the two had synced.
       for (const { record, version } of savedSince) {
         const saved = frameOfRecord({ ...record, created_at: isoTime(version) });
-        saveAsUser(memory, sealFrame(saved, record));
+        repeatSave(memory, sealFrame(saved, record));
       }
       return [...forget(memory, records, { ids: doomed.map(([id]) => id) }), ...forgetMergedTwins(memory)];
     }

@@ -78,8 +78,8 @@ test('a host that reaches the store through the CLI starts one too, and so does 
   const [laptop] = await server.machines('laptop');
   const id = laptop.note('The walrus note.');
   laptop.set({ sync_after_session: true });
-  await createCliBridge({ cli_path: builtCommand('hive-mind-cli'), data_dir: laptop.dataDir }).request({
-    op: 'drain',
+  await createCliBridge({ cli_path: builtCommand('hive-mind-cli'), data_dir: laptop.dataDir }).call({
+    request: { op: 'drain' },
   });
   await vi.waitUntil(async () => (await onServer()) === 1, 60_000);
   laptop.cli(['forget', id]);

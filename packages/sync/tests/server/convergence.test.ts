@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { correct } from '@hive-mind/core';
+import { SAVED_BY_AGENT } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { builtCommand, OUTER_ENV } from '#testing/sandbox';
 import { below, pick, seededRandom } from '../../../../scripts/bench/random';
@@ -44,8 +45,8 @@ test.each([SEED, SEED + 1])(
 
     const actions = [
       (machine) => save(fresh(), (text) => machine.note(text, { personal: random() < 0.3 })),
-      // Other machines may save these words too, or have forgotten them.
-      (machine) => save(`Shared lull${below(random, 8)}u.`, (text) => machine.note(text)),
+      // Other machines' agents may save these words too, or the user may have forgotten them.
+      (machine) => save(`Shared lull${below(random, 8)}u.`, (text) => machine.note(text, SAVED_BY_AGENT)),
       (machine, name) => {
         const turnId = `${name}${below(random, 3)}`;
         save(fresh(), (text) => machine.say('reply', text, { turnId }));
@@ -69,16 +70,28 @@ test.each([SEED, SEED + 1])(
       },
     ];
 
+    // The user saves and forgets these over and over, on any machine, so they have one id after another.
+    const isWanted = new Map();
+    const changeMind = (machine) => {
+      const text = `Again mull${below(random, 4)}u.`;
+      const held = machine.records().filter(({ content }) => content === text);
+      isWanted.set(text, held.length === 0 || random() < 0.5);
+      if (isWanted.get(text)) machine.remember(text);
+      else for (const { id } of held) machine.forget(id);
+    };
+    const steady = (machine) => machine.records().filter(({ content }) => !isWanted.has(content));
+
     const outcomes = [];
     for (let round = 0; round < ROUNDS; round++) {
       for (let step = 0; step < 12; step++) {
         const index = below(random, machines.length);
-        const records = machines[index].records();
+        const records = steady(machines[index]);
         // Half of the time not a prompt, so that two machines often act on one frame.
         const few = random() < 0.5 ? records.filter(({ role }) => role !== 'user') : records;
         const held = pick(random, few);
         pick(random, held ? actions : actions.slice(0, 4))(machines[index], names[index], held);
       }
+      for (let step = 0; step < 3; step++) changeMind(pick(random, machines));
       // The first trouble is due once a sync is really at work, however slow the machine.
       const runs = machines.filter(() => random() < 0.8).map(startSync);
       const troubles = runs.map(() => [random(), below(random, 200)]);
@@ -105,11 +118,12 @@ test.each([SEED, SEED + 1])(
     expect(forgotten.size).toBeGreaterThan(5);
     for (const machine of machines) {
       expect(
-        machine
-          .records()
+        steady(machine)
           .map(({ id, pinned, content }) => `${id} ${pinned} ${content}`)
           .sort(),
       ).toEqual(expected.sort());
+      expect(machine.texts()).toEqual(machines[0].texts());
+      for (const [text, wanted] of isWanted) if (wanted) expect(machine.texts()).toContain(text);
       expect(await machine.sync()).toMatchObject({
         pushed: NOTHING,
         pulled: NOTHING,

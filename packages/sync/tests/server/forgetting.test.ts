@@ -2,7 +2,7 @@ import { copyFileSync } from 'node:fs';
 import { isolateProject, mergeProjects } from '@hive-mind/cli';
 import { backupPath } from '@hive-mind/core';
 import { compileWiki, updateGraph } from '@hive-mind/knowledge';
-import { resolveProject } from '@hive-mind/shim-core/internal';
+import { resolveProject, SAVED_BY_AGENT } from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { SHOP, settle, useServer } from './kit';
 
@@ -11,7 +11,7 @@ const SECRET = 'The walrusgate merger closes in March.';
 
 test('forgetting erases the text on the server, and in every file of a machine that was offline', async () => {
   const [laptop, desktop] = await server.machines('laptop', 'desktop');
-  const id = laptop.note(SECRET);
+  const id = laptop.note(SECRET, SAVED_BY_AGENT);
   laptop.note('We decided to keep prices in cents.');
   await settle(laptop, desktop);
   desktop.with((memory) => {
@@ -21,19 +21,20 @@ test('forgetting erases the text on the server, and in every file of a machine t
   copyFileSync(`${desktop.dataDir}/global.mind`, backupPath(desktop.dataDir, 'global.mind'));
   desktop.write('.hive-mind/spool/set-aside/1700000000000-1.json', `{"content":"${SECRET}`);
   const holders = new Set(desktop.filesHolding('walrusgate').map((file) => file.split('/')[0]));
-  expect([...holders]).toEqual(['backups', 'global.mind', 'spool', 'wiki']);
+  expect([...holders]).toEqual(['backups', 'global.mind', 'global.mind.spare', 'spool', 'wiki']);
 
   laptop.forget(id);
   await laptop.sync();
   expect(server.dump()).not.toContain('walrusgate');
   // What it does to its copy while offline must not bring it back.
   desktop.pin(id);
-  desktop.note(SECRET, { importance: 'critical' });
+  desktop.note(SECRET, { ...SAVED_BY_AGENT, importance: 'normal' });
   expect(await desktop.sync()).toMatchObject({ pulled: { removals: 1 }, unscrubbed: [] });
   expect(desktop.filesHolding('walrusgate')).toEqual([]);
   expect(desktop.filesHolding('prices in cents').some((file) => file.startsWith('wiki'))).toBe(true);
   expect(server.dump()).not.toContain('walrusgate');
-  expect(desktop.cli(['remember', SECRET], { cwd: desktop.shop }).stderr).toContain('was forgotten earlier');
+  desktop.note(SECRET, SAVED_BY_AGENT);
+  expect(desktop.filesHolding('walrusgate')).toEqual([]);
 });
 
 test('a file that cannot be scrubbed is named, and a background run keeps the name for the user', async () => {
@@ -52,11 +53,11 @@ test('a file that cannot be scrubbed is named, and a background run keeps the na
 test('what was forgotten before it was sent leaves no trace there, and is still erased if another machine has it', async () => {
   const [laptop, desktop] = await server.machines('laptop', 'desktop');
   const id = laptop.note(SECRET);
+  desktop.note(SECRET);
   laptop.forget(id);
   await laptop.sync();
   expect(server.dump()).not.toContain(id);
 
-  desktop.note(SECRET);
   await settle(desktop, laptop);
   expect([laptop.texts(), desktop.texts()]).toEqual([[], []]);
   expect(server.dump()).not.toContain('walrusgate');
@@ -101,7 +102,10 @@ test("it reaches a project's own store", async () => {
   desktop.with((memory) => isolateProject(memory, resolveProject(desktop.shop)));
   const id = laptop.note(SECRET);
   await settle(laptop, desktop);
-  expect(desktop.filesHolding('walrusgate', desktop.home)).toEqual(['code/shop/.hive-mind/workspace.mind']);
+  expect(desktop.filesHolding('walrusgate', desktop.home)).toEqual([
+    'code/shop/.git/hive-mind.spare',
+    'code/shop/.hive-mind/workspace.mind',
+  ]);
   laptop.forget(id);
   await settle(laptop, desktop);
   expect(desktop.filesHolding('walrusgate', desktop.home)).toEqual([]);

@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { allRecords, changeSettings, drain, forget, saveNote, setPinned } from '@hive-mind/core';
+import {
+  allRecords,
+  changeSettings,
+  drain,
+  encodeProjectNote,
+  forget,
+  saveAsUser,
+  saveNote,
+  setPinned,
+} from '@hive-mind/core';
 import {
   encodeFrame,
   PERSONAL,
@@ -41,6 +50,18 @@ export class Machine extends Sandbox {
     return this.with(
       (memory) => saveNote(memory, { ...SAVED_BY_USER, text, source: 'cli', project, cwd, ...fields }).id,
     );
+  }
+
+  /** As the command does, so it holds even if these words were forgotten. */
+  remember(text) {
+    const note = {
+      ...SAVED_BY_USER,
+      text,
+      source: 'cli',
+      project: resolveProject(this.shop),
+      cwd: this.shop,
+    };
+    return this.with((memory) => saveAsUser(memory, encodeProjectNote(memory, note)).id);
   }
 
   /** Spools a message, as a hook would. */

@@ -47,8 +47,8 @@ test('a push that was decided before a tombstone committed does not overwrite it
   const [laptop, desktop] = await server.machines('laptop', 'desktop');
   const id = laptop.note('The walrus note.');
   await settle(laptop, desktop);
-  laptop.forget(id);
   desktop.note('The walrus note.', { importance: 'critical' });
+  laptop.forget(id);
   const release = await stall(id);
   const runs = [];
   for (const machine of [laptop, desktop]) {

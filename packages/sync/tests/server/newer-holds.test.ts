@@ -1,4 +1,5 @@
 import { utimesSync } from 'node:fs';
+import { redactAgain } from '@hive-mind/core';
 import { expect, test } from 'vitest';
 import { settle, useServer } from './kit';
 
@@ -52,3 +53,31 @@ test.each([true, false])(
     expect([laptop.texts(), desktop.texts()]).toEqual([['Deploy on Tuesdays.'], ['Deploy on Tuesdays.']]);
   },
 );
+
+test('a save that a machine hears of late does not undo the forget that came after it', async () => {
+  const [laptop, desktop, box] = await server.machines('laptop', 'desktop', 'box');
+  const id = laptop.remember('The walrus note.');
+  await settle(laptop, desktop, box);
+  laptop.forget(id);
+  desktop.remember('The walrus note.');
+  await settle(desktop, box);
+  await settle(laptop, desktop);
+  laptop.forget(laptop.records()[0].id);
+  await settle(laptop, desktop, box);
+  expect([laptop.texts(), desktop.texts(), box.texts()]).toEqual([[], [], []]);
+  expect(server.dump()).not.toContain('walrus');
+});
+
+test('an upgrade that redacts a note does not count as saving it again', async () => {
+  const [laptop, desktop] = await server.machines('laptop', 'desktop');
+  const id = laptop.remember('The walrus note.');
+  await settle(laptop, desktop);
+  laptop.forget(id);
+  desktop.with((memory) => {
+    const missed = 'The walrus has POSTGRES_PASSWORD: supersecretpassword';
+    memory.writable(memory.globalPath).run('UPDATE frames SET content = ?', missed);
+    expect(redactAgain(memory).redacted).toBe(1);
+  });
+  await settle(laptop, desktop);
+  expect([laptop.texts(), desktop.texts()]).toEqual([[], []]);
+});

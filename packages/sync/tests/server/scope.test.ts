@@ -213,5 +213,8 @@ test("an isolated project's memory waits while its folder is away, and comes bac
   expect(desktop.texts()).toEqual(['The narwhal note.']);
   rmSync(`${desktop.shop}/.hive-mind`, { recursive: true });
   await desktop.sync();
-  expect(desktop.filesHolding('narwhal', desktop.home)).toEqual(['code/shop/.hive-mind/workspace.mind']);
+  expect(desktop.filesHolding('narwhal', desktop.home)).toEqual([
+    'code/shop/.git/hive-mind.spare',
+    'code/shop/.hive-mind/workspace.mind',
+  ]);
 });

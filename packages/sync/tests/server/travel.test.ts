@@ -8,10 +8,18 @@ import {
   newcomer,
   Reading,
   serve,
+  storeDetails,
   storePassages,
 } from '@hive-mind/core';
 import { clearNotes, saveNamedNote } from '@hive-mind/kit/tools';
-import { encodeFrame, encodeNote, PERSONAL, resolveProject } from '@hive-mind/shim-core/internal';
+import {
+  encodeFrame,
+  encodeNote,
+  PERSONAL,
+  PrivateWords,
+  resolveProject,
+  sealDetails,
+} from '@hive-mind/shim-core/internal';
 import { expect, test } from 'vitest';
 import { folderAt } from '#testing/memory';
 import { daysAgo, NOTHING, SHOP, settle, useServer } from './kit';
@@ -170,6 +178,35 @@ const inIntake = (machine, work) =>
     return intake.inBulk(() => work(intake));
   });
 
+test("a turn's failure, and the mark that it was rewound, reach the other machine", async () => {
+  const [laptop, desktop] = await server.machines('laptop', 'desktop');
+  const turn = { source: 'codex', sessionId: 'one', turnId: 't1', cwd: laptop.shop };
+  const tell = (details) =>
+    inIntake(laptop, (intake) => {
+      const sealing = {
+        project: resolveProject(laptop.shop),
+        origin: 'hook',
+        hidden: new PrivateWords(),
+        settings: intake.memory.settings,
+      };
+      storeDetails(intake, sealDetails({ type: 'details', ...turn, asides: [], ...details }, sealing));
+    });
+  const arrived = () =>
+    desktop
+      .records()
+      .map(({ kind, turn, undone }) => [kind, turn, Boolean(undone)])
+      .sort();
+  const prompt = laptop.say('prompt', 'We decided to use Cassandra.', turn);
+  laptop.say('reply', 'Cassandra it is.', turn);
+  tell({ asides: [{ kind: 'failure', text: 'cqlsh: connection refused' }] });
+  await settle(laptop, desktop);
+  expect(arrived()).toEqual(['failure', 'prompt', 'reply'].map((kind) => [kind, prompt, false]));
+
+  tell({ verdict: 'undone' });
+  await settle(laptop, desktop);
+  expect(arrived()).toEqual(['failure', 'prompt', 'reply'].map((kind) => [kind, prompt, true]));
+});
+
 function ingest(machine, ...texts) {
   const passage = (text) => {
     const frame = encodeNote({
@@ -183,7 +220,7 @@ function ingest(machine, ...texts) {
     return {
       ...frame,
       scope: 'https://example.com/guide',
-      metadata: { ...frame.metadata, timestamp_iso: '2026-01-01T00:00:00.000Z' },
+      metadata: { ...frame.metadata, timestamp_iso: daysAgo(0) },
     };
   };
   return inIntake(machine, (intake) => storePassages(intake, texts.map(passage)));
