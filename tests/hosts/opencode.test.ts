@@ -54,8 +54,11 @@ it('finishes its turn with the CLI missing, crashing or hanging, and loses none'
   const { ask } = await setUp();
   const faults = { missing: undefined, crashing: 'kill -9 $$', hanging: 'sleep 600' };
   for (const [name, script] of Object.entries(faults)) {
-    rmSync(box.path('.hive-mind/bin/hive-mind-cli'), { force: true });
-    if (script) box.write('.hive-mind/bin/hive-mind-cli', `#!/bin/sh\n${script}\n`, 0o700);
+    // The plugin reaches the store through the hooks' launcher, and not through the CLI's.
+    for (const launcher of ['.hive-mind/bin/hive-mind-hook', '.hive-mind/bin/hive-mind-cli']) {
+      rmSync(box.path(launcher), { force: true });
+      if (script) box.write(launcher, `#!/bin/sh\n${script}\n`, 0o700);
+    }
     await ask(opencode, `The CLI is ${name}.`, [{ say: `Still here, ${name}.` }]);
   }
   expect(
