@@ -75,6 +75,7 @@ jobs:
       - uses: ./.github/actions/build
       - name: Allow the namespaces that the real hosts run in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq tmux
       - run: npm run test:hosts
 
   pack:
