@@ -51,9 +51,10 @@ it('carries a decision made in each real host to the others, and harvest then ad
     for (const other of HOSTS) expect(request.replaceAll('&lt;', '<')).toContain(decision(other));
     expect(request).toContain('[hive-mind memory ends]');
     const log = hookLog(driver.id, dataDir);
-    expect(log.map((line) => `${line.level} ${line.event}`)).toEqual(
-      Array(2).fill(['30 session-start', '30 prompt', '30 reply']).flat(),
-    );
+    const session = ['30 session-start', '30 prompt', '30 reply'];
+    // Only Claude Code has a hook for the end of a session.
+    if (driver === claudeCode) session.push('30 break');
+    expect(log.map((line) => `${line.level} ${line.event}`)).toEqual([...session, ...session]);
   }
   expect(harvest()).toMatchObject({ added: 0, duplicates: 12, errors: 0 });
 

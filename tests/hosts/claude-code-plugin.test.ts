@@ -56,8 +56,8 @@ it('validates, and remembers across two sessions with nothing else installed', a
 });
 
 it.each([
-  ['--no-warm', 3],
-  ['--warm', 4],
+  ['--no-warm', 4],
+  ['--warm', 5],
 ])(
   'stores and injects once beside install %s, and takes over when that is gone',
   async (flag, installsRuns) => {
@@ -77,7 +77,7 @@ it.each([
     await expectOneOfEach(1, installsRuns);
     // As on a machine that has only been given the settings.
     for (const folder of ['runtime', 'bin']) rmSync(join(box.dataDir, folder), { recursive: true });
-    await expectOneOfEach(2, installsRuns + 3);
+    await expectOneOfEach(2, installsRuns + 4);
     // Claude Code reports a warm hook whose server is gone.
     const complaints = box.filesHolding('blocking_error', box.path('.claude/projects'));
     expect(complaints).toHaveLength(flag === '--warm' ? 1 : 0);

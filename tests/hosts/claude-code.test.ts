@@ -59,7 +59,7 @@ it('remembers from one real session to the next, beside another tool', async () 
 
   const log = hookLog('claude-code');
   expect(new Set(log.map((line) => line.event))).toEqual(
-    new Set(['session-start', 'prompt', 'reply', 'compact']),
+    new Set(['session-start', 'prompt', 'reply', 'compact', 'break']),
   );
   expect(log.filter((line) => line.level > 30)).toEqual([]);
   const transcripts = box.path('.claude/projects');
