@@ -94,7 +94,9 @@ describe('private tags', () => {
     await host.prompt('Hello. <private>lupus</private>');
     const asAgent = (...args) => box.cli([...args, '--json'], { cwd: shop(), env: { [variable]: host.id } });
     const [id] = asAgent('remember', 'It', 'is', 'lupus.').json.ids;
+    const rule = asAgent('rules', 'add', 'Never mention lupus.').json.id;
     for (const args of [
+      ['rules', 'edit', rule, 'Always ask about lupus.'],
       ['correct', id, 'It was lupus.'],
       ['mesh', 'broadcast', 'It is lupus.'],
       ['mesh', 'task', 'create', 'Treat lupus', '--details', 'Lupus first', '--peer', 'ann'],

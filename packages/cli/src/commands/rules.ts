@@ -24,6 +24,7 @@ import {
 import { clip, oneLine, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { FEATURES } from '../features.js';
+import { withoutPrivateWords } from '../private-words.js';
 import { reportSaved, savedId } from './save.js';
 
 const SOURCE = 'cli';
@@ -120,7 +121,8 @@ export function addRuleCommands(program: Command): void {
     .action((words: string[], options: CommonOptions & { personal?: boolean }) =>
       withMemory(FEATURES, (memory, here) => {
         const project = options.personal ? { key: PERSONAL } : here;
-        const id = savedId(addRule(memory, project, words.join(' '), SOURCE, process.cwd()));
+        const text = withoutPrivateWords(memory, here, words.join(' '));
+        const id = savedId(addRule(memory, project, text, SOURCE, process.cwd()));
         reportSaved(options, words.join(' '), { id }, `Added the rule ${id} to ${project.key}.`);
       }),
     );
@@ -149,7 +151,7 @@ export function addRuleCommands(program: Command): void {
       withMemory(FEATURES, async (memory, here) => {
         const text = words.join(' ') || (await ask('The rule:', ruleText(memory, here, id)));
         if (!text) throw new UserError('Nothing was changed. Give the new words: rules edit <id> <text>.');
-        const saved = savedId(editRule(memory, here, id, text, SOURCE));
+        const saved = savedId(editRule(memory, here, id, withoutPrivateWords(memory, here, text), SOURCE));
         reportSaved(options, text, { id: saved }, `Saved the rule ${saved}.`);
       }),
   );
