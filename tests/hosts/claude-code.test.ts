@@ -51,7 +51,8 @@ it('remembers from one real session to the next, beside another tool', async () 
 
   await ask('/compact', [], '--resume', first);
   const afterCompaction = await ask('Go on.', [{ say: 'Going on.' }], '--resume', first);
-  expect(afterCompaction.request).toContain(`${prompt.id}] user: ${DECISION}`);
+  // A prompt in print mode is a script's.
+  expect(afterCompaction.request).toContain(`${prompt.id}] script: ${DECISION}`);
 
   box.write('.claude/commands/review.md', 'Review $ARGUMENTS with care.');
   await ask('/review the cart', [{ say: 'Reviewed.' }]);
@@ -71,7 +72,8 @@ it('remembers from one real session to the next, beside another tool', async () 
 
   const frames = box.frames().length;
   expect(box.cli(['harvest', '--json']).json).toMatchObject({ added: 0, skipped: 0, errors: 0 });
-  expect([frames, box.frames().length]).toEqual([13, 13]);
+  expect([frames, box.frames().length]).toEqual([14, 14]);
+  expect(box.frames().filter(({ kind }) => kind === 'summary')).toHaveLength(1);
 
   expect(box.command('hive-mind', ['uninstall']).code).toBe(0);
   expect(box.read('.claude/settings.json')).toBe(theirs);
