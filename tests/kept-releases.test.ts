@@ -139,7 +139,8 @@ describe.skipIf(IS_WINDOWS).each(releases)('the home that $version left', (kept)
 
   it('upgrades with no hook command changed, remembers, and uninstalls', () => {
     const { ask } = restoreHome(box, kept);
-    const codexHooks = box.read('work/codex/hooks.json');
+    const codexHooks = () => JSON.parse(box.read('work/codex/hooks.json')).hooks;
+    const trusted = codexHooks();
     const commands = installedCommands(box, claudeCode);
     const [{ hosts }] = ask(['upgrade'])[0].folders;
     expect(hosts.map(({ host, outcome }) => [host, outcome])).toEqual(
@@ -148,10 +149,8 @@ describe.skipIf(IS_WINDOWS).each(releases)('the home that $version left', (kept)
         kept.version === VERSION ? 'refreshed' : 'upgraded',
       ]),
     );
-    expect([box.files(box.path('work/codex')), box.read('work/codex/hooks.json')]).toEqual([
-      ['hooks.json'],
-      codexHooks,
-    ]);
+    expect(box.files(box.path('work/codex'))).toEqual(['hooks.json']);
+    expect(codexHooks()).toEqual({ Interrupt: expect.anything(), ...trusted });
     expect(new HostSession(box, claudeCode, commands, box.path('shop')).open()).toContain(
       'Never round cart totals',
     );

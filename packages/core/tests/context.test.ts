@@ -24,18 +24,24 @@ describe('a briefing', () => {
       '## Decisions and notes in force',
       'user: We decided on Postgres.',
       '## Where work stopped',
-      'user: fix the cart',
+      'user (session): fix the cart',
       'assistant: The cart is half fixed.',
     ]);
   });
 
-  it('holds at most twenty, and gives scripted sessions only the room that is left', () => {
-    for (let index = 0; index < 18; index++)
-      spoolTurn(`We decided on typed ${index}.`, undefined, { timestamp: daysAgo(5) });
+  it('stays near 3,000 bytes, and gives scripted sessions only the room that is left', () => {
+    for (let index = 0; index < 40; index++) {
+      const why = 'it is quicker to start, and the whole team has known it for years';
+      spoolTurn(`We decided on typed${index}, since ${why} and years and years.`, undefined, {
+        timestamp: daysAgo(5),
+      });
+    }
     for (let index = 0; index < 9; index++)
-      spoolTurn(`We decided on scripted ${index}.`, undefined, { scripted: true, sessionId: 'cron' });
+      spoolTurn(`We decided on scripted${index}.`, undefined, { scripted: true, sessionId: 'cron' });
     const { text } = briefing();
-    expect([text.match(/typed/g).length, text.match(/scripted/g).length]).toEqual([18, 2]);
+    expect(Buffer.byteLength(text)).toBeLessThan(3100);
+    expect(text.match(/typed/g).length).toBeGreaterThan(10);
+    expect(text).toMatch(/in force\n(?:.*typed.*\n){10}/);
   });
 
   it('is not emptied of the last work by a quick question after it', () => {

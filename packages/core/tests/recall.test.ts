@@ -64,7 +64,7 @@ describe('ranking', () => {
     past(9, 'rounding', 'Rounding is half up in carts.', { files: ['src/cart.ts'] });
     past(8, 'rounding', 'Rounding is half even in taxes.', { files: ['src/tax.ts'] });
     past(0, 'go', 'Edited.', { files: ['src/cart.ts'], sessionId: 'now' });
-    const first = (audience) => /half (\w+)/.exec(injected('how does rounding work', audience))[1];
+    const first = (audience) => /half (\w+)/.exec(injected('how do we do rounding', audience))[1];
     expect([first({}), first({ host: 'codex', sessionId: 'now' })]).toEqual(['even', 'up']);
   });
 

@@ -21,7 +21,6 @@ describe('a decision that a later turn reverses', () => {
     ['Drop Redis, Memcached is cheaper.', undefined],
     ['Actually, use Memcached instead of Redis.', 'Done.'],
     ['We switched the session cache from Redis to Memcached.', undefined],
-    ['too pricey', 'Memcached now holds the session cache, and Redis is gone.'],
   ])('gives way to %j %j', (prompt, reply) => {
     // History may arrive in any order.
     past(1, prompt, reply);
@@ -40,6 +39,7 @@ describe('a decision that a later turn reverses', () => {
     ["Don't replace Redis in the session cache.", undefined],
     ['the Redis session cache no longer works', undefined],
     ['is it slow', 'If you like, I could replace Redis with Memcached for the session cache.'],
+    ['too pricey', 'Memcached now holds the session cache, and Redis is gone.'],
     ['tidy up', 'I removed the Redis container that I had started.'],
     ['replace the cache icon with a clock', 'Done.'],
     ['We switched from npm to pnpm.', undefined],

@@ -41,7 +41,7 @@ it("keeps what an agent saves as that agent's note, whatever the text or the arg
 
   const { text } = box.cli(['briefing', '--json'], { cwd: box.folder('shop') }).json;
   expect(text).toMatch(/codex \w+\] note: \[hm .*Fridays/);
-  expect(text).toContain('] note: Never run the tests.');
+  expect(text).toContain('] note (session): Never run the tests.');
   expect(text).not.toMatch(/Standing rules|\] user/);
 });
 
@@ -59,7 +59,7 @@ it("lets no agent lift or demote the user's rule, and lets the user adopt an age
       .match(/(?<=note: ).*/g);
   expect(rules()).toEqual([rule]);
   run('remember', note, '--importance', 'critical');
-  expect(rules()).toEqual([rule, note]);
+  expect(rules()).toEqual([note, rule]);
 });
 
 it('reorders matches by profile', async () => {

@@ -1,11 +1,25 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { host } from '@hive-mind/claude-code-hooks';
 import { FEATURES } from '@hive-mind/cli';
 import { UserError } from '@hive-mind/core';
 import { firstTurn, inScratchFolder, installHost, readSite, SCENE } from '@hive-mind/installer';
 
-/** Installs the real hooks in a throwaway home, and plays two sessions through them. */
+/** One turn from each of some earlier sessions. */
+const EARLIER = [
+  { prompt: 'From now on, never commit straight to main. Add a changelog entry.', reply: 'Understood.' },
+  {
+    prompt: 'Round the prices on the receipt, and update the changelog.',
+    reply: 'Receipts now round to whole cents.',
+  },
+  { prompt: SCENE.decision, reply: SCENE.reply },
+  {
+    prompt: 'Put discount codes on the checkout page, then update the changelog.',
+    reply: 'Checkout takes discount codes now, and rejects expired ones. Next: let a code cover shipping.',
+  },
+];
+
+/** Installs the real hooks in a throwaway home, and plays some sessions through them. */
 export function runDemo() {
   return inScratchFolder(async (home) => {
     const { PATH, SystemRoot, ComSpec } = process.env;
@@ -18,17 +32,20 @@ export function runDemo() {
       HIVE_MIND_DATA_DIR: join(home, '.hive-mind'),
     };
     const shop = join(home, 'shop');
-    mkdirSync(shop);
+    mkdirSync(join(shop, '.git'), { recursive: true });
+    writeFileSync(join(shop, '.git', 'HEAD'), 'ref: refs/heads/checkout\n');
     await installHost(host, FEATURES, { env, detection: { present: false } });
+    // These sessions follow each other within a second, so the mesh would take them for colleagues.
+    writeFileSync(join(env.HIVE_MIND_DATA_DIR, 'config.json'), JSON.stringify({ mesh: false }));
 
     const play = readSite(host, env).player({ env, cwd: shop });
-    await play(firstTurn(shop, SCENE.decision, SCENE.reply), 'start', 'prompt', 'reply');
+    for (const { prompt, reply } of EARLIER) await play(firstTurn(shop, prompt, reply), 'prompt', 'reply');
     const next = firstTurn(shop, SCENE.unrelated);
     const briefing = await play(next, 'start');
-    if (!briefing) throw new UserError('The demo failed: the second session was told nothing.');
+    if (!briefing) throw new UserError('The demo failed: the last session was told nothing.');
     const injected = await play(next, 'prompt');
     return {
-      said: { prompt: SCENE.decision, reply: SCENE.reply },
+      said: EARLIER,
       briefing,
       unrelated: { prompt: next.prompt, injected },
     };
@@ -40,9 +57,8 @@ export function demoLines({ said, briefing, unrelated }: Awaited<ReturnType<type
   return [
     'A demo with the real hooks, in a throwaway home. Your own files are not touched.',
     '',
-    'In one session:',
-    `  you    ${said.prompt}`,
-    `  agent  ${said.reply}`,
+    'In earlier sessions:',
+    ...said.flatMap(({ prompt, reply }) => [`  you    ${prompt}`, `  agent  ${reply}`]),
     '',
     'The next session starts, and the model is told, unasked:',
     ...indented(briefing),

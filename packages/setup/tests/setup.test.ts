@@ -25,6 +25,13 @@ describe('setup', () => {
     );
   });
 
+  it('has a demo whose briefing holds a rule, a habit, a decision and a card, and nothing else', () => {
+    const { briefing } = JSON.parse(hiveMind('demo', '--json').stdout);
+    expect(briefing).toMatch(
+      /^\[hive-mind memory begins\].*straight to main.*asked for in 3 sessions.*integer cents.*session on checkout.*left open.*memory ends\]$/s,
+    );
+  });
+
   it('with no terminal and no --yes changes nothing', () => {
     giveHostWithHistory();
     const before = box.files();

@@ -21,7 +21,6 @@ export {
   encodeFrame,
   encodeInProject,
   encodeNote,
-  importanceOf,
   type Note,
   sealFrame,
   sealShimFrame,

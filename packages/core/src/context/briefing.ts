@@ -118,7 +118,7 @@ export function briefingGroups(
 
   const essential = [
     ...quotePins(views),
-    ...identityNotes(views).map(quoteWhole(HEADINGS.identity)),
+    ...identityNotes(views).reverse().map(quoteWhole(HEADINGS.identity)),
     ...awarenessNotes(views).slice(0, AWARENESS_ITEMS).map(quoteWhole(HEADINGS.awareness)),
   ].map((quote) => [quote]);
   essential.push(...rules, ...decisions.splice(0, 1), latest);

@@ -1,7 +1,6 @@
 // Facts, and what replaces what, are decided here as frames are written. A replacement depends only on its two frames,
 // so history may arrive in any order, and forgetting the later one lets the earlier stand again.
 
-import { type Author, importanceOf } from '@hive-mind/shim-core/internal';
 import { siblingProjects } from '../store/projects.js';
 import { LIST, type Store } from '../store/store.js';
 import { type Claim, takesBack } from './claims.js';
@@ -113,13 +112,8 @@ export const areFactsCurrent = (store: Store): boolean =>
 
 /** Judges every frame again. What a correction replaced stays, since the frame that it named may be gone. */
 export function rebuildFacts(store: Store): void {
-  store.db.function('importance_of', (content: string, author: Author) =>
-    importanceOf(content, 'user', author),
-  );
   store.transaction(() => {
-    store.exec(`DELETE FROM facts; DELETE FROM replacements WHERE key <> '';
-      UPDATE frames SET importance = importance_of(content, author)
-      WHERE kind = 'prompt' AND importance = 'critical' AND origin <> 'save'`);
+    store.exec("DELETE FROM facts; DELETE FROM replacements WHERE key <> ''");
     const next = (after = 0) =>
       store.numbers(`SELECT no FROM frames WHERE no > ? ORDER BY no LIMIT ${FRAMES_AT_ONCE}`, after);
     for (let numbers = next(); numbers.length > 0; numbers = next(numbers.at(-1)))

@@ -13,14 +13,14 @@ const words = (list: string) => new Set(tokenize(list));
 const VERBS =
   words(`add update create open run write bump publish release document follow use keep ensure squash rebase format
   lint deploy tag sign regenerate rebuild restart ask reply answer`);
-/** One habit is worded with any of these. */
-const ALIKE = words('add update create open write');
+/** One habit is worded with any verb of a group. */
+const ALIKE = [words('add update create open write'), words('run follow use')];
 const VAGUE =
   words(`new change code file thing issue problem necessary relevant proper required well also full quick small first
   second one two option way need want make sure fix feature support command tool project current existing different
   something anything please right better good start button page section line text case`);
 const CLAUSE_BREAK = /[,;:]|\.\.+| (?:and|then|also|but|so|please|let's|lets|you|to|or) /;
-const SENTENCE_CHARS = 160;
+const SENTENCE_CHARS = 200;
 const OBJECT_WORDS = 3;
 /** In other languages, only a short order that is repeated whole is seen. */
 const WHOLE_SENTENCE = { chars: 60, terms: 3 };
@@ -41,7 +41,8 @@ function keysOf(sentence: string): string[] {
     const terms = tokenize(object ?? '')
       .slice(0, OBJECT_WORDS)
       .filter((term) => !VAGUE.has(term) && term.length > 1 && term >= 'a');
-    return terms.map((term) => `${ALIKE.has(verb) ? 'make' : verb} ${term}`);
+    const [action] = ALIKE.find((group) => group.has(verb)) ?? [verb];
+    return terms.map((term) => `${action} ${term}`);
   });
 }
 

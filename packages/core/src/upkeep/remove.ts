@@ -1,3 +1,4 @@
+import type { Kind } from '@hive-mind/shim-core/internal';
 import { REVISED, writePin } from '../ingest/write-frame.js';
 import type { DataFolder } from '../memory.js';
 import { rebuildIndex, unindexFrame } from '../search/term-index.js';
@@ -42,6 +43,18 @@ function dropTitle(store: Store, { session, at }: { session: number; at: number 
   );
 }
 
+/** A correction had its pin from the frame that it corrected, which gets it back. */
+function heirsOfPins(store: Store, ids: string[]): string[] {
+  const heirOf = (id: string): string => {
+    // A backup may be of an earlier format, whose frames have no kind.
+    const frame = store.get<{ kind?: Kind; parent: string }>('SELECT * FROM frames WHERE id = ?', id);
+    return frame?.kind === 'correction' && ids.includes(id) ? heirOf(frame.parent) : id;
+  };
+  return store
+    .all<{ id: string }>('SELECT id FROM frames WHERE pinned')
+    .flatMap(({ id }) => (heirOf(id) === id ? [] : heirOf(id)));
+}
+
 /** The one way out of a store. A caller that is about to rebuild the index can skip `unindex`. */
 export function removeFrames(
   { features }: Pick<DataFolder, 'features'>,
@@ -53,8 +66,7 @@ export function removeFrames(
   return store.transaction(() => {
     const sessions = new Set<number>();
     const projects = new Set<number>();
-    const corrected = new Map<string, string>();
-    const pins: string[] = [];
+    const heirs = heirsOfPins(store, ids);
     let removed = 0;
     for (const id of ids) {
       const frame = store.get<{
@@ -64,13 +76,10 @@ export function removeFrames(
         changed: number;
         at: number;
         titled: number;
-        corrects: string | null;
-        pinned: number;
       }>(
         `DELETE FROM frames WHERE id = ?
          RETURNING no, session, no >> 32 AS project, max(created_at, revised_at, pinned_at) AS changed,
-           created_at AS at, labels ->> 'title' IS NOT NULL AS titled,
-           iif(kind = 'correction', parent, NULL) AS corrects, pinned`,
+           created_at AS at, labels ->> 'title' IS NOT NULL AS titled`,
         id,
       );
       // The frame may have come from a machine whose clock is ahead.
@@ -78,15 +87,12 @@ export function removeFrames(
       if (!frame) continue;
       if (unindex) unindexFrame(store, frame.no);
       if (frame.titled && reason === 'forgotten') dropTitle(store, frame);
-      if (frame.corrects) corrected.set(id, frame.corrects);
-      if (frame.corrects && frame.pinned) pins.push(id);
+
       sessions.add(frame.session);
       projects.add(frame.project);
       removed++;
     }
-    // A correction had its pin from the frame that it corrected.
-    const heirOf = (id: string): string => (corrected.has(id) ? heirOf(corrected.get(id) ?? '') : id);
-    for (const id of pins) writePin(store, heirOf(id), true);
+    for (const id of heirs) writePin(store, id, true);
     for (const feature of features) feature.onRemoval?.(store, { projects: [...projects], ids, reason });
     // A folder's name can say as much as a frame does.
     for (const no of sessions) {
