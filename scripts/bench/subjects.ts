@@ -6,6 +6,7 @@ import type { Sandbox } from '../testing/sandbox.js';
 import { isNudge, sessionNumbered } from './conversation.js';
 import { commonText, prose, unheardText } from './corpus.js';
 import { LARGE_PROJECT, projectFolder, SMALL_PROJECT, sessionProjects } from './history.js';
+import { longTranscript, TURN_LENGTHS } from './long-transcript.js';
 import { pick, seededRandom } from './random.js';
 import { NODE, quoted } from './seeded-store.js';
 import { hookTarget } from './targets.js';
@@ -54,7 +55,15 @@ export function hookSubjects(box: Sandbox, host: Host, dir: string, messages: nu
   const eventOf = (role: string) =>
     host.hooks.find((hook) => (hook.role ?? hook.script) === role)?.event ?? '';
 
-  function subject(role: string, name: string, prompt: () => string, project = LARGE_PROJECT): Subject[] {
+  const endTranscriptWith = longTranscript(box, host.id, projectFolder(dir, LARGE_PROJECT));
+
+  /** With `calls`, the turn made that many tool calls, and is the last of a long transcript. */
+  function subject(
+    role: string,
+    name: string,
+    prompt: () => string,
+    { project = LARGE_PROJECT, calls = 0 } = {},
+  ): Subject[] {
     const next = () => {
       const turn = {
         sessionId: randomUUID(),
@@ -63,9 +72,10 @@ export function hookSubjects(box: Sandbox, host: Host, dir: string, messages: nu
         prompt: prompt(),
         reply: prose(random, 100),
       };
+      const transcript = calls > 0 && { transcript_path: endTranscriptWith?.(turn, calls) };
       const call = (event: string) => ({
         command: commands.find((hook) => hook.event === event)?.command ?? '',
-        input: JSON.stringify(host.payload(event, turn)),
+        input: JSON.stringify({ ...host.payload(event, turn), ...transcript }),
       });
       const earlier = COMES_AFTER[role];
       return { ...call(eventOf(role)), after: earlier ? call(eventOf(earlier)) : undefined };
@@ -79,9 +89,12 @@ export function hookSubjects(box: Sandbox, host: Host, dir: string, messages: nu
     subject('prompt', 'prompt of new words', () => unheardText(random, 20)),
     subject('prompt', 'prompt of common words', () => commonText(random, 20)),
     subject('prompt', 'very long prompt', () => `${prose(random, LONG_PROMPT_WORDS)}\n${known()}`),
-    subject('prompt', 'prompt in a small project', askedBefore(SMALL_PROJECT), SMALL_PROJECT),
+    subject('prompt', 'prompt in a small project', askedBefore(SMALL_PROJECT), { project: SMALL_PROJECT }),
     subject('start', 'session start', () => ''),
     subject('reply', 'end of turn', known),
+    ...Object.entries(endTranscriptWith ? TURN_LENGTHS : {}).map(([length, calls]) =>
+      subject('reply', `end of a ${length} turn, 50 MB transcript`, known, { calls }),
+    ),
     subject('pre-compact', 'before compaction', () => ''),
   ].flat();
 }
