@@ -6,6 +6,7 @@ import { claudeConfigDir } from './history.js';
 import { claudeStatePath } from './memory-files.js';
 import { PROMPT_TOOL } from './payloads.js';
 import { profile } from './profile.js';
+import { rehearsedTranscript } from './rehearsal.js';
 
 const CURSOR_NOTICE =
   "Cursor runs Claude Code's hooks too, so its prompts will be stored, as Cursor's, and it will be sent memory. Its replies are stored only with its own hooks: `hive-mind install cursor`.";
@@ -68,6 +69,7 @@ export const host: HostDescription = {
     prompt,
     last_assistant_message: reply,
   }),
+  transcript: rehearsedTranscript,
   // It ignores `mcpServers` in settings.json.
   mcp: {
     paths: (env) => [claudeStatePath(env)],

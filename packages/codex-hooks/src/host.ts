@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type HostDescription, preferredPath, problem, warning } from '@hive-mind/installer';
 import { codexHome } from './history.js';
 import { profile } from './profile.js';
+import { rehearsedTranscript } from './rehearsal.js';
 import { TOML_SYNTAX } from './toml-syntax.js';
 import { inspectTrust } from './trust.js';
 
@@ -35,6 +36,7 @@ export const host: HostDescription = {
     prompt,
     last_assistant_message: reply,
   }),
+  transcript: rehearsedTranscript,
   mcp: { paths: (env) => [join(codexHome(env), 'config.toml')], key: ['mcp_servers'], syntax: TOML_SYNTAX },
   instructionsPath(env) {
     const usual = join(codexHome(env), 'AGENTS.md');

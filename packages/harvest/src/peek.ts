@@ -1,6 +1,7 @@
 // Hooks look at the ends of a transcript. One that cannot be read gives nothing: the turn must still be saved.
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 
+const NEWLINE = 0x0a;
 const FIRST_WINDOW_BYTES = 128 * 1024;
 /** A hook reads no further back than this, however long the transcript. */
 export const MAX_TAIL_BYTES = 16 * 1024 * 1024;
@@ -18,9 +19,24 @@ function peek<Result>(path: string | undefined, look: (fd: number) => Result): R
   }
 }
 
-function readAt(fd: number, position: number, length: number): string {
+function readBytes(fd: number, position: number, length: number): Buffer {
   const buffer = Buffer.allocUnsafe(length);
-  return buffer.toString('utf8', 0, readSync(fd, buffer, 0, length, position));
+  return buffer.subarray(0, readSync(fd, buffer, 0, length, position));
+}
+
+const readAt = (fd: number, position: number, length: number) => readBytes(fd, position, length).toString();
+
+const lineEnd = (bytes: Buffer, start: number) => bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+
+/** Each is decoded alone, since one character outside ASCII slows the decoding of all that it is in. */
+function linesOf(bytes: Buffer): string[] {
+  const lines: string[] = [];
+  for (let start = 0; start < bytes.length; ) {
+    const end = lineEnd(bytes, start);
+    lines.push(bytes.toString('utf8', start, end).trimEnd());
+    start = end;
+  }
+  return lines;
 }
 
 export function readHead(path: string | undefined, bytes: number): string {
@@ -34,11 +50,15 @@ export function readHead(path: string | undefined, bytes: number): string {
 export function readTail(path: string | undefined, findStart: (lines: string[]) => number): string[] {
   const tail = peek(path, (fd) => {
     const { size } = fstatSync(fd);
-    for (let window = FIRST_WINDOW_BYTES; ; window = Math.min(4 * window, MAX_TAIL_BYTES)) {
+    let lines: string[] = [];
+    let end = size;
+    for (let window = FIRST_WINDOW_BYTES; ; window = Math.min(2 * window, MAX_TAIL_BYTES)) {
       const position = Math.max(0, size - window);
-      const lines = readAt(fd, position, size - position)
-        .split('\n')
-        .slice(position > 0 ? 1 : 0);
+      const bytes = readBytes(fd, position, end - position);
+      // What comes before the first break may be half a line, and is left for the next window.
+      const cut = position > 0 ? lineEnd(bytes, 0) : 0;
+      lines = linesOf(bytes.subarray(cut)).concat(lines);
+      end = position + cut;
       const start = findStart(lines);
       if (start !== -1 || position === 0 || window === MAX_TAIL_BYTES) return lines.slice(Math.max(0, start));
     }

@@ -23,7 +23,7 @@ export {
   withInstallFlags,
   withUninstallFlags,
 } from './host-commands.js';
-export type { HostDescription, Inspection, InstalledHook } from './host-description.js';
+export type { HostDescription, Inspection, InstalledHook, RehearsedTurn } from './host-description.js';
 export { installHost } from './install.js';
 export {
   assertOursToFill,
@@ -40,7 +40,7 @@ export type { ConfigSyntax, McpHost } from './mcp-description.js';
 export type { PluginConfig, PluginHost, PluginRehearsal } from './plugin-description.js';
 export { proveServer } from './prove-server.js';
 export { purge, requirePurgeIsSafe } from './purge.js';
-export { firstTurn, inScratchFolder, prove, SCENE } from './rehearsal.js';
+export { firstTurn, inScratchFolder, prove, REHEARSED_COMMANDS, SCENE } from './rehearsal.js';
 export { built, ensureCommands, isNewer, refreshCommands } from './runtime/deploy.js';
 export { findInstalls, type Install, installsOf } from './sites/installs.js';
 export { readSite } from './sites/read-site.js';

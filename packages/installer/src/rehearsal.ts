@@ -24,6 +24,12 @@ export const SCENE = {
   question: 'Add a discount line to the cart totals.',
   unrelated: 'Why is the Docker image so large?',
 };
+/** What that turn did, for a host's transcript. */
+export const REHEARSED_COMMANDS = [
+  { id: 'test', command: 'npm test', code: 1, output: 'TypeError: sum is not a function' },
+  { id: 'retest', command: 'npm test', code: 0, output: '3 passed' },
+  { id: 'commit', command: 'git commit -am "Mend the sum"', code: 0, output: '[main 1a2b3c4] Mend the sum' },
+];
 const PROOF = 'formatPrice()';
 
 export class RehearsalError extends Error {

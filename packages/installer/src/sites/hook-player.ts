@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
-import type { HostDescription, InstalledHook } from '../host-description.js';
+import type { HostDescription, InstalledHook, RehearsedTurn } from '../host-description.js';
 import { RehearsalError, runLogged } from '../rehearsal.js';
 import { requestLines, resultIn } from '../server-session.js';
 import type { Player, Scratch } from './site.js';
@@ -25,16 +27,30 @@ function fire(shim: string, hook: InstalledHook, payload: JsonObject, scratch: S
   return runLogged({ subject, shim, ...scratch.server, input, answerIn }, scratch);
 }
 
+function writeTranscript(host: HostDescription, turn: RehearsedTurn, { cwd }: Scratch): JsonObject {
+  if (!host.transcript) return {};
+  const path = join(cwd, `${turn.sessionId}.jsonl`);
+  writeFileSync(
+    path,
+    host
+      .transcript(turn)
+      .map((record) => `${JSON.stringify(record)}\n`)
+      .join(''),
+  );
+  return { transcript_path: path };
+}
+
 /** Plays a host that has hooks in its config, through the entries that are really there. */
 export function hookPlayer(host: HostDescription, installed: InstalledHook[], scratch: Scratch): Player {
   return async (turn, ...roles) => {
     const injected: (string | undefined)[] = [];
-    for (const { event, script } of roles.flatMap((role) =>
+    for (const { event, script, role } of roles.flatMap((role) =>
       host.hooks.filter((hook) => hook.role === role),
     )) {
       const hook = installed.find((entry) => entry.event === event && entry.script === script);
       if (!hook) throw new RehearsalError(`The ${event} hook is not in the config.`);
-      const answer = await fire(host.id, hook, host.payload(event, turn), scratch);
+      const transcript = role === 'reply' && writeTranscript(host, turn, scratch);
+      const answer = await fire(host.id, hook, { ...host.payload(event, turn), ...transcript }, scratch);
       injected.push(
         asString(asRecord(answer.hookSpecificOutput).additionalContext ?? answer.additional_context),
       );
