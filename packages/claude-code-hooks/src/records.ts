@@ -18,6 +18,7 @@ const TASK_COMMAND = /^\/(?:plan|goal) (?!(?:open|clear|stop|off)$)/;
 const REFUSED =
   /^(?:The user doesn't want to|Permission for this tool use was denied)[\s\S]*?the user said:\n([\s\S]*)/;
 const ADVICE_AFTER_REFUSAL = /\s*Note: The user's next message may contain[\s\S]*/;
+const TASK_NOTICE = /^(?:<task-notification>|\{"task_id":)/;
 const EXIT_CODE = /^(?:Error: )?Exit code -?\d+\s*/;
 
 export function blocksOf(content: unknown): JsonObject[] {
@@ -157,8 +158,9 @@ export class PromptQueue {
 
   follow({ operation, content, timestamp }: JsonObject, turn: TurnDraft | undefined): void {
     const text = textOf(content);
-    // A background task's notice of this form is never seen to leave.
-    if (operation === 'enqueue' && !text.startsWith('{"task_id":')) this.waiting.push({ text, timestamp });
+    // A background task's notice waits behind what the user types, and is not always seen to leave.
+    if (TASK_NOTICE.test(text)) return;
+    if (operation === 'enqueue') this.waiting.push({ text, timestamp });
     if (operation === 'popAll') this.waiting = [];
     if (operation !== 'remove' && operation !== 'dequeue') return;
     const [left] = this.waiting.splice(

@@ -91,14 +91,18 @@ export function* foldTurns(records: Iterable<JsonObject>, seen: SeenIds): Genera
   }
 }
 
-const isUsers = (line: string) => /"type": ?"user"/.test(line);
+/** A subagent's records stand among the session's own, or inside `progress` records. */
+const isUsers = (line: string) =>
+  /"type": ?"(user|progress)"/.exec(line)?.[1] === 'user' && !/"isSidechain": ?true/.test(line);
+const isSummary = (line: string) => /"isCompactSummary": ?true/.test(line);
+const canOpenTurn = (line: string) =>
+  isUsers(line) && !/"tool_result"|"isMeta": ?true|\[Request interrupted/.test(line);
+const isPrompt = (line: string) => canOpenTurn(line) && !isSummary(line);
 const field = (name: string, line = '') => new RegExp(`"${name}": ?"([^"]+)"`).exec(line)?.[1];
 
 /** The line that the latest turn hangs from. After a rewind it is further back than the turns that were undone. */
 function findParent(lines: string[]): number {
   const promptId = field('promptId', lines.findLast(isUsers));
-  const isPrompt = (line: string) =>
-    isUsers(line) && !/"tool_result"|"isMeta": ?true|\[Request interrupted/.test(line);
   const start = promptId
     ? lines.findIndex((line) => line.includes(promptId) && isUsers(line))
     : lines.findLastIndex(isPrompt);
@@ -116,7 +120,11 @@ function findParent(lines: string[]): number {
 function findStart(lines: string[]): number {
   let start = findParent(lines);
   for (let chars = 0; start > 0 && chars < LOOK_BACK_CHARS; start--) chars += lines[start - 1]?.length ?? 0;
-  return start;
+  if (start === -1) return -1;
+  // Where records do not name their turn, only the prompt before a summary says whose it is.
+  const first = lines.slice(start).find(canOpenTurn) ?? '';
+  const isAdrift = isSummary(first) && !field('promptId', first);
+  return isAdrift ? lines.slice(0, start).findLastIndex(isPrompt) : start;
 }
 
 /** The latest turn whole, and the end of what came before it. */
