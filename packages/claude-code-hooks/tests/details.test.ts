@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { harvest } from '#testing/harvest';
 import { HostSession, install, jsonLines } from '#testing/host-session';
@@ -109,6 +109,11 @@ describe.each([
     chat
       .run('grep -r basket', '', 1)
       .run('npm test', 'running 3 tests\nTypeError: total is not a function\ndone', 1);
+    chat.line({
+      type: 'queue-operation',
+      operation: 'enqueue',
+      content: '<task-notification>Done</task-notification>',
+    });
     chat.line({ type: 'queue-operation', operation: 'enqueue', content: 'And add VAT.' });
     chat.line({ type: 'queue-operation', operation: 'remove' });
     chat.line({ type: 'queue-operation', operation: 'enqueue', content: 'Taken back.' });
@@ -213,6 +218,20 @@ it.each(['SessionEnd', 'UserPromptSubmit'])(
   },
 );
 
+const SUBAGENTS_TASK = { type: 'user', message: { content: 'Search the code.' } };
+
+it.each([
+  ['a progress record', (chat) => chat.add({ type: 'progress', data: { message: SUBAGENTS_TASK } })],
+  ['a sidechain', (chat) => chat.add({ ...SUBAGENTS_TASK, isSidechain: true })],
+  ['a summary', (chat) => chat.compact('Half is built.')],
+])('reads back past %s to the start of a long turn with no id', (_, interpose) => {
+  const chat = new Conversation(true, false).prompt('Build it.').refuse('Call it basket.js');
+  chat.run('cat big', 'x'.repeat(600_000)).run('cat more', 'é'.repeat(70_000));
+  interpose(chat);
+  chat.run('ls').reply('Built.');
+  expect(box.frames().map(({ content }) => content)).toContain('Call it basket.js');
+});
+
 it('tells a failure again when the next turn mends it, and redacts it', () => {
   const chat = new Conversation(true).prompt('Migrate.');
   chat
@@ -231,6 +250,42 @@ it.each([true, false])('keeps no tool output with capture_failures off (live: %s
   box.settings({ capture_failures: false });
   const chat = new Conversation(live).prompt('Test.').run('npm test', 'Error: walrus', 1).reply('It fails.');
   expect(chat.stored()).toEqual(['prompt: Test.', 'reply: It fails.']);
+});
+
+it.each([
+  ['no hook saw begin', '.jsonl'],
+  ['has outlived the hashes of its private words', '.private.jsonl'],
+])('takes no summary from a session that %s', (_, lost) => {
+  const chat = new Conversation(true).prompt('Deploy to <private>quokkahost</private>.').reply('Done.');
+  chat.prompt('Look.').run('cat big', 'x'.repeat(300_000)).reply('Seen.');
+  const sessions = `${box.dataDir}/sessions`;
+  for (const name of box.files(sessions)) if (name.endsWith(lost)) rmSync(`${sessions}/${name}`);
+  chat.fire('SessionStart', { source: 'resume' });
+  chat.prompt('Go on.').compact('The user deployed to quokkahost.');
+  chat.reply('Going.').stored();
+  expect(box.filesHolding('quokkahost')).toEqual([]);
+});
+
+it('makes no rule of the agent’s question', () => {
+  const chat = new Conversation(false).prompt('Format it.');
+  const answers = { 'From now on, always use tabs. We decided on that. Agreed?': 'No' };
+  chat.call('AskUserQuestion', {}, 'Answered.', { toolUseResult: { questions: [{}], answers } });
+  chat.reply('Left as it is.').stored();
+  expect(briefing(chat.shop)).not.toMatch(/## (?:Standing rules|.*ecisions)/);
+});
+
+it('keeps kinds, turns and undoings through an export and its import', () => {
+  const chat = new Conversation(false).prompt('Which database?').reply('You choose.');
+  const { leaf } = chat;
+  chat.prompt('Try one.').refuse('Never use Cassandra').run('make', 'Error: no driver', 2).reply('Fine.');
+  Object.assign(chat, { leaf }).prompt('Wait.').reply('Waiting.').stored();
+  const frames = box.frames();
+  const env = { HIVE_MIND_DATA_DIR: box.path('other') };
+  const cli = (...args) => box.cli(args, { env, cwd: chat.shop }).stdout;
+  cli('harvest', box.write('export.jsonl', jsonLines(frames)));
+  expect(cli('export')).toBe(jsonLines(frames));
+  expect(cli('briefing')).not.toContain('Cassandra');
+  expect(cli('show', frames.find(({ kind }) => kind === 'refusal').id)).toMatch(/^undone /m);
 });
 
 it('erases the summaries of a session with a forgotten turn, and takes no more', () => {

@@ -75,10 +75,21 @@ export class Capture {
   details(event: HookEvent & WithTranscript): boolean {
     const { journal, project, policy } = this;
     const turns = event.readDetails?.() ?? [];
-    const { hasWithheld, withheldTurn = false, beganAt = 0, isFork, openTurn, taken } = journal.read();
+    const {
+      hasWithheld,
+      withheldTurn = false,
+      beganAt,
+      isFork,
+      hadPrivateText,
+      openTurn,
+      taken,
+    } = journal.read();
     const hidden =
       turns.length > 0 ? journal.privateWords(project, turns.flatMap(wordsOfUser)) : new PrivateWords();
-    const hasGaps = Boolean(hasWithheld || isFork || policy.whyNotKeepSaid(beganAt, Date.now()));
+    // If no hook saw the session begin, only harvest can tell what was said before.
+    const hasGaps = Boolean(
+      !beganAt || hasWithheld || isFork || hadPrivateText || policy.whyNotKeepSaid(beganAt, Date.now()),
+    );
     const sealing = { project, origin: 'hook', hidden, settings: policy.settings, hasGaps } as const;
     const fresh: string[] = [];
     const isNew = (mark: string) => !taken.includes(mark) && fresh.push(mark) > 0;

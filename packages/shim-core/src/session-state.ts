@@ -37,6 +37,8 @@ export interface SessionState {
   isFork?: boolean;
   /** How many prompts it has had. */
   prompts?: number;
+  /** Something in it was private. The hashes of those words may be pruned before this journal is. */
+  hadPrivateText?: boolean;
 }
 
 const readLines = (path: string) =>
@@ -118,7 +120,10 @@ export class SessionJournal {
   privateWords(project: Project, said: string[] = []): PrivateWords {
     const words = new PrivateWords(hashesIn(readLines(this.privatePath)));
     const hashes = said.flatMap((text) => words.learn(text));
-    if (hashes.length > 0) appendPrivateLine(this.privatePath, { project: shortHash(project.key), hashes });
+    if (hashes.length > 0) {
+      appendPrivateLine(this.privatePath, { project: shortHash(project.key), hashes });
+      this.record({ hadPrivateText: true });
+    }
     return words;
   }
 
