@@ -35,6 +35,7 @@ export function recordLines(
     hostOf(record),
     speakerOf(record),
     pinned && 'pinned',
+    record.undone && 'undone',
     withProject && project,
   ];
   return [heading.filter(Boolean).join('  '), `  ${text}`];

@@ -83,6 +83,8 @@ function recall(query: string, options: RecallOptions): Promise<void> {
   });
 }
 
+const PARENT_FIELDS: Record<string, string> = { correction: 'corrects', failure: 'began in' };
+
 export function addRecallCommands(program: Command): void {
   command(program, 'recall-context [query...]', "search this project's memory, and your personal notes")
     .alias('recall')
@@ -105,11 +107,12 @@ export function addRecallCommands(program: Command): void {
           id: record.id,
           date: localTime(record.created_at),
           from: `${speakerOf(record)}, in ${record.host}`,
+          undone: record.undone && 'the conversation was rewound to before it',
           machine: record.machine,
           project: record.project,
           branch: record.branch,
           session: record.session_id,
-          [record.kind === 'correction' ? 'corrects' : 'answers']: record.parent,
+          [PARENT_FIELDS[record.kind] ?? 'answers']: record.parent,
           importance: `${record.importance}${record.pinned ? ', pinned' : ''}`,
         };
         const rows = [

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { daysAgo, spoolTurn } from '../../../core/tests/kit';
 import { press, soon, texts, visit } from './kit';
@@ -43,6 +44,39 @@ test('search follows the keys and the filters, and its address is a bookmark', a
     await page.getByLabel(label, { exact: true }).selectOption({ label: option });
     await texts(page, ROWS).toEqual([found]);
   }
+});
+
+test('each part of a turn is headed by what it is, and a rewound one is marked', async () => {
+  const said = {
+    host: 'claude-code',
+    session_id: 's',
+    project: box.folder('shop'),
+    origin: 'hook',
+    turn: 'p',
+  };
+  const frames = [
+    {
+      id: 'p',
+      kind: 'prompt',
+      role: 'user',
+      author: 'user',
+      content: 'We decided on Cassandra.',
+      labels: { undone: 'true' },
+    },
+    { id: 'a', kind: 'answer', role: 'user', author: 'user', content: '> Which port?\n9042' },
+    {
+      id: 'f',
+      kind: 'failure',
+      role: 'note',
+      author: 'agent',
+      content: 'Failed: make\n# __init__ is missing',
+    },
+  ].map((frame, at) => ({ ...said, ...frame, importance: 'important', created_at: daysAgo(3 - at) }));
+  box.cli(['harvest', box.write('export.jsonl', jsonLines(frames))]);
+  const page = await visit('/memory?id=a');
+  await texts(page, '.message header b').toEqual(['You', 'Your answer', 'Failed command']);
+  await texts(page, '.message .badge').toEqual(['Undone']);
+  await texts(page, '.message .output').toEqual([frames[2].content]);
 });
 
 test('a memory is pinned, corrected and forgotten', async () => {

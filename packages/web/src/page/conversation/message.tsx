@@ -1,4 +1,4 @@
-import type { MemoryRecord } from '@hive-mind/shim-core/internal';
+import type { Kind, MemoryRecord } from '@hive-mind/shim-core/internal';
 import { Link } from 'wouter-preact';
 import { useAddress } from '../address.js';
 import { clockTime, count, hostName } from '../format.js';
@@ -8,20 +8,37 @@ import { Actions } from './actions.js';
 
 type Described = Omit<MemoryRecord, 'content'>;
 
+const HEADINGS: Partial<Record<Kind, string>> = {
+  answer: 'Your answer',
+  refusal: 'You, refusing an action',
+  plan: 'Approved plan',
+  recap: 'Recap',
+  summary: 'Summary',
+  title: 'Session title',
+  failure: 'Failed command',
+  commit: 'Commit',
+  correction: 'Correction',
+};
+
 export function speaker({ role, kind, author, host }: Described): string {
-  if (role === 'assistant') return hostName(host);
-  if (role === 'user' && author !== 'agent') return 'You';
-  return kind === 'correction' ? 'Correction' : 'Note';
+  if (role === 'user' && author === 'agent') return 'Note';
+  if (author === 'script') return 'A script';
+  return HEADINGS[kind] ?? { assistant: hostName(host), user: 'You', note: 'Note' }[role];
 }
 
-/** Nearly every reply is important, so that is worth saying only of a prompt. */
-export const Standing = ({ frame }: { frame: Described }) => (
-  <>
-    {frame.pinned && <Badge tone="accent">Pinned</Badge>}
-    {frame.importance === 'critical' && frame.author !== 'agent' && <Badge>Rule</Badge>}
-    {frame.importance === 'important' && frame.role === 'user' && <Badge>Decision</Badge>}
-  </>
-);
+/** Every answer and nearly every reply is important, so that is worth saying only of a prompt. */
+export const Standing = ({ frame }: { frame: Described }) =>
+  frame.undone ? (
+    <Badge>Undone</Badge>
+  ) : (
+    <>
+      {frame.pinned && <Badge tone="accent">Pinned</Badge>}
+      {frame.importance === 'critical' && frame.author !== 'agent' && <Badge>Rule</Badge>}
+      {frame.importance === 'important' && frame.role === 'user' && frame.kind !== 'answer' && (
+        <Badge>Decision</Badge>
+      )}
+    </>
+  );
 
 function Activity({ files = [], commands = [] }: MemoryRecord) {
   const deeds = [
@@ -59,7 +76,7 @@ export function Message({ frame, corrections, isSought }: Props) {
         )}
         <Actions frame={frame} />
       </header>
-      <Markdown text={content} />
+      {kind === 'failure' ? <pre class="output">{content}</pre> : <Markdown text={content} />}
       <Activity {...frame} />
       {corrections.map((note) => (
         <p key={note.id} class="notice correction">

@@ -96,7 +96,7 @@ export function Told({ entry: { told, frame, imported } }: { entry: TranscriptEn
       </aside>
     );
   }
-  if (frame?.role !== 'user') return null;
+  if (frame?.kind !== 'prompt') return null;
   return (
     <aside>
       {imported ? <p class="silence">Imported, so there is no record</p> : <Silence id={frame.id} />}

@@ -87,7 +87,7 @@ function HitText({ hit }: { hit: ListedHit }) {
     <>
       <span class="meta">
         <Host id={hit.host} />
-        {hit.role !== 'assistant' && <span>{speaker(hit)}</span>}
+        {hit.kind !== 'reply' && <span>{speaker(hit)}</span>}
         {!params.project && <span>{projectName(hit.project)}</span>}
         {hit.machine && <span>on {hit.machine}</span>}
         <Standing frame={hit} />
