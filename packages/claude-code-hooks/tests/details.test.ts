@@ -282,7 +282,7 @@ it('keeps kinds, turns and undoings through an export and its import', () => {
   const frames = box.frames();
   const env = { HIVE_MIND_DATA_DIR: box.path('other') };
   const cli = (...args) => box.cli(args, { env, cwd: chat.shop }).stdout;
-  cli('harvest', box.write('export.jsonl', jsonLines(frames)));
+  cli('import', box.write('export.jsonl', jsonLines(frames)));
   expect(cli('export')).toBe(jsonLines(frames));
   expect(cli('briefing')).not.toContain('Cassandra');
   expect(cli('show', frames.find(({ kind }) => kind === 'refusal').id)).toMatch(/^undone /m);

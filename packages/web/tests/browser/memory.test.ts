@@ -72,7 +72,7 @@ test('each part of a turn is headed by what it is, and a rewound one is marked',
       content: 'Failed: make\n# __init__ is missing',
     },
   ].map((frame, at) => ({ ...said, ...frame, importance: 'important', created_at: daysAgo(3 - at) }));
-  box.cli(['harvest', box.write('export.jsonl', jsonLines(frames))]);
+  box.cli(['import', box.write('export.jsonl', jsonLines(frames))]);
   const page = await visit('/memory?id=a');
   await texts(page, '.message header b').toEqual(['You', 'Your answer', 'Failed command']);
   await texts(page, '.message .badge').toEqual(['Undone']);
