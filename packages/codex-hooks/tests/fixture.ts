@@ -21,8 +21,9 @@ function records(turn) {
   return [
     event({ type: 'task_started' }),
     completed({ type: 'UserMessage', content: [{ type: 'text', text: turn.prompt }] }),
-    turn.file && completed({ type: 'FileChange', changes: { [turn.file]: { type: 'add' } } }),
-    turn.command && completed({ type: 'CommandExecution', command: ['/bin/bash', '-lc', turn.command] }),
+    turn.file && completed({ type: 'FileChange', id: 'edit', changes: { [turn.file]: { type: 'add' } } }),
+    turn.command &&
+      completed({ type: 'CommandExecution', id: 'run', command: ['/bin/bash', '-lc', turn.command] }),
     turn.reply &&
       completed({
         type: 'AgentMessage',
