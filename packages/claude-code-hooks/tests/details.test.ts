@@ -266,6 +266,23 @@ it.each([
   expect(box.filesHolding('quokkahost')).toEqual([]);
 });
 
+it('takes nothing live from the turns that a fork has copied', () => {
+  const chat = new Conversation(true, false);
+  const fire = chat.fire.bind(chat);
+  chat.fire = () => '';
+  chat.prompt('Deploy.').refuse('Copied words').reply('Stopped.');
+  chat.fire = fire;
+  rmSync(`${box.dataDir}/sessions`, { recursive: true });
+  chat.fire('SessionStart', { source: 'fork' });
+  chat.prompt('Again.').refuse('Own words').reply('Stopped again.');
+  expect(
+    box
+      .frames()
+      .map(({ content }) => content)
+      .sort(),
+  ).toEqual(['Again.', 'Own words', 'Stopped again.']);
+});
+
 it('makes no rule of the agent’s question', () => {
   const chat = new Conversation(false).prompt('Format it.');
   const answers = { 'From now on, always use tabs. We decided on that. Agreed?': 'No' };

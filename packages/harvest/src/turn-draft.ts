@@ -136,7 +136,9 @@ export function latestDetails(turns: TurnDraft[]): TurnDetails[] {
 
 /** For the event of a turn that has just ended. The transcript may not have reached it. */
 export function endOfTurn(turns: TurnDraft[], turnId: string | undefined): TurnActivity & WithTranscript {
-  const own = turnId ? turns.filter(({ context }) => (context.turnId ?? turnId) === turnId) : turns.slice(-1);
+  // A fork stamps the turns that it copies with the id of its own first, so the last of that id counts.
+  const named = turns.findLast(({ context }) => context.turnId === turnId);
+  const own = turnId ? turns.filter((turn) => turn === named || !turn.context.turnId) : turns.slice(-1);
   return { ...activityOf(own.flatMap(({ steps }) => steps)), readDetails: () => latestDetails(turns) };
 }
 

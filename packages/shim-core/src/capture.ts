@@ -91,6 +91,9 @@ export class Capture {
       !beganAt || hasWithheld || isFork || hadPrivateText || policy.whyNotKeepSaid(beganAt, Date.now()),
     );
     const sealing = { project, origin: 'hook', hidden, settings: policy.settings, hasGaps } as const;
+    // What a fork has copied may have been forgotten or withheld in its own session.
+    const isCopied = ({ metadata }: SealedFrame) =>
+      isFork && Date.parse(metadata.timestamp_iso) < (beganAt ?? 0);
     const fresh: string[] = [];
     const isNew = (mark: string) => !taken.includes(mark) && fresh.push(mark) > 0;
 
@@ -106,7 +109,8 @@ export class Capture {
           Date.parse(metadata.timestamp_iso),
         );
       const frames = sealed.frames.filter(
-        (frame) => isKept && !wasPaused(frame) && isNew(shortHash(frame.id, frame.content)),
+        (frame) =>
+          isKept && !wasPaused(frame) && !isCopied(frame) && isNew(shortHash(frame.id, frame.content)),
       );
       const verdict =
         sealed.verdict && isNew(shortHash(sealed.turn, sealed.verdict)) ? sealed.verdict : undefined;
