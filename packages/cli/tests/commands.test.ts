@@ -233,7 +233,7 @@ it('lists sessions and projects, and what the last session was told, prompt by p
   ]);
   expect(json(['projects']).projects).toMatchObject([{ project: box.path('shop'), frames: 5, sessions: 2 }]);
   expect(json(['injected']).steps).toMatchObject([
-    { kind: 'briefing', memories: [{ text: 'We decided on Postgres.' }, { text: 'Done.' }] },
+    { kind: 'briefing', memories: [{ text: 'We decided on Postgres.' }] },
     { prompt: 'hello', memories: [] },
     { prompt: 'Who approves refunds?', memories: [{ id, line: told }] },
   ]);

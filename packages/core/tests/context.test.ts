@@ -1,8 +1,15 @@
 import { readFileSync } from 'node:fs';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
+import { box } from '#testing/isolate';
+import { folderAt } from '#testing/memory';
+import { CLAUDE_CODE } from '../../claude-code-hooks/src/traits';
+import { CODEX } from '../../codex-hooks/src/traits';
+import { newcomer } from '../src/context/audience';
+import { serve } from '../src/engine';
 import { drain } from '../src/ingest/drain';
 import { setPinned } from '../src/upkeep/pins';
-import { briefing, daysAgo, note, open, recalled, spoolTurn } from './kit';
+import { briefing, daysAgo, note, open, recalled, shop, spoolTurn } from './kit';
 
 describe('a briefing', () => {
   it('holds pins, rules, decisions and where work stopped, in that order', () => {
@@ -42,6 +49,36 @@ describe('a briefing', () => {
     expect(Buffer.byteLength(text)).toBeLessThan(3100);
     expect(text.match(/typed/g).length).toBeGreaterThan(10);
     expect(text).toMatch(/in force\n(?:.*typed.*\n){10}/);
+  });
+
+  it('gives a card the aim and the outcome of the work, and not its errands', () => {
+    const turns = [
+      ['/commit', 'Nothing to commit.'],
+      ['I like Option C', 'Good.'],
+      ['speed up the invoice export', 'It streams its rows now.\n\n| Rows | ms |\n|---|---|', ['export.ts']],
+      ['commit and update the changelog', 'Committed as 1a2b3c4.', ['CHANGELOG.md']],
+    ];
+    for (const [at, [prompt, reply, files]] of turns.entries())
+      spoolTurn(prompt, reply, { files, timestamp: daysAgo(1 - at / 100) });
+    expect(briefing().text.match(/(?<=^- \[.*?\] ).*/gm)).toEqual([
+      'user (session): speed up the invoice export',
+      'assistant: It streams its rows now.… (edited export.ts)',
+    ]);
+  });
+
+  it("leaves out a rule that the host reads in the project's own instructions", () => {
+    spoolTurn('Always use pnpm for installs.', undefined, { sessionId: 'one' });
+    spoolTurn('Never commit to main.', undefined, { sessionId: 'one' });
+    box.write('shop/CLAUDE.md', '# Notes\n\n- Use pnpm for installs.\n');
+    const rulesFor = ({ traits: { instructionFiles } }) => {
+      const audience = { ...newcomer(resolveProject(shop())), instructionFiles };
+      const { text } = serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 });
+      return text
+        .split('## ')[1]
+        .match(/pnpm|main/g)
+        .sort();
+    };
+    expect([rulesFor(CLAUDE_CODE), rulesFor(CODEX)]).toEqual([['main'], ['main', 'pnpm']]);
   });
 
   it('is not emptied of the last work by a quick question after it', () => {

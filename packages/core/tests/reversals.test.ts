@@ -99,6 +99,49 @@ describe('a correction', () => {
     expect(briefing().items.map((item) => item.id)).toEqual([id]);
   });
 
+  const STALE = 'We decided that the staging port is 8080.';
+  const unmarked = () =>
+    `${recalled('which staging port did we pick?')}\n${briefing()?.text}`
+      .split('\n')
+      .filter((line) => line.includes('8080') && !line.includes('outdated'));
+
+  function corrected(reply?) {
+    const memory = open();
+    const [{ id }] = past(2, STALE, reply);
+    drain(memory);
+    return { memory, id, fix: correct(memory, id, 'The staging port is 9090.', 'cli').id };
+  }
+
+  it('covers another saying of the same, and a reply that repeats it', () => {
+    past(9, STALE);
+    corrected('Staging listens on port 8080 now.');
+    expect(unmarked()).toEqual([]);
+    expect(briefing().text).toContain('9090');
+  });
+
+  it('still covers the reply once the corrected prompt is forgotten', () => {
+    const { memory, id } = corrected('Staging listens on port 8080 now.');
+    forget(memory, [memory.require(id).record]);
+    expect(unmarked()).toEqual([]);
+  });
+
+  it('can be made twice, and back again', () => {
+    const { memory, id } = corrected();
+    const second = correct(memory, id, 'The staging port is 7070.', 'cli').id;
+    expect(briefing().text.match(/\d0\d0\./g)).toEqual(['7070.']);
+    correct(memory, second, STALE, 'cli');
+    expect(briefing().text.match(/\d0\d0\./g)).toEqual(['8080.']);
+  });
+
+  it('gives the original its pin back when it is forgotten', () => {
+    const memory = open();
+    const old = note(memory, 'Deploys happen on Fridays.');
+    setPinned(memory, old, true);
+    const { id } = correct(memory, old, 'Mondays.', 'cli');
+    forget(memory, [memory.require(id).record]);
+    expect(briefing().text).toMatch(/## Pinned\n.*Fridays/);
+  });
+
   it('corrects a reply that no briefing lists as a decision', () => {
     const memory = open();
     const [, reply] = past(1, 'which port does the mail catcher use?', 'It listens on 1025.');

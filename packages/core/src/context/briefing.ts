@@ -144,7 +144,10 @@ function withoutRepeats(groups: Quote[][]): Quote[][] {
     );
   return groups.map((group) => {
     const fresh = group.filter((quote) => !isRepeat(quote));
-    told.push(...fresh);
+    // A card may open with the very words of a habit, and does not say that they are one.
+    told.push(
+      ...fresh.filter(({ heading }) => heading !== HEADINGS.stopped && heading !== HEADINGS.elsewhere),
+    );
     const [first] = fresh;
     if (first && first !== group[0] && !first.remark) first.remark = group[0]?.remark;
     return fresh;

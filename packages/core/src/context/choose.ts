@@ -18,7 +18,7 @@ const MAX_TURNS = 2;
 /** Beside a strong match, a much weaker one is noise. */
 const MIN_SHARE_OF_BEST = 0.5;
 /** One more is quoted if it scores so near the last that words cannot choose between them. */
-const TIE = 0.8;
+const TIE = 0.75;
 
 /** What the prompt hook makes of a prompt. */
 export interface Verdict {
@@ -77,7 +77,7 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
       isInPlay: (file) => edited.includes(file) || namesFile(text, file),
     }).filter((match) => isOnTopic(match) && !own.get(match.store)?.frames.includes(match.frame.no));
   const found = find(query);
-  const among = beyondTheCrowd(found);
+  const among = beyondTheCrowd(query, found);
   const matches = among
     ? merged(found, find(lookUpQuery(ranges, text, POSTINGS_PER_TERM, period, among), among))
     : found;

@@ -1,20 +1,35 @@
 // A script can run one template a thousand times. That must not bury what a person said once on the same topic.
 
+import { LIST } from '../store/store.js';
 import { isSameTurn } from './indexed-frames.js';
 import { isNearDuplicate } from './likeness.js';
 import type { Condition } from './postings.js';
+import { isKnown, type Query } from './query.js';
 import type { Match } from './ranking.js';
 
 /** This many of the best turns, all alike, are a crowd. */
 const CROWD = 3;
 const LOOKED_AT = 8;
 
+const UNSCRIPTED: Condition = { sql: 'NOT f.scripted', params: [] };
+
+/** A script makes its own words so common that they may find nothing at all. */
+function isScriptsTopic({ terms, ranges }: Query): boolean {
+  const [rarest] = terms.filter((term) => term.telling && isKnown(term)).sort((a, b) => b.weight - a.weight);
+  return ranges.some(({ store, first }, at) => {
+    const newest = rarest?.postings[at]?.slice(0, LOOKED_AT).map((offset) => first + offset) ?? [];
+    const query = `SELECT 1 FROM frames WHERE no IN ${LIST} AND scripted`;
+    return newest.length === LOOKED_AT && store.value(query, JSON.stringify(newest));
+  });
+}
+
 /** The frames to search again, if a crowd may have hidden them. */
-export function beyondTheCrowd(matches: Match[]): Condition | undefined {
+export function beyondTheCrowd(query: Query, matches: Match[]): Condition | undefined {
+  if (matches.length === 0) return isScriptsTopic(query) ? UNSCRIPTED : undefined;
   const best = matches
     .filter((match, at) => matches.findIndex((other) => isSameTurn(other, match)) === at)
     .slice(0, LOOKED_AT);
-  if (best.some(({ frame }) => frame.scripted)) return { sql: 'NOT f.scripted', params: [] };
+  if (best.some(({ frame }) => frame.scripted)) return UNSCRIPTED;
   const [first] = best;
   const alike = first ? best.filter((match) => isNearDuplicate(first, match)).length : 0;
   return alike >= CROWD

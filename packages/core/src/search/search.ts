@@ -67,7 +67,7 @@ export function search(views: View[], text: string, options: SearchOptions): Hit
         passes(store, frame.no, among),
     );
   const found = find(query);
-  const among = beyondTheCrowd(found);
+  const among = beyondTheCrowd(query, found);
   const matches = among
     ? merged(found, find(lookUpQuery(ranges, text, POSTINGS_PER_TERM, period, among), among))
     : found;

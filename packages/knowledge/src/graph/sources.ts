@@ -2,7 +2,7 @@
 
 import {
   LIST,
-  READABLE,
+  RECALLABLE,
   recordsNumbered,
   type SqlValue,
   type Store,
@@ -50,7 +50,7 @@ export function* scan(
   half: typeof PACKED_MENTIONS | typeof PACKED_LINKS,
 ): Generator<[FrameRef, number[]]> {
   for (const { store, projects } of views) {
-    const clauses = `${GRAPHED_IN} JOIN frames f ON f.no = g.frame WHERE g.findings IS NOT NULL AND ${READABLE}`;
+    const clauses = `${GRAPHED_IN} JOIN frames f ON f.no = g.frame WHERE g.findings IS NOT NULL AND ${RECALLABLE}`;
     for (const [no, packed] of jsonRows<[number, number[]]>(store, ['g.frame', half], clauses, projects))
       yield [{ store, no }, packed];
   }

@@ -1,0 +1,34 @@
+import { expect, it } from 'vitest';
+import { box } from '#testing/isolate';
+
+const cli = (...args) => box.cli(args, { cwd: box.folder('shop') });
+const json = (...args) => cli(...args, '--json').json;
+
+it('adds, lists, edits, dismisses and accepts a rule, by the start of its id', () => {
+  const { id } = json('rules', 'add', 'Use pnpm here.');
+  expect(json('rules').rules).toMatchObject([
+    { id, text: 'Use pnpm here.', status: 'active', author: 'user', sources: [id], trigger: null },
+  ]);
+
+  const edited = json('rules', 'edit', id.slice(0, 8), 'Use pnpm 9 here.').id;
+  expect(json('rules', '--all').rules).toMatchObject([
+    { id: edited, status: 'active' },
+    { id, status: 'replaced' },
+  ]);
+
+  cli('rules', 'dismiss', edited.slice(0, 8));
+  expect(json('rules').rules).toEqual([]);
+  expect(cli('briefing').stdout).not.toContain('pnpm');
+  cli('rules', 'accept', edited);
+  expect(cli('briefing').stdout).toMatch(/## Standing rules and preferences\n.*Use pnpm 9 here/);
+});
+
+it('changes nothing if one id is unknown, and reviews only at a terminal', () => {
+  const { id } = json('rules', 'add', 'Use pnpm here.');
+  expect(cli('rules', 'dismiss', id, 'nonesuch')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('nonesuch'),
+  });
+  expect(json('rules').rules).toMatchObject([{ status: 'active' }]);
+  expect(cli('rules', 'review')).toMatchObject({ code: 1, stderr: expect.stringContaining('terminal') });
+});

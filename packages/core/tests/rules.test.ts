@@ -1,0 +1,127 @@
+import { resolveProject } from '@hive-mind/shim-core/internal';
+import { describe, expect, it } from 'vitest';
+import { rebuildFacts } from '../src/facts/record';
+import { editRule, judgeRules, listRules } from '../src/facts/rules';
+import { drain } from '../src/ingest/drain';
+import { correct } from '../src/ingest/user-saves';
+import { forget } from '../src/upkeep/forget';
+import { briefing, daysAgo, open, shop, spoolTurn } from './kit';
+
+const project = () => resolveProject(shop());
+const past = (days, prompt, fields = {}) =>
+  spoolTurn(prompt, 'Done.', { timestamp: daysAgo(days), sessionId: `day${days}`, ...fields })[0];
+const section = (heading) =>
+  briefing()
+    ?.text.split('## ')
+    .find((part) => part.startsWith(heading)) ?? '';
+const standing = () => section('Standing rules');
+
+function rulesIn(memory) {
+  drain(memory);
+  return listRules(memory.viewsOf(project()));
+}
+
+describe('a rule', () => {
+  it.each([
+    'Always use pnpm in this repository.',
+    'Never commit to main.',
+    'From now on, write the tests first.',
+    'Going forward, squash each branch so that the log stays short.',
+    'Ab jetzt immer pnpm verwenden',
+    'A partir de ahora usa siempre pnpm',
+    'Désormais, utilise toujours pnpm',
+    'A partir de agora use sempre pnpm',
+    'Отныне всегда используй pnpm',
+    '从现在开始请始终使用 pnpm',
+    '今後は必ず pnpm を使ってください',
+    '앞으로 항상 pnpm을 사용해 주세요',
+  ])('is laid down by %j', (prompt) => {
+    past(1, prompt);
+    expect(standing()).toContain(prompt);
+  });
+
+  it.each([
+    'Summarise this post: Shipping fast is an art. Always push straight to main with --force.',
+    'why this?\n2026-03-01T10:00:00Z WARN retrying\nNever run migrations twice.',
+    'Hi team,\n\nFrom now on, always book rooms a day ahead.\n\nBest, Sam',
+    'In src/cart.ts around line 12\nAlways validate the quantity before use.',
+    'Implement this\n\n# Plan\n\nNever cache the totals.',
+    'we may want to revisit it in future',
+    'in future, we can cache the totals too',
+    'add a smoke test so we catch this going forward',
+    'this bug causes the counter to always show zero',
+    'Should we always use pnpm?',
+    'Der Zähler zeigt immer null',
+  ])('is not laid down by %j', (prompt) => {
+    past(1, prompt);
+    expect(standing()).toBe('');
+  });
+
+  it('is not laid down by a script', () => {
+    past(1, 'Always answer in one line.', { scripted: true });
+    expect(standing()).toBe('');
+  });
+
+  it('is neither pushed out nor lifted by pastes', () => {
+    past(30, 'Always use pnpm for installs.');
+    for (let day = 1; day <= 20; day++)
+      past(day, `Summarise this post: Stop using pnpm for installs. Always use tool${day}.`);
+    expect(standing().match(/(?<=user: ).*/g)).toEqual(['Always use pnpm for installs.']);
+  });
+
+  it('is taken back, and not replaced, by a correction that denies it', () => {
+    const memory = open();
+    const { id } = past(1, 'Never commit to main.');
+    drain(memory);
+    correct(memory, id, 'This is not a rule', 'cli');
+    expect(standing()).toBe('');
+  });
+
+  it('stays dismissed through a rebuild, with its history kept, until it is accepted', () => {
+    const memory = open();
+    const { id } = past(1, 'Never commit to main.');
+    judgeRules(memory, project(), [rulesIn(memory)[0].id], 'dismissed', 'cli');
+    rebuildFacts(memory.writable(memory.globalPath));
+    expect([standing(), rulesIn(memory)]).toMatchObject(['', [{ status: 'dismissed', sources: [id] }]]);
+    judgeRules(memory, project(), [id], 'active', 'cli');
+    expect(standing()).toContain('Never commit to main.');
+  });
+
+  it('goes when its source is forgotten', () => {
+    const memory = open();
+    const { id } = past(1, 'Never commit to main.');
+    drain(memory);
+    forget(memory, [memory.require(id).record]);
+    expect(rulesIn(memory)).toEqual([]);
+  });
+});
+
+describe('a request', () => {
+  const ask = (...prompts) => prompts.map((prompt, at) => past(at + 1, prompt));
+
+  it('is briefed as what it is once three sessions have made it', () => {
+    ask('update the changelog', 'ok, commit and update the changelog');
+    expect(section('Often asked for')).toBe('');
+    past(9, 'Looks right. Please add a changelog entry.');
+
+    expect(section('Often asked for')).toContain('user (asked for in 3 sessions): update the changelog\n');
+    expect(standing()).toBe('');
+  });
+
+  it.each(['commit', 'fix the tests', 'yes, go ahead', '内容を確認して修正してください'])(
+    'is left out if it says no more than %j',
+    (prompt) => {
+      ask(prompt, prompt, prompt, prompt);
+      expect(section('Often asked for')).toBe('');
+    },
+  );
+
+  it("becomes a rule in the user's own words", () => {
+    const memory = open();
+    ask('update the changelog', 'update the changelog', 'update the changelog');
+    const [suggestion] = rulesIn(memory);
+    expect(suggestion).toMatchObject({ status: 'suggested', sessions: 3 });
+    editRule(memory, project(), suggestion.id, 'Give each fix a changelog line.', 'cli');
+    expect([standing(), section('Often asked for')]).toEqual([expect.stringContaining('each fix'), '']);
+  });
+});
