@@ -150,6 +150,7 @@ it('writes a rules file only when asked, and takes it back on forget and uninsta
   const session = installed();
   const rules = box.path('shop/.cursor/rules/hive-mind.mdc');
   session().turn('We decided on Postgres.', 'Done.');
+  session().turn('Never commit to main.', 'Done.');
   session().start();
   expect(existsSync(rules)).toBe(false);
 

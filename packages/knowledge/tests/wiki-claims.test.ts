@@ -39,6 +39,14 @@ const under = (markdown, heading) =>
     .map((line) => line.replace(/ \(\d{4}-[^()]*\)$/, ''));
 
 describe('nothing is guessed', () => {
+  it('leaves out a turn that was undone', () => {
+    for (const days of [1, 2, 3]) turn(days, 'We decided to use Cassandra for `OrderStore`.', 'Done.');
+    const memory = drained();
+    expect(everyPage(memory)).toContain('Cassandra');
+    memory.writable(memory.globalPath).exec(`UPDATE frames SET labels = '{"undone":"true"}'`);
+    expect(everyPage(memory)).not.toMatch(/Cassandra|OrderStore/);
+  });
+
   it('takes no reply for a decision, nor for one that replaces another', () => {
     turn(3, 'Draft the notes', 'I went with a short outline for Redis. Shall I save it as a file?');
     turn(2, 'Shorter', 'I replaced the outline with a list for Redis, instead of prose.');

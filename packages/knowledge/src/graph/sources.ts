@@ -2,7 +2,7 @@
 
 import {
   LIST,
-  RECALLABLE,
+  READABLE,
   recordsNumbered,
   type SqlValue,
   type Store,
@@ -50,7 +50,8 @@ export function* scan(
   half: typeof PACKED_MENTIONS | typeof PACKED_LINKS,
 ): Generator<[FrameRef, number[]]> {
   for (const { store, projects } of views) {
-    const clauses = `${GRAPHED_IN} JOIN frames f ON f.no = g.frame WHERE g.findings IS NOT NULL AND ${RECALLABLE}`;
+    const clauses = `${GRAPHED_IN} JOIN frames f ON f.no = g.frame WHERE g.findings IS NOT NULL
+      AND f.labels ->> 'undone' IS NULL AND ${READABLE}`;
     for (const [no, packed] of jsonRows<[number, number[]]>(store, ['g.frame', half], clauses, projects))
       yield [{ store, no }, packed];
   }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { LIST, type Memory, RECALLABLE, StoreError, UserError, type View } from '@hive-mind/core';
+import { LIST, type Memory, READABLE, StoreError, UserError, type View } from '@hive-mind/core';
 import { errorCode, listDir, shortHash, USER } from '@hive-mind/shim-core/internal';
 import { GRAPHED_IN } from '../graph/cognify.js';
 import { Graph } from '../graph/graph.js';
@@ -41,7 +41,7 @@ function stateOf({ store, projects, key }: ProjectView): string {
   const frames = store.get(
     `SELECT count(*), total(f.created_at % 1e9), total(pinned * (f.no % 1e9)), total(revised_at % 1e9),
        total(octet_length(content))
-     FROM sessions s JOIN frames f ON f.session = s.no WHERE s.project IN ${LIST} AND ${RECALLABLE}`,
+     FROM sessions s JOIN frames f ON f.session = s.no WHERE s.project IN ${LIST} AND ${READABLE}`,
     list,
   );
   return JSON.stringify([

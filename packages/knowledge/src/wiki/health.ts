@@ -1,4 +1,4 @@
-import { isRule, LIST, RECALLABLE } from '@hive-mind/core';
+import { isRule, LIST, READABLE } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
 import { DAY_MS, summarize } from '@hive-mind/shim-core/internal';
 import { countPending } from '../graph/cognify.js';
@@ -33,7 +33,7 @@ function totalsOf({ views }: Wiki): { frames: number; last: number } {
   const totals = views.flatMap(({ store, projects }) =>
     store.all<{ frames: number; last: number }>(
       `SELECT count(*) AS frames, coalesce(max(f.created_at), 0) AS last FROM sessions s JOIN frames f ON f.session = s.no
-       WHERE s.project IN ${LIST} AND ${RECALLABLE}`,
+       WHERE s.project IN ${LIST} AND ${READABLE}`,
       JSON.stringify(projects),
     ),
   );
