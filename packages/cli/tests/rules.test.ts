@@ -32,3 +32,23 @@ it('changes nothing if one id is unknown, and reviews only at a terminal', () =>
   expect(json('rules').rules).toMatchObject([{ status: 'active' }]);
   expect(cli('rules', 'review')).toMatchObject({ code: 1, stderr: expect.stringContaining('terminal') });
 });
+
+it('keeps rules and corrections when a project moves to a store of its own, and back', () => {
+  json('rules', 'add', 'Use pnpm here.');
+  const [copy] = json('remember', 'Mind that the staging database runs on port 5433.').ids;
+  const [wrong] = json('remember', 'The staging database runs on port 5433.').ids;
+  const [right] = json('correct', wrong, 'The staging database runs on port 6543.').ids;
+  json('forget', wrong);
+  for (const flags of [[], ['--undo']]) {
+    expect(json('project', 'isolate', ...flags).moved).toBe(3);
+    expect(json('rules').rules).toMatchObject([{ text: 'Use pnpm here.' }]);
+    expect(json('recall', '5433').hits).toMatchObject([{ id: right }, { id: copy, replaced_by: right }]);
+  }
+});
+
+it('lets a rule replace one of a project that is merged with its own', () => {
+  box.cli(['rules', 'add', 'Always use Redis.'], { cwd: box.folder('old') });
+  const { id } = json('rules', 'add', 'Use Valkey instead of Redis.');
+  json('project', 'merge', box.path('old'));
+  expect(json('rules').rules).toMatchObject([{ id }]);
+});

@@ -12,6 +12,7 @@ export { pinnedRecords } from './context/pinned.js';
 export { type Card, cardOf, type Excerpt, recentSessions } from './context/session-cards.js';
 export { serve } from './engine.js';
 export { decisionsOf, type Fact, Facts, isRule } from './facts/read.js';
+export { rebuildFacts } from './facts/record.js';
 export { addRule, editRule, judgeRules, listRules, type Rule, ruleText } from './facts/rules.js';
 export { type StandIn, standInsOf } from './facts/stand-ins.js';
 export type { Removal, Selection } from './feature.js';

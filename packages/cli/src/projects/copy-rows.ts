@@ -63,7 +63,16 @@ function copyInjections(from: Store, no: number, session: Session, to: Store): v
   }
 }
 
-/** Copies projects with all that belongs to them. A second run adds nothing. The caller rebuilds the index. */
+/** These cannot always be worked out again, since the frame that a correction named may be gone. */
+function copyCorrected({ store, projects }: View, to: Store): void {
+  const query = `SELECT r.*, f.id FROM replacements r JOIN frames f ON f.no = r.frame WHERE r.key = '' AND r.frame >> 32 IN ${LIST}`;
+  for (const { id, ...row } of store.all<Row & { id: string }>(query, JSON.stringify(projects))) {
+    const frame = to.value<number>('SELECT no FROM frames WHERE id = ?', id);
+    if (frame) insert(to, 'replacements', { ...row, frame });
+  }
+}
+
+/** Copies projects with all that belongs to them. A second run adds nothing. The caller rebuilds the index and the facts. */
 export function copyView(view: View, to: Store): void {
   const { store, projects } = view;
   const sessions = copySessions(view, to);
@@ -72,6 +81,7 @@ export function copyView(view: View, to: Store): void {
     for (const frame of store.iterate<FrameRow>(query, ...frameRange(project)))
       copyFrame(frame, sessions.get(frame.session) as Session, to);
   }
+  copyCorrected(view, to);
   for (const [no, session] of sessions) copyInjections(store, no, session, to);
 }
 

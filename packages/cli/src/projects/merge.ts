@@ -3,6 +3,7 @@ import {
   clonesOf,
   type Memory,
   type Reconciled,
+  rebuildFacts,
   reconcileNotes,
   refile,
   refusePersonal,
@@ -78,6 +79,8 @@ export function mergeProjects(memory: Memory, from: Project, into: Project): Mer
   const store = memory.writable(to);
   store.transaction(() => {
     for (const project of [from, into]) refile(store, rowsOf(memory, store, project), key);
+    // What was said in either may now replace what was said in the other.
+    rebuildFacts(store);
   });
   const unscrubbed = [...new Set([...moved.unscrubbed, ...notes.unscrubbed])];
   return { from: from.key, into: key, ...moved, ...notes, unscrubbed, hosts };

@@ -5,6 +5,7 @@ import {
   deleteStore,
   LIST,
   type Memory,
+  rebuildFacts,
   rebuildIndex,
   type Store,
   scrubFeatures,
@@ -60,7 +61,9 @@ export function moveMemory(memory: Memory, { to, rowsIn, leaving = [], settings 
         copyView(view, target);
         copyTraces(view.store, target, leaving.includes(view.store.path) ? undefined : view.projects);
       }
-      if (views.length > 0) rebuildIndex(target);
+      if (views.length === 0) return;
+      rebuildIndex(target);
+      rebuildFacts(target);
     });
     changeSettingsOf(memory, settings);
     return {
