@@ -4,6 +4,7 @@ import { rebuildFacts } from '../src/facts/record';
 import { editRule, judgeRules, listRules } from '../src/facts/rules';
 import { drain } from '../src/ingest/drain';
 import { correct } from '../src/ingest/user-saves';
+import { compact } from '../src/upkeep/compact';
 import { forget } from '../src/upkeep/forget';
 import { briefing, daysAgo, open, shop, spoolTurn } from './kit';
 
@@ -116,6 +117,14 @@ describe('a request', () => {
     },
   );
 
+  it('stays accepted while any saying of it is left', () => {
+    const memory = open();
+    ask('update the changelog', 'please update the changelog', 'now update the changelog');
+    const [{ id }] = judgeRules(memory, project(), [rulesIn(memory)[0].id], 'active', 'cli');
+    forget(memory, [memory.require(id).record]);
+    expect(standing()).toContain('now update the changelog');
+  });
+
   it("becomes a rule in the user's own words", () => {
     const memory = open();
     ask('update the changelog', 'update the changelog', 'update the changelog');
@@ -124,4 +133,18 @@ describe('a request', () => {
     editRule(memory, project(), suggestion.id, 'Give each fix a changelog line.', 'cli');
     expect([standing(), section('Often asked for')]).toEqual([expect.stringContaining('each fix'), '']);
   });
+});
+
+it('compacts no unanswered prompt that was accepted, or that takes a decision back', () => {
+  const memory = open();
+  const unanswered = (days, prompt) =>
+    spoolTurn(prompt, undefined, { timestamp: daysAgo(days), sessionId: `day${days}` });
+  past(60, "Let's use Redis.");
+  unanswered(50, 'We no longer use Redis.');
+  for (const days of [41, 42, 43]) unanswered(days, 'update the changelog');
+  judgeRules(memory, project(), [rulesIn(memory)[0].id], 'active', 'cli');
+
+  expect(compact(memory)).toBe(2);
+  expect(standing()).toContain('update the changelog');
+  expect(section('Decisions')).not.toContain("Let's use Redis");
 });

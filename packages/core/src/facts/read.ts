@@ -39,6 +39,9 @@ const SAYINGS = 'SELECT x.frame, x.nth, x.kind, x.key, x.start, x.end FROM facts
 const CANDIDATES = `${SAYINGS} JOIN frames f ON f.no = x.frame
   WHERE x.frame >> 32 = ? AND x.kind = ? AND x.scripted = ? AND ${RECALLABLE} ORDER BY x.at DESC LIMIT CAST(? AS INTEGER)`;
 
+/** It stands for an accepted saying that is gone. */
+const PLAINEST_TYPED = `f.author = 'user' AND ${RECALLABLE} ORDER BY x.end - x.start LIMIT 1`;
+
 function sayingsIn(store: Store, query: string, ...params: SqlValue[]): Saying[] {
   const rows = store.all<Omit<Saying, 'id' | 'record'> & { frame: number; nth: number }>(query, ...params);
   const records = recordsByNumber(
@@ -88,12 +91,16 @@ export class Facts {
   /** The rules, and whatever else the user has accepted as one. */
   rules(limit: number): Fact[] {
     const accepted = [...this.verdicts.values()].filter(({ labels }) => labels?.status === 'active');
-    const query = `${SAYINGS} JOIN frames f ON f.no = x.frame WHERE f.id = ? AND x.key = ? AND x.frame >> 32 IN ${LIST}`;
-    const sayings = this.views.flatMap(({ store, projects }) =>
-      accepted.flatMap(({ parent = '', labels }) =>
-        sayingsIn(store, query, parent, labels?.fact ?? '', JSON.stringify(projects)),
-      ),
-    );
+    const find = (condition: string, ...params: SqlValue[]) => {
+      const query = `${SAYINGS} JOIN frames f ON f.no = x.frame WHERE x.frame >> 32 IN ${LIST} AND x.key = ? AND ${condition}`;
+      return this.views.flatMap(({ store, projects }) =>
+        sayingsIn(store, query, JSON.stringify(projects), ...params),
+      );
+    };
+    const sayings = accepted.flatMap(({ parent = '', labels: { fact = '' } = {} }) => {
+      const judged = find('f.id = ?', fact, parent);
+      return judged.length > 0 ? judged : find(PLAINEST_TYPED, fact);
+    });
     return this.gathered([...this.latest(['rule'], limit).flatMap((fact) => fact.sayings), ...sayings]);
   }
 
