@@ -52,3 +52,10 @@ it('lets a rule replace one of a project that is merged with its own', () => {
   json('project', 'merge', box.path('old'));
   expect(json('rules').rules).toMatchObject([{ id }]);
 });
+
+it('brings a dismissed rule back when the user saves its words as one again', () => {
+  const { id } = json('rules', 'add', 'Use pnpm here.');
+  cli('rules', 'dismiss', id);
+  cli('remember', 'Use pnpm here.', '--importance', 'critical');
+  expect(json('rules').rules).toMatchObject([{ id, status: 'active' }]);
+});

@@ -13,7 +13,7 @@ export { type Card, cardOf, type Excerpt, recentSessions } from './context/sessi
 export { serve } from './engine.js';
 export { decisionsOf, type Fact, Facts, isRule } from './facts/read.js';
 export { rebuildFacts } from './facts/record.js';
-export { addRule, editRule, judgeRules, listRules, type Rule, ruleText } from './facts/rules.js';
+export { addRule, editRule, judgeRules, listRules, type Rule, ruleText, upheld } from './facts/rules.js';
 export { type StandIn, standInsOf } from './facts/stand-ins.js';
 export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';

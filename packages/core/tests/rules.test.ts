@@ -6,7 +6,7 @@ import { drain } from '../src/ingest/drain';
 import { correct } from '../src/ingest/user-saves';
 import { compact } from '../src/upkeep/compact';
 import { forget } from '../src/upkeep/forget';
-import { briefing, daysAgo, open, shop, spoolTurn } from './kit';
+import { briefing, daysAgo, open, recalled, shop, spoolTurn } from './kit';
 
 const project = () => resolveProject(shop());
 const past = (days, prompt, fields = {}) =>
@@ -86,6 +86,16 @@ describe('a rule', () => {
     expect([standing(), rulesIn(memory)]).toMatchObject(['', [{ status: 'dismissed', sources: [id] }]]);
     judgeRules(memory, project(), [id], 'active', 'cli');
     expect(standing()).toContain('Never commit to main.');
+  });
+
+  it('is recalled as outdated once it is edited, and can be edited back', () => {
+    const memory = open();
+    const { id } = past(1, 'Always use pnpm for installs.');
+    drain(memory);
+    const edited = editRule(memory, project(), id, 'Always use Yarn for installs.', 'cli').id;
+    expect(recalled('do we use pnpm for installs?')).toMatch(/Yarn[\s\S]*outdated.*Always use pnpm/);
+    editRule(memory, project(), edited, 'Always use pnpm for installs.', 'cli');
+    expect(standing().match(/Always.*/g)).toEqual(['Always use pnpm for installs.']);
   });
 
   it('goes when its source is forgotten', () => {

@@ -1,4 +1,12 @@
-import { correct, encodeProjectNote, type Saved, saveAsUser, setPinned, UserError } from '@hive-mind/core';
+import {
+  correct,
+  encodeProjectNote,
+  type Saved,
+  saveAsUser,
+  setPinned,
+  UserError,
+  upheld,
+} from '@hive-mind/core';
 import { type CommonOptions, command, notAFolder, readText, report, tell, withMemory } from '@hive-mind/kit';
 import {
   IMPORTANCE_LEVELS,
@@ -59,7 +67,7 @@ function saveText(text: string, options: SaveOptions): Promise<void> {
         cwd: process.cwd(),
         importance: options.importance,
       };
-      return savedId(saveAsUser(memory, encodeProjectNote(memory, note)));
+      return savedId(upheld(memory, saveAsUser(memory, encodeProjectNote(memory, note)), note.source));
     });
     reportSaved(options, text, { saved: ids.length, ids }, `Saved ${ids.join(', ')} to ${project.key}.`);
   });

@@ -145,8 +145,16 @@ export function addRule(memory: Memory, project: Project, text: string, source: 
   });
   const saved = saveAsUser(memory, note);
   if (!saved.saved) throw new UserError(saved.reason);
-  const isWaiting = saved.reason !== undefined;
-  const rule = !isWaiting && allRules(memory.viewsOf(project)).find(({ key }) => key === keyOf(note.content));
+  return upheld(memory, saved, source);
+}
+
+/** A rule that the user has just saved holds, even if they had dismissed or edited the same words. */
+export function upheld(memory: Memory, saved: Saved, source: string): Saved {
+  const isStored = saved.saved && saved.reason === undefined;
+  const record = isStored ? memory.find(saved.id)?.record : undefined;
+  if (record?.importance !== 'critical') return saved;
+  const views = memory.viewsOf({ key: record.project, root: record.project_root });
+  const rule = new Facts(views).rules(MAX_RULES).find(({ key }) => key === keyOf(record.content));
   if (rule && rule.status !== 'active') giveVerdict(memory, rule, 'active', source);
   return saved;
 }
@@ -159,9 +167,12 @@ export function editRule(memory: Memory, project: Project, id: string, text: str
     giveVerdict(memory, rule, 'active', source);
     return { id: rule.id, saved: true };
   }
-  if (!record.turn) return correct(memory, record.id, text, source, 'critical');
-  const saved = addRule(memory, { key: record.project, root: record.project_root }, text, source);
-  giveVerdict(memory, rule, 'replaced', source);
+  // A correction would mark all of a prompt as outdated, and a request was never wrong.
+  const isWhole = !record.turn || (rule.kind !== 'request' && rule.text === record.content.trim());
+  const saved = isWhole
+    ? upheld(memory, correct(memory, record.id, text, source, 'critical'), source)
+    : addRule(memory, { key: record.project, root: record.project_root }, text, source);
+  if (record.turn) giveVerdict(memory, rule, 'replaced', source);
   return saved;
 }
 
