@@ -65,6 +65,17 @@ describe('a decision that a later turn reverses', () => {
     expect(box.filesHolding('valkey')).toEqual([]);
   });
 
+  it.each([
+    ['Bun broke the build, revert to Node.', false],
+    ['go back to Node', false],
+    ["Don't go back to Node.", true],
+    ['go back to the checkout page', true],
+  ])('is judged by a return to what it was chosen over: %j', (prompt, stands) => {
+    past(9, "Let's use Bun instead of Node.");
+    past(1, prompt);
+    expect(/## Decisions[^#]*Let's use Bun/.test(briefing().text)).toBe(stands);
+  });
+
   it('is not injected into the session that reversed it', () => {
     past(9, DECISION);
     past(0, 'Drop Redis, use Memcached.');

@@ -29,8 +29,10 @@ const GIVING_UP = [
 const HINTS =
   /instead|rather|in place|\bus(?:e|ing) |switch|mov|migrat|chang|replac|swap|drop|ditch|scrap|abandon|retir/;
 const CHOOSING = new RegExp(
-  String.raw`(?<!(?:n't|not|never|stop|longer) )\b(?:use|using|go with|back to|switch to) ${THING}`,
+  String.raw`(?<!(?:n't|not|never|stop|longer) )\b(?:use|using|go with|back to|switch to|revert(?:ed)? to) ${THING}`,
 );
+const RETURNING =
+  /(?<!(?:n['’]t|not|never) )\b(?:revert(?:ed)?(?: back)?|(?:go|going|went|switch(?:ed)?|roll(?:ed)?|moved?) back) to /;
 const SCOPE = new RegExp(String.raw`\b(?:for|in) (?!this |now)${THING}`);
 /** What is only asked, proposed, refused or meant for once has not been given up. */
 const UNSETTLED =
@@ -51,6 +53,13 @@ export function givenUpIn(sentence: string): string[] | undefined {
   return GIVING_UP.map((pattern) => named(pattern, words)).find((terms) =>
     terms?.some((term) => specificity(term) === 1),
   );
+}
+
+/** It names only what is chosen again, and so takes back only a choice that was made against that. */
+export function goesBack(sentence: string): boolean {
+  const words = sentence.toLowerCase();
+  const isReturn = ['back to ', 'revert to ', 'reverted to '].some((phrase) => words.includes(phrase));
+  return isReturn && RETURNING.test(words) && !UNSETTLED.test(words) && !isQuestion(words);
 }
 
 export function claimOf(sentence: string): Claim {

@@ -11,7 +11,7 @@ import {
   typedSentences,
 } from '@hive-mind/shim-core/internal';
 import { foldCase } from '../fold-case.js';
-import { type Claim, claimOf, givenUpIn } from './claims.js';
+import { type Claim, claimOf, givenUpIn, goesBack } from './claims.js';
 import { requestsIn } from './requests.js';
 
 /**
@@ -90,7 +90,8 @@ function typedFacts({ content, kind, author }: Judged): DerivedFact[] {
   return [
     ...stated,
     ...others
-      .filter((span) => span.end - span.start <= CLAIM_CHARS && givenUpIn(wordsOf(span)))
+      .filter((span) => span.end - span.start <= CLAIM_CHARS)
+      .filter((span) => givenUpIn(wordsOf(span)) || goesBack(wordsOf(span)))
       .map((span) => fact('withdrawal', span)),
     ...requestsIn(content, others).map(
       ({ key, ...span }): DerivedFact => ({ ...span, kind: 'request', key: shortHash('request', key) }),
