@@ -1,12 +1,19 @@
 import { REHEARSED_COMMANDS, type RehearsedTurn } from '@hive-mind/installer';
 import type { JsonObject } from '@hive-mind/shim-core/internal';
 
-export function rehearsedTranscript({ sessionId, turnId, cwd, prompt, reply }: RehearsedTurn): JsonObject[] {
+export function rehearsedTranscript({
+  sessionId,
+  turnId,
+  cwd,
+  prompt,
+  reply,
+  commands = REHEARSED_COMMANDS,
+}: RehearsedTurn): JsonObject[] {
   const user = (content: unknown) => ({ type: 'user', promptId: turnId, message: { content } });
   const assistant = (block: JsonObject) => ({ type: 'assistant', message: { content: [block] } });
   const records = [
     user(prompt),
-    ...REHEARSED_COMMANDS.flatMap(({ id, command, code, output }) => [
+    ...commands.flatMap(({ id, command, code, output }) => [
       assistant({ type: 'tool_use', id, name: 'Bash', input: { command } }),
       user([
         {

@@ -1,11 +1,18 @@
 import { REHEARSED_COMMANDS, type RehearsedTurn } from '@hive-mind/installer';
 import type { JsonObject } from '@hive-mind/shim-core/internal';
 
-export function rehearsedTranscript({ sessionId, turnId, cwd, prompt, reply }: RehearsedTurn): JsonObject[] {
+export function rehearsedTranscript({
+  sessionId,
+  turnId,
+  cwd,
+  prompt,
+  reply,
+  commands = REHEARSED_COMMANDS,
+}: RehearsedTurn): JsonObject[] {
   const payloads = [
     { type: 'task_started', turn_id: turnId },
     { type: 'user_message', message: prompt },
-    ...REHEARSED_COMMANDS.flatMap(({ id, command, code, output }) => [
+    ...commands.flatMap(({ id, command, code, output }) => [
       {
         type: 'function_call',
         call_id: id,

@@ -54,6 +54,8 @@ export interface RehearsedTurn {
   cwd: string;
   prompt: string;
   reply: string;
+  /** What it ran, for a host's transcript. */
+  commands?: { id: string; command: string; code: number; output: string }[];
 }
 
 /** One of our entries in a config file. */

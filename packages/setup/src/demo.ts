@@ -11,13 +11,20 @@ const EARLIER = [
   {
     prompt: 'Round the prices on the receipt, and update the changelog.',
     reply: 'Receipts now round to whole cents.',
+    commit: '4e1d9a0 Round receipt prices',
   },
   { prompt: SCENE.decision, reply: SCENE.reply },
   {
     prompt: 'Put discount codes on the checkout page, then update the changelog.',
     reply: 'Checkout takes discount codes now, and rejects expired ones. Next: let a code cover shipping.',
+    commit: '8c27f5b Accept discount codes at checkout',
   },
 ];
+
+function committing(commit: string) {
+  const command = `git commit -am "${commit.replace(/^\w+ /, '')}"`;
+  return { id: 'commit', command, code: 0, output: `[checkout ${commit.replace(' ', '] ')}` };
+}
 
 /** Installs the real hooks in a throwaway home, and plays some sessions through them. */
 export function runDemo() {
@@ -39,7 +46,10 @@ export function runDemo() {
     writeFileSync(join(env.HIVE_MIND_DATA_DIR, 'config.json'), JSON.stringify({ mesh: false }));
 
     const play = readSite(host, env).player({ env, cwd: shop });
-    for (const { prompt, reply } of EARLIER) await play(firstTurn(shop, prompt, reply), 'prompt', 'reply');
+    for (const { prompt, reply, commit } of EARLIER) {
+      const commands = commit ? [committing(commit)] : [];
+      await play({ ...firstTurn(shop, prompt, reply), commands }, 'prompt', 'reply');
+    }
     const next = firstTurn(shop, SCENE.unrelated);
     const briefing = await play(next, 'start');
     if (!briefing) throw new UserError('The demo failed: the last session was told nothing.');

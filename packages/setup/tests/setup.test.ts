@@ -30,6 +30,10 @@ describe('setup', () => {
     expect(briefing).toMatch(
       /^\[hive-mind memory begins\].*straight to main.*asked for in 3 sessions.*integer cents.*session on checkout.*left open.*memory ends\]$/s,
     );
+    expect(briefing.match(/(?<=commit: \w+ ).*/g)).toEqual([
+      'Accept discount codes at checkout',
+      'Round receipt prices',
+    ]);
   });
 
   it('with no terminal and no --yes changes nothing', () => {
