@@ -60,6 +60,15 @@ describe('ranking', () => {
     expect(injected('what did we do yesterday?')).toMatch(/^(?![\s\S]*1 GB)[\s\S]*2 GB/);
   });
 
+  it.each(['which things did we finish yesterday', "show me yesterday's sessions"])(
+    "gives that day's sessions for %j",
+    (question) => {
+      past(40, 'which things did we finish yesterday in the sessions table?', 'The index.');
+      past(1, 'tune the cache', 'Raised the cache to 2 GB.');
+      expect(injected(question)).toMatch(/\(session.*tune the cache/);
+    },
+  );
+
   it('prefers a turn that edited a file which this session has edited', () => {
     past(9, 'rounding', 'Rounding is half up in carts.', { files: ['src/cart.ts'] });
     past(8, 'rounding', 'Rounding is half even in taxes.', { files: ['src/tax.ts'] });

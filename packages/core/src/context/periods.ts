@@ -11,12 +11,12 @@ import { cardOf, quoteCard, recentSessions } from './session-cards.js';
 
 const MAX_SESSIONS = 4;
 const MAX_QUESTION_CHARS = 120;
-const ASKS_WHAT = /\b(?:what|where|recap|summar\w+|remind me|catch me up|list)\b/i;
+const ASKS_WHAT = /\b(?:what|which|where|show me|recap|summar\w+|remind me|catch me up|list)\b/i;
 /** What such a question says besides. */
 const PLAIN_WORDS = `yesterday today last this week month morning night ago day days monday tuesday wednesday thursday friday
   saturday sunday january february march april may june july august september october november december three four five six
   working worked work doing done do get got accomplish accomplished achieve achieved leave left off up recap summary summarise summarize
-  catch list project repo here session sessions progress talk discuss discussed`;
+  catch list show finish finished complete completed things project repo here session sessions progress talk discuss discussed`;
 
 /** The period, if the text asks what was done in it, and names no topic. */
 export function periodAskedAbout(views: View[], text: string): Period | undefined {
