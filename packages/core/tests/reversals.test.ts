@@ -136,6 +136,14 @@ describe('a correction', () => {
     expect(unmarked()).toEqual([]);
   });
 
+  it('covers a saying that is imported after the corrected prompt was forgotten', () => {
+    const { memory, id } = corrected('The staging port is 8080.');
+    forget(memory, [memory.require(id).record]);
+    past(9, STALE);
+    drain(memory);
+    expect(unmarked()).toEqual([]);
+  });
+
   it('can be made twice, and back again', () => {
     const { memory, id } = corrected();
     const second = correct(memory, id, 'The staging port is 7070.', 'cli').id;

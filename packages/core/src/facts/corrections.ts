@@ -63,12 +63,21 @@ function copiesOf(store: Store, wrong: Said, correction: Correction): string[] {
     .map(({ id }) => id);
 }
 
+/** A forgotten prompt may have left a reply that repeats it. */
+function echoOf(store: Store, { parent, content }: Correction): Said | undefined {
+  const right = tellingTerms(content);
+  return store
+    .all<Said>(`SELECT ${SAID} FROM frames f WHERE turn = ? AND turn <> id AND kind = 'reply'`, parent)
+    .find((reply) => sentencesOf(reply.content).some((each) => shared(tellingTerms(each), right) >= 2));
+}
+
 function apply(store: Store, correction: Correction): void {
   const { no, at, parent } = correction;
   const add = (old: string, takesTurn: number) =>
     store.run("INSERT OR IGNORE INTO replacements VALUES (?, '', ?, ?, 0)", old, takesTurn, no);
   add(parent, 1);
-  const wrong = store.get<Said>(`SELECT ${SAID} FROM frames f WHERE id = ?`, parent);
+  const wrong =
+    store.get<Said>(`SELECT ${SAID} FROM frames f WHERE id = ?`, parent) ?? echoOf(store, correction);
   for (const id of wrong ? copiesOf(store, wrong, correction) : []) add(id, 0);
   // It also takes over from each earlier correction of these, so that forgetting one of them leaves no gap.
   const earlier = `SELECT f.no, f.id FROM frames f WHERE f.kind = 'correction' AND (f.created_at, f.no) < (?2, ?3)
