@@ -15,6 +15,10 @@ export interface Cues {
   decided: string;
 }
 
+/** In any language, what a person puts before a colon to introduce words of their own. */
+export const OWN_LABELS = `rule|rules|remember|reminder|important|note|thing|things|convention|policy|ps|btw|also|repo|project
+  |wichtig|regel|merke|importante|regla|regra|règle|важно|правило|запомни|注意|重要|规则|记住|ルール|중요|규칙`;
+
 /** Its orders are told by their place in the sentence, and a `lasting` phrase needs no more. */
 export const ENGLISH = {
   lasting: `from now on|going forward|from here on|^ in future|^ in the future|don't ever|do not ever|as a rule|our rule is
@@ -24,6 +28,11 @@ export const ENGLISH = {
     |so we|so that|^ what|^ why|^ how|^ should|^ do we|^ do you|^ is|^ are|^ does|^ did|^ whether|^ if we`,
   /** With these, a `lasting` phrase opens a prospect, and gives no order. */
   prospects: 'we can|we may|we might|we could|i may|i might|it will|this will|that will',
+  /** With these, "whenever you" and its like report what happens. */
+  occasions: 'whenever you|time you',
+  reports: 'you click|it the|, the|, it|, there|i get|i see',
+  /** These hold only for the moment. */
+  passing: 'for now|this time|for this one|at the moment|right now|yesterday|last week',
   /** What comes before "always" or "never" when it is an order, and not a complaint. */
   ordering: `^|,|please|, and|^ and|^ but|, but|^ also|we|we should|we must|you should|you must|sure to|sure you|remember to|you to`,
   /** What comes after them when it is not. */
@@ -44,7 +53,7 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
     lasting: 'ab jetzt|ab sofort|von nun an|von jetzt an|in zukunft|künftig|zukünftig',
     always: 'immer|nie|niemals|stets',
     orders:
-      'bitte|verwende|verwenden|benutze|benutzen|nutze|nutzen|nimm|schreib|schreibe|schreiben|antworte|führe|ausführen|committe|pushe|pushen',
+      'bitte|verwende|verwenden|benutze|benutzen|nutze|nutzen|nimm|schreib|schreibe|schreiben|antworte|führe|ausführen|committe|pushe|pushen|statt',
     doubts: 'vielleicht|könnte|könnten|eventuell|warum|immer noch|immer wieder',
     decided: 'wir haben uns für|haben entschieden|haben beschlossen',
   },
@@ -60,7 +69,7 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
     lasting: "désormais|dorénavant|à partir de maintenant|à l'avenir",
     always: 'toujours|jamais',
     orders:
-      "s'il te plaît|utilise|utilisez|utiliser|n'utilise|n'utilisez|écris|écrivez|fais|faites|réponds|lance|il faut",
+      "s'il te plaît|utilise|utilisez|utiliser|n'utilise|n'utilisez|écris|écrivez|fais|faites|réponds|lance|il faut|ne pousse|ne fais",
     doubts: 'peut-être|pourrait|pourrions|pourquoi|il utilise|elle utilise|toujours pas',
     decided: 'avons décidé|on a décidé|avons choisi',
   },
@@ -81,26 +90,27 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
   },
   Chinese: {
     isJoined: true,
-    lasting: '从现在开始|从现在起|从今以后|今后|以后都|以后请|以后一律|從現在開始|從現在起|今後|以後都',
-    always: '总是|始终|永远|一律|總是|始終|永遠',
-    orders: '请|不要|必须|使用|都用|要用|請|必須',
+    lasting:
+      '从现在开始|从现在起|从今以后|今后|以后都|以后请|以后一律|以后不要|以后一直|從現在開始|從現在起|今後|以後都',
+    always: '^ 总是|请总是|要总是|起总是|始总是|后总是|始终|永远|一律|^ 總是|請總是|始終|永遠',
+    orders: '请|不要|必须|使用|都用|要用|一直用|請|必須',
     doubts: '可能|也许|为什么|吗|报错|失败|也許|為什麼|嗎',
     decided: '我们决定|我决定|决定使用|决定用|我們決定',
   },
   Japanese: {
     isJoined: true,
-    lasting: '今後は|今後、|これからは|以後は|次回から|今度から|をルールに|をルールとして',
+    lasting: '今後は|今後、|これからは|今からは|以後は|次回から|今度から|をルールに|をルールとして',
     always: '常に|必ず|絶対に|いつも|毎回',
     orders: 'ください|下さい|使って|使うこと|すること|しないで|使わないで',
-    doubts: 'かもしれ|でしょうか|ですか|ますか|なぜ|非常に|正常に',
+    doubts: 'かもしれ|でしょうか|ですか|ますか|なぜ|非常に|正常に|になるので|になります|になって',
     decided: 'に決めました|に決定しました|ことにしました',
   },
   Korean: {
     isJoined: true,
     lasting: '앞으로|이제부터|지금부터',
     always: '항상|절대|반드시|언제나',
-    orders: '세요|해줘|해 줘|사용해|써줘|써 줘|지 마|할 것',
-    doubts: '아마|수도|왜 ',
+    orders: '세요|해줘|해 줘|사용해|써줘|써 줘|지 마|할 것|만 써',
+    doubts: '아마|수도|왜 |나와요|절대 경로|절대경로|앞으로 가기',
     decided: '기로 했|기로 결정',
   },
 };

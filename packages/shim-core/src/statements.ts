@@ -1,4 +1,4 @@
-import { ENGLISH, OTHER_LANGUAGES } from './cues.js';
+import { type Cues, ENGLISH, OTHER_LANGUAGES, OWN_LABELS } from './cues.js';
 import { type Span, sentences } from './text.js';
 import { typedSentences } from './typed-text.js';
 
@@ -45,12 +45,17 @@ function givesStandingOrder(sentence: string): boolean {
     // "Never returned" and "never returns" describe. An order has the bare verb.
     const describes = !verb || /[^e]ed$|[^su]s$|ing$/.test(verb) || holds(` ${verb} `, ENGLISH.notOrders);
     const before = [1, 2].map((count) => words.slice(at - count, at).join(' '));
-    return !describes && before.some((phrase) => ENGLISH.ordering.split('|').includes(phrase));
+    // "We never call this function" is about one thing in the code.
+    const points = before[0] === 'we' && holds(` ${words[at + 2]} `, 'this|that|these|those|it');
+    return !describes && !points && before.some((phrase) => ENGLISH.ordering.split('|').includes(phrase));
   });
 }
 
 function englishKind(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
-  const isLasting = holds(sentence, ENGLISH.lasting) && !holds(sentence, ENGLISH.prospects);
+  const isLasting =
+    holds(sentence, ENGLISH.lasting) &&
+    !holds(sentence, ENGLISH.prospects) &&
+    !(holds(sentence, ENGLISH.occasions) && holds(sentence, ENGLISH.reports));
   const isOrder =
     (sentence.includes(' always ') || sentence.includes(' never ')) && givesStandingOrder(sentence);
   const isDecided =
@@ -58,19 +63,31 @@ function englishKind(sentence: string, isSurelyTyped: boolean): Statement['kind'
   if (!isLasting && !isOrder && !isDecided && !holds(sentence, ENGLISH.leaning)) return undefined;
   // "From now on, ask before you do what may be hard to undo" doubts nothing.
   const opening = sentence.split(/ (?:always|never|from now on|going forward) /)[0] ?? '';
-  if (holds(`${opening} `, ENGLISH.doubts) || holds(sentence, 'for now|this time|for this one'))
-    return undefined;
+  if (holds(`${opening} `, ENGLISH.doubts) || holds(sentence, ENGLISH.passing)) return undefined;
   if (isDecided && !isLasting && !opening.includes(',')) return 'decision';
   if (isLasting || isOrder) return isLasting || isSurelyTyped ? 'rule' : 'suggestion';
   return isDecided ? 'decision' : 'suggestion';
+}
+
+/** "It always shows zero, please fix it" has both cues too, but an order has them in one clause, and opens with one. */
+function foreignOrder(sentence: string, { always, orders, isJoined }: Cues): Statement['kind'] | undefined {
+  const clause = sentence
+    .split(isJoined ? '，' : ' , ')
+    .find((each) => holds(` ${each} `, always, isJoined) && holds(` ${each} `, orders, isJoined));
+  if (!clause) return undefined;
+  const words = `${clause.replace('^', '').trim()} `;
+  const opens = `${always}|${orders}`.split('|').some((phrase) => words.startsWith(`${phrase} `));
+  return isJoined || opens ? 'rule' : 'suggestion';
 }
 
 function otherKind(sentence: string): Statement['kind'] | undefined {
   for (const cues of Object.values(OTHER_LANGUAGES)) {
     const has = (list: string) => holds(sentence, list, cues.isJoined);
     const [lasting, always] = [has(cues.lasting), has(cues.always)];
-    const isRule = (lasting && always) || ((lasting || always) && has(cues.orders));
-    if ((isRule || has(cues.decided)) && !has(cues.doubts)) return isRule ? 'rule' : 'decision';
+    const isLasting = lasting && (always || has(cues.orders));
+    const order = isLasting ? 'rule' : always ? foreignOrder(sentence, cues) : undefined;
+    const kind = order ?? (has(cues.decided) ? 'decision' : undefined);
+    if (kind && !has(cues.doubts)) return kind;
   }
   return undefined;
 }
@@ -91,8 +108,36 @@ function kindOf(sentence: string, isSurelyTyped: boolean): Statement['kind'] | u
 
 export const typedPart = (prompt: string): string => prompt.slice(0, TYPED_CHARS);
 
-/** The rules and decisions that the user typed in a prompt. */
-export function statementsIn(prompt: string): Statement[] {
+/** Whether the prompt opens as "Bob:" or "Translate:" does, in any language. What follows may be someone else's. */
+function opensWithLabel(text: string): boolean {
+  const [, label] = /^([^\n.!?。:：]{1,40})(?::\s|：)/.exec(text) ?? [];
+  if (!label || kindOf(label, true)) return false;
+  const words = inCueForm(label);
+  const isCjk = label > '\u3000';
+  return !(
+    holds(words, OWN_LABELS, isCjk) ||
+    holds(words, ENGLISH.lasting) ||
+    Object.values(OTHER_LANGUAGES).some(({ lasting, isJoined }) => holds(words, lasting, isJoined))
+  );
+}
+
+/** A quotation on the same line, and the rest of its sentence. */
+const QUOTATION =
+  /^ *(?:"[^"\n]+"|“[^”\n]+”|«[^»\n]+»|'[^'\n]+')(?:(?<![.!?].).*?(?:[.!?](?=\s|$)|(?=\n|$)))?/;
+
+/** A sentence is judged without what it quotes, but `Never write "…"` means nothing without it. */
+function withQuotation(text: string, statement: Statement): Statement {
+  const { start, end } = statement;
+  if ('.!?。'.includes(text[end - 1] ?? '')) return statement;
+  const [rest = ''] = QUOTATION.exec(text.slice(end)) ?? [];
+  const isTooLong = end + rest.length - start > SENTENCE_CHARS;
+  return isTooLong && statement.kind === 'rule'
+    ? { ...statement, kind: 'suggestion' }
+    : { ...statement, end: isTooLong ? end : end + rest.length };
+}
+
+/** The rules and decisions that the user typed in a prompt. If they saved it, a label is their own. */
+export function statementsIn(prompt: string, { isSaved = false } = {}): Statement[] {
   const text = typedPart(prompt);
   const isSurelyTyped = prompt.length <= SURELY_TYPED_CHARS;
   const stated = (spans: Span[]) =>
@@ -101,5 +146,9 @@ export function statementsIn(prompt: string): Statement[] {
       return kind ? { kind, ...span } : [];
     });
   // Most prompts have no cue at all, and are spared the search for pastes.
-  return stated(sentences(text)).length > 0 ? stated(typedSentences(text)) : [];
+  if (stated(sentences(text)).length === 0) return [];
+  const isDoubtful = !isSaved && opensWithLabel(text);
+  return stated(typedSentences(text)).map((each) =>
+    withQuotation(text, isDoubtful && each.kind === 'rule' ? { ...each, kind: 'suggestion' } : each),
+  );
 }

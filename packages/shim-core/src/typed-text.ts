@@ -9,6 +9,7 @@ const FOREIGN_LINE = new RegExp(
     '^(?:(?:Hi|Hello|Hey|Dear)(?: \\w+){0,2},$|(?:Hi|Hello|Hey|Dear) (?:team|all|everyone|folks)\\b|On .{6,80} wrote:)',
     '^\\S*\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:|^\\S{0,12} ?\\d\\d:\\d\\d:\\d\\d|^(?:\\S+ ){0,2}(?:\\w*error|warn(?:ing)?|info|debug|fatal|hint)(?:[:\\]]|(?<=[A-Z]) )',
     '^\\S+\\.\\w+:\\d+|^In `?\\S+[./]\\S+ (?:around |at )?lines? \\d|^@?\\S+ (?:commented|wrote|said|says)\\b',
+    '^npm ERR!|^(?:\\w+ )?plan$|^\\w+,\\n\\n',
   ].join('|'),
   'im',
 );
@@ -21,6 +22,12 @@ const ANNOUNCES_RULE =
 /** A last line that asks about all that stands above it. */
 const LOOKS_UP =
   /^(?:please |can you |could you )?(?:summari[sz]e|translate|proofread|rewrite|explain|review|reply to|thoughts|what do you (?:think|make)|is (?:this|that)|do you agree)\b|\babove\b/i;
+/** An opening that asks for something to be done with the text after it, even on the same line. */
+const WORKS_ON_TEXT =
+  /^(?:please |(?:can|could) you )?(?:(?:summari[sz]e|translate|proofread) (?:this|these|the following)\b|tl;?dr\b)/i;
+/** An opening line that presents the lines below it. */
+const PRESENTS =
+  /^here(?:['’]s| is| are) |\b(?:this|these|following) (?:\w+ )?(?:posts?|articles?|e?-?mails?|comments?|feedback|thread)\W*$/i;
 const QUOTED =
   /```[\s\S]*?(?:```|$)|^ *>.*|^(?: {4}|\t).*|(?<![@\w)])"[^"]{20,}"|“[^”]{20,}”|«[^»]{20,}»|「[^」]{12,}」|(?<=\s|^)'[^'\n]{20,}'(?!\w)/gm;
 const COLON = /:(?=\s)|：/g;
@@ -36,11 +43,12 @@ function endOfTyped(text: string, all: Span[]): number {
     if (HANDS_OVER.test(before) && !ANNOUNCES_RULE.test(before)) return index;
   }
   const [first, second] = all;
+  if (!first || !second) return foreign;
+  const opening = text.slice(0, first.end);
+  const isOwnLine = text.slice(first.end, second.start).includes('\n');
   const isHandedOver =
-    first &&
-    second &&
-    text.slice(first.end, second.start).includes('\n') &&
-    LOOKS_UP.test(text.slice(0, first.end));
+    WORKS_ON_TEXT.test(opening) ||
+    (isOwnLine && (LOOKS_UP.test(opening) || (PRESENTS.test(opening) && !/\brules?\b/i.test(opening))));
   return isHandedOver ? first.end : foreign;
 }
 

@@ -53,7 +53,7 @@ export const deniesRule = (text: string): boolean =>
 function savedFact({ content, kind, author, importance, project }: Judged): DerivedFact[] {
   if (importance === 'temporary' || (kind === 'correction' && deniesRule(content))) return [];
   const statesRule = () =>
-    project === PERSONAL || statementsIn(content).some((stated) => stated.kind === 'rule');
+    project === PERSONAL || statementsIn(content, { isSaved: true }).some((stated) => stated.kind === 'rule');
   const mayRule = kind !== 'handoff' && (author === 'user' || author === 'unknown');
   const isRule = mayRule && (importance === 'critical' || (author === 'user' && statesRule()));
   const claim = content.length <= CLAIM_CHARS ? claimOf(content) : undefined;
