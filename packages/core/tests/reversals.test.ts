@@ -144,6 +144,15 @@ describe('a correction', () => {
     expect(unmarked()).toEqual([]);
   });
 
+  it('leaves standing what says the same of something else', () => {
+    const memory = open();
+    past(9, 'Always check Stripe before a release.');
+    const [{ id }] = past(2, 'Always check Yarn before a release.');
+    drain(memory);
+    correct(memory, id, 'Check the lock file.', 'cli');
+    expect(briefing().text).toMatch(/## Standing rules[^#]*Always check Stripe/);
+  });
+
   it('can be made twice, and back again', () => {
     const { memory, id } = corrected();
     const second = correct(memory, id, 'The staging port is 7070.', 'cli').id;

@@ -168,17 +168,18 @@ it('follows what the user makes of a rule, and tells the confirmed from the rest
   editRule(memory, project(), edited, 'Check the lock file.', 'cli');
   addRule(memory, project(), 'Ship on Tuesdays.', 'cli');
   const lines = under(page(memory), 'Rules');
-  expect(lines.slice(0, 3).sort()).toEqual([
+  expect(lines.slice(0, 4).sort()).toEqual([
+    '  - Before: You: “Always check Yarn before a release.”',
     '- You: “Always check Kafka before a release.”',
     '- Your note: Check the lock file.',
     '- Your note: Ship on Tuesdays.',
   ]);
-  expect(lines.slice(3)).toEqual([
+  expect(lines.slice(4)).toEqual([
     expect.stringContaining('read from your prompts'),
     '- You: “Always check Stripe before a release.”',
   ]);
   expect(page(memory)).toContain(kept);
-  expect(page(memory, 'Yarn')).not.toContain('Always check');
+  expect(page(memory, 'Yarn')).not.toMatch(/^- .*Always check/m);
 });
 
 it('gives the latest sessions as cards, newest first, without what scripts ran', () => {

@@ -1,6 +1,7 @@
 // A correction replaces the frame that it names, earlier corrections of that frame, and whatever else said the same.
 import { isQuestion, sentences } from '@hive-mind/shim-core/internal';
 import { holders, quoted, rangesOf } from '../search/postings.js';
+import { specificity } from '../search/vocabulary.js';
 import { FRAMES_PER_PROJECT, siblingProjects } from '../store/projects.js';
 import { LIST, type Store } from '../store/store.js';
 import { tellingTerms } from './claims.js';
@@ -23,6 +24,8 @@ const SAID = 'f.no, f.id, f.created_at AS at, f.content';
 
 const sentencesOf = (text: string) => sentences(text).map(({ start, end }) => text.slice(start, end));
 const shared = (some: string[], others: string[]) => some.filter((term) => others.includes(term)).length;
+const namesMore = (some: string[], others: string[]) =>
+  some.some((term) => specificity(term) === 1 && !others.includes(term));
 
 /** The frames before the correction that have a sentence like the one which it corrects. */
 function copiesOf(store: Store, wrong: Said, correction: Correction): string[] {
@@ -42,7 +45,9 @@ function copiesOf(store: Store, wrong: Said, correction: Correction): string[] {
         : keyOf(sentence) === keyOf(wrong.content);
     const hasError =
       gone.length > 0 ? shared(gone, terms) > gone.length / 2 : shared(claim, terms) === claim.length;
-    return isAlike && hasError && shared(added, terms) === 0 && !isQuestion(sentence);
+    // With one name in the place of another, it says the same of something else.
+    const isOfAnother = namesMore(claim, terms) && namesMore(terms, claim);
+    return isAlike && hasError && !isOfAnother && shared(added, terms) === 0 && !isQuestion(sentence);
   };
   const pairs =
     claim.length > 1
