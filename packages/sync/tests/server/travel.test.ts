@@ -3,6 +3,8 @@ import {
   correct,
   Intake,
   identityNotes,
+  judgeRules,
+  listRules,
   maintain,
   nameAndText,
   newcomer,
@@ -124,6 +126,21 @@ test('a correction takes the place and the pin of what it corrects, and a change
   });
   expect(laptop.record(id).pinned).toBe(false);
   expect(laptop.record(other)).toMatchObject({ importance: 'critical', machine: undefined });
+});
+
+test('a rule that is dismissed or accepted is so everywhere', async () => {
+  const [laptop, desktop] = await server.machines('laptop', 'desktop');
+  const id = laptop.say('prompt', 'Never commit to main.', { turnId: 't1' });
+  await settle(laptop, desktop);
+  for (const [here, there, status] of [
+    [desktop, laptop, 'dismissed'],
+    [laptop, desktop, 'active'],
+  ]) {
+    here.with((memory) => judgeRules(memory, resolveProject(here.shop), [id], status, 'cli'));
+    await settle(here, there);
+    const rules = there.with((memory) => listRules(memory.viewsOf(resolveProject(there.shop))));
+    expect(rules).toMatchObject([{ id, status }]);
+  }
 });
 
 test('a field of the identity that is cleared is cleared everywhere', async () => {
