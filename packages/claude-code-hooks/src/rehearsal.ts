@@ -7,13 +7,13 @@ export function rehearsedTranscript({
   cwd,
   prompt,
   reply,
-  commands = REHEARSED_COMMANDS,
+  ran = REHEARSED_COMMANDS,
 }: RehearsedTurn): JsonObject[] {
   const user = (content: unknown) => ({ type: 'user', promptId: turnId, message: { content } });
   const assistant = (block: JsonObject) => ({ type: 'assistant', message: { content: [block] } });
   const records = [
     user(prompt),
-    ...commands.flatMap(({ id, command, code, output }) => [
+    ...ran.flatMap(({ id, command, code, output }) => [
       assistant({ type: 'tool_use', id, name: 'Bash', input: { command } }),
       user([
         {

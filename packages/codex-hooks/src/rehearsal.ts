@@ -7,12 +7,12 @@ export function rehearsedTranscript({
   cwd,
   prompt,
   reply,
-  commands = REHEARSED_COMMANDS,
+  ran = REHEARSED_COMMANDS,
 }: RehearsedTurn): JsonObject[] {
   const payloads = [
     { type: 'task_started', turn_id: turnId },
     { type: 'user_message', message: prompt },
-    ...commands.flatMap(({ id, command, code, output }) => [
+    ...ran.flatMap(({ id, command, code, output }) => [
       {
         type: 'function_call',
         call_id: id,

@@ -55,7 +55,7 @@ export interface RehearsedTurn {
   prompt: string;
   reply: string;
   /** What it ran, for a host's transcript. */
-  commands?: { id: string; command: string; code: number; output: string }[];
+  ran?: { id: string; command: string; code: number; output: string }[];
 }
 
 /** One of our entries in a config file. */

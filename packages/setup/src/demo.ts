@@ -47,8 +47,8 @@ export function runDemo() {
 
     const play = readSite(host, env).player({ env, cwd: shop });
     for (const { prompt, reply, commit } of EARLIER) {
-      const commands = commit ? [committing(commit)] : [];
-      await play({ ...firstTurn(shop, prompt, reply), commands }, 'prompt', 'reply');
+      const ran = commit ? [committing(commit)] : [];
+      await play({ ...firstTurn(shop, prompt, reply), ran }, 'prompt', 'reply');
     }
     const next = firstTurn(shop, SCENE.unrelated);
     const briefing = await play(next, 'start');
