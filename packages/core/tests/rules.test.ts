@@ -57,6 +57,7 @@ describe('a rule', () => {
     'Implement this\n\n# Plan\n\nNever cache the totals.',
     'we may want to revisit it in future',
     'in future, we can cache the totals too',
+    'Going forward the tests will be slower',
     'add a smoke test so we catch this going forward',
     'this bug causes the counter to always show zero',
     'Should we always use pnpm?',
@@ -152,6 +153,11 @@ describe('a request', () => {
 
     expect(section('Often asked for')).toContain('user (asked for in 3 sessions): update the changelog\n');
     expect(standing()).toBe('');
+  });
+
+  it('is one habit whatever is added to the same page', () => {
+    ask('add this lesson to NOTES.md', 'put the port in NOTES.md', 'update NOTES.md');
+    expect(section('Often asked for')).toContain('asked for in 3 sessions');
   });
 
   it.each(['commit', 'fix the tests', 'yes, go ahead', '内容を確認して修正してください'])(

@@ -53,6 +53,19 @@ it('quotes two turns, and a third only if it is as good', () => {
   ]);
 });
 
+it('gives the last word on a topic to a question about what still holds', () => {
+  for (const [day, part] of ['colours', 'fonts', 'avatars', 'scrolling'].entries())
+    past(day + 9, `Quill editor ${part}`, `The Quill editor has new ${part}.`);
+  past(
+    1,
+    'this is too heavy',
+    'A plain textarea stands where the Quill editor was, and the bundle is half its old size.',
+  );
+  drain(open());
+  expect(recalled('do we use the Quill editor?')).not.toContain('textarea');
+  expect(recalled('do we still use the Quill editor?')).toContain('textarea');
+});
+
 it('lets no crowd of scripted runs bury a typed decision', () => {
   past(90, 'We decided that the nightly dependency audit skips dev packages.', 'Noted.');
   for (let run = 1; run <= 60; run++)

@@ -27,7 +27,7 @@ export const ENGLISH = {
   doubts: `may|might|maybe|perhaps|probably|could|would|for now|this time|for this one|today|i think|i guess|i wonder|not sure
     |so we|so that|^ what|^ why|^ how|^ should|^ do we|^ do you|^ is|^ are|^ does|^ did|^ whether|^ if we`,
   /** With these, a `lasting` phrase opens a prospect, and gives no order. */
-  prospects: 'we can|we may|we might|we could|i may|i might|it will|this will|that will',
+  prospects: 'we can|we may|we might|we could|i may|i might|it will|this will|that will|will be',
   /** With these, "whenever you" and its like report what happens. */
   occasions: 'whenever you|time you',
   reports: 'you click|it the|, the|, it|, there|i get|i see',

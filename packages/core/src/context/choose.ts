@@ -2,7 +2,7 @@ import type { Audience } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { beyondTheCrowd, merged } from '../search/crowding.js';
 import { periodNamedIn } from '../search/dates.js';
-import { barFor, type Footing, isOnTopic, type Stance, stanceOf } from '../search/gate.js';
+import { asksWhatHolds, barFor, type Footing, isOnTopic, type Stance, stanceOf } from '../search/gate.js';
 import { isSameTurn, lastOf } from '../search/indexed-frames.js';
 import { isNearDuplicate } from '../search/likeness.js';
 import { type Condition, type Range, rangesOf } from '../search/postings.js';
@@ -48,6 +48,16 @@ function distinctTurns(matches: Match[]): Match[] {
   return kept;
 }
 
+/** Words cannot tell that a decision was changed, so a question about what holds also gets the last word on its topic. */
+function withLastWord(chosen: Match[], matches: Match[]): Match[] {
+  const floor = (matches[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
+  const latest = matches
+    .filter(({ score }) => score >= floor)
+    .reduce((last, match) => (match.frame.at > last.frame.at ? match : last));
+  const isTold = chosen.some((match) => isSameTurn(match, latest) || isNearDuplicate(match, latest));
+  return isTold ? chosen : [...chosen.slice(0, MAX_TURNS), latest];
+}
+
 export function choose(memory: Memory, audience: Audience, prompt: string): Verdict {
   const text = readablePart(prompt);
   const views = viewsFor(memory, audience, { linked: true });
@@ -84,5 +94,6 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
   const [best] = matches;
 
   if (!best || best.score < bar) return { ...silence, best };
-  return { ...silence, best, chosen: distinctTurns(matches) };
+  const chosen = distinctTurns(matches);
+  return { ...silence, best, chosen: asksWhatHolds(text) ? withLastWord(chosen, matches) : chosen };
 }

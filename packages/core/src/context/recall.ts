@@ -1,4 +1,4 @@
-import type { Audience, Injection } from '@hive-mind/shim-core/internal';
+import type { Audience, Injection, Kind } from '@hive-mind/shim-core/internal';
 import { standInsOf } from '../facts/stand-ins.js';
 import type { Memory, View } from '../memory.js';
 import type { Turn } from '../search/indexed-frames.js';
@@ -15,12 +15,16 @@ const MAX_PASSAGE_CHARS = 400;
 /** A question is quoted only so that its answer makes sense, and a replaced frame only to say what changed. */
 const ASIDE_SHARE = 0.35;
 
+const STAND_ALONE: Kind[] = ['failure', 'commit'];
+
 /** The frame that matched, with the prompt that it answers or the reply that answers it. */
 function quoteTurn({ store, frames, frame }: Turn, terms: QueryTerm[]): Quote[] {
   const other = frames.find(
     ({ id, kind, turn }) => (frame.kind === 'reply' ? id === turn : kind === 'reply') && id !== frame.id,
   );
-  const pair = frames.filter((each) => each === frame || (each === other && frame.kind !== 'failure'));
+  const pair = frames.filter(
+    (each) => each === frame || (each === other && !STAND_ALONE.includes(frame.kind)),
+  );
   const records = recordsNumbered(
     store,
     pair.map(({ no }) => no),

@@ -16,7 +16,7 @@ const VERBS =
 /** One habit is worded with any verb of a group. */
 const ALIKE = [words('add update create open write'), words('run follow use')];
 const VAGUE =
-  words(`new change code file thing issue problem necessary relevant proper required well also full quick small first
+  words(`new change code file thing problem necessary relevant proper required well also full quick small first
   second one two option way need want make sure fix feature support command tool project current existing different
   something anything please right better good start button page section line text case`);
 const CLAUSE_BREAK = /[,;:]|\.\.+| (?:and|then|also|but|so|please|let's|lets|you|to|or) /;
@@ -46,6 +46,16 @@ function keysOf(sentence: string): string[] {
   });
 }
 
+/** "Add this to AGENTS.md" is one habit, whatever is added. */
+function keysOfTarget(sentence: string): string[] {
+  const file = /^(?:\w+,? ){0,3}(?:add|write|put) .{0,60}?\b(?:to|in) @?(?:\S*\/)?([\w-]+)\.md\b/i.exec(
+    sentence,
+  )?.[1];
+  return tokenize(file ?? '')
+    .slice(0, 1)
+    .map((term) => `add ${term}`);
+}
+
 export function requestsIn(text: string, typed: Span[]): Request[] {
   return typed.flatMap((span) => {
     const sentence = text.slice(span.start, span.end);
@@ -55,7 +65,7 @@ export function requestsIn(text: string, typed: Span[]): Request[] {
       /\b(?:don['’]t|not|no need|why)\b/i.test(sentence)
     )
       return [];
-    const keys = keysOf(sentence);
+    const keys = [...keysOf(sentence), ...keysOfTarget(sentence)];
     const terms =
       keys.length === 0 &&
       sentence.length <= WHOLE_SENTENCE.chars &&

@@ -59,6 +59,11 @@ export function stanceOf(prompt: string): Stance {
   return holdsAny(OF_ANY_PROJECT) ? 'asks for something new' : 'names a task or a fault';
 }
 
+/** As in "do we still use Redis?". */
+export const asksWhatHolds = (prompt: string): boolean =>
+  prompt.includes('?') &&
+  [' still ', ' anymore', ' any more', ' end up ', ' currently'].some((cue) => prompt.includes(cue));
+
 /** Where a prompt stands in its session. */
 export interface Footing {
   isFirst: boolean;
