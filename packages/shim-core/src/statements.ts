@@ -100,9 +100,30 @@ export function givesForeignOrder(sentence: string): boolean {
 
 export const isQuestion = (sentence: string): boolean => /[?？]\W*$/.test(sentence.slice(-4));
 
+let keyWords: Set<string> | undefined;
+
+/** Few sentences hold the longest word of any cue, and the others are spared a search for every phrase. */
+function mayHoldCue(sentence: string): boolean {
+  if (Buffer.byteLength(sentence) > sentence.length) return true;
+  keyWords ??= new Set(
+    Object.values(OTHER_LANGUAGES)
+      .flatMap(({ lasting, always, decided, isJoined }) => (isJoined ? [] : [lasting, always, decided]))
+      .concat(ENGLISH.lasting, ENGLISH.leaning, ENGLISH.decided, 'always|never|instead')
+      .flatMap((list) => list.split('|'))
+      .map((phrase) =>
+        phrase
+          .trim()
+          .split(' ')
+          .reduce((longest, word) => (word.length < longest.length ? longest : word)),
+      ),
+  );
+  return sentence.split(' ').some((word) => keyWords?.has(word));
+}
+
 function kindOf(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
   if (sentence.length > SENTENCE_CHARS || isQuestion(sentence)) return undefined;
   const words = inCueForm(sentence);
+  if (!mayHoldCue(words)) return undefined;
   return englishKind(words, isSurelyTyped) ?? otherKind(words);
 }
 

@@ -109,7 +109,7 @@ export function briefingGroups(
     .filter(({ record }, at) => at < FIRST_FEW || record.kind !== 'answer')
     .map((fact) => [quoteFact(HEADINGS.decisions, fact)]);
   const habits = facts
-    .habits()
+    .habits(3 * FIRST_FEW)
     .filter((habit) => habit.status === 'suggested' && !isTold(habit.text))
     .map((habit) => [
       { ...quoteFact(HEADINGS.habits, habit), remark: `asked for in ${habit.sessions} sessions` },

@@ -11,7 +11,7 @@ import { type Match, namesFile, rank } from '../search/ranking.js';
 import { ownWork, viewsFor } from './audience.js';
 
 const POSTINGS_PER_TERM = 300;
-const SHORTLIST = 16;
+const SHORTLIST = 14;
 /** A frame's own words are about this share of its score, at the least. */
 const LEAST_SHARE_OF_BAR = 0.2;
 const MAX_TURNS = 2;

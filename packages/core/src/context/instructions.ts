@@ -7,10 +7,8 @@ import { tokenize } from '../search/tokenizer.js';
 
 const MAX_BYTES = 200_000;
 const NEGATION = /\b(?:never|not|no|avoid|stop)\b|n['’]t\b/i;
-/** They make a sentence a rule, and say nothing of what it is. */
-const FRAMING = new Set(
-  tokenize('always never from now on going forward remember please must make sure rule ever'),
-);
+/** These stems make a sentence a rule, and say nothing of what it is. */
+const FRAMING = new Set('alway never go forward rememb pleas must make sure rule ever'.split(' '));
 
 function read(path: string): string | undefined {
   try {

@@ -6,6 +6,7 @@ import { byTime, recordsByNumber, selectRecords } from '../store/frames.js';
 import { READABLE, RECALLABLE } from '../store/readable.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
 import type { FactKind } from './derive.js';
+import { repeatedRequests } from './habits.js';
 import { type StandIn, standInsOf } from './stand-ins.js';
 
 export type FactStatus = 'active' | 'suggested' | 'dismissed' | 'replaced';
@@ -19,20 +20,23 @@ export interface Saying extends Span {
   record: MemoryRecord;
 }
 
+/** Where a fact was said. */
+export interface Source extends Span {
+  id: string;
+  record: Pick<MemoryRecord, 'id'>;
+}
+
 export interface Fact extends Saying {
   text: string;
   status: FactStatus;
   /** Every saying, newest first. */
-  sayings: Saying[];
+  sayings: Source[];
   sessions: number;
   /** The user has made it a rule. */
   isAccepted: boolean;
   standIn?: StandIn;
 }
 
-/** A request counts once it has been typed in this many sessions. */
-const HABIT_SESSIONS = 3;
-const LATEST_REQUESTS = 1500;
 const MAX_HABITS = 12;
 
 const SAYINGS = 'SELECT x.frame, x.nth, x.kind, x.key, x.start, x.end FROM facts x';
@@ -42,6 +46,8 @@ const CANDIDATES = `${SAYINGS} JOIN frames f ON f.no = x.frame
 /** It stands for an accepted saying that is gone. */
 const PLAINEST_TYPED = `f.author = 'user' AND ${RECALLABLE} ORDER BY x.end - x.start LIMIT 1`;
 
+const sayingId = (frame: string, nth: number) => (nth > 0 ? `${frame}-${nth + 1}` : frame);
+
 function sayingsIn(store: Store, query: string, ...params: SqlValue[]): Saying[] {
   const rows = store.all<Omit<Saying, 'id' | 'record'> & { frame: number; nth: number }>(query, ...params);
   const records = recordsByNumber(
@@ -50,9 +56,7 @@ function sayingsIn(store: Store, query: string, ...params: SqlValue[]): Saying[]
   );
   return rows.flatMap(({ frame, nth, ...saying }) => {
     const record = records.get(frame);
-    return record && !record.undone
-      ? { ...saying, id: nth > 0 ? `${record.id}-${nth + 1}` : record.id, record }
-      : [];
+    return record && !record.undone ? { ...saying, id: sayingId(record.id, nth), record } : [];
   });
 }
 
@@ -65,10 +69,6 @@ function verdictsIn(views: View[]): Map<string, MemoryRecord> {
   );
 }
 
-/** A request is worded in many ways, and the shortest says least besides. */
-const plainest = (sayings: Saying[]) =>
-  sayings.reduce((best, each) => (each.end - each.start < best.end - best.start ? each : best));
-
 /** Reads the facts of some projects, for one briefing, page or command. */
 export class Facts {
   private readonly verdicts: Map<string, MemoryRecord>;
@@ -79,11 +79,13 @@ export class Facts {
 
   /** Each project's newest `limit` of each kind, newest first. */
   latest(kinds: FactKind[], limit: number, scripted = 0): Fact[] {
-    return this.gathered(
-      this.views.flatMap(({ store, projects }) =>
-        projects.flatMap((project) =>
-          kinds.flatMap((kind) => sayingsIn(store, CANDIDATES, project, kind, scripted, limit)),
-        ),
+    return this.gathered(this.latestSayings(kinds, limit, scripted));
+  }
+
+  private latestSayings(kinds: FactKind[], limit: number, scripted = 0): Saying[] {
+    return this.views.flatMap(({ store, projects }) =>
+      projects.flatMap((project) =>
+        kinds.flatMap((kind) => sayingsIn(store, CANDIDATES, project, kind, scripted, limit)),
       ),
     );
   }
@@ -101,32 +103,27 @@ export class Facts {
       const judged = find('f.id = ?', fact, parent);
       return judged.length > 0 ? judged : find(PLAINEST_TYPED, fact);
     });
-    return this.gathered([...this.latest(['rule'], limit).flatMap((fact) => fact.sayings), ...sayings]);
+    return this.gathered([...this.latestSayings(['rule'], limit), ...sayings]);
   }
 
   /** What is asked for in session after session, most often first. */
-  habits(): Fact[] {
-    const latest = `SELECT key, session FROM facts WHERE frame >> 32 IN ${LIST} AND kind = 'request' AND scripted = 0 ORDER BY at DESC LIMIT ${LATEST_REQUESTS}`;
-    const repeated = `SELECT key FROM (${latest}) GROUP BY key HAVING count(DISTINCT session) >= ${HABIT_SESSIONS} ORDER BY count(DISTINCT session) DESC LIMIT ${MAX_HABITS}`;
-    // One saying from each session is enough to count them.
-    const query = `SELECT frame, nth, kind, key, start, end, min(end - start) FROM facts
-      WHERE frame >> 32 IN ${LIST} AND kind = 'request' AND scripted = 0 AND key IN (${repeated}) GROUP BY key, session ORDER BY at DESC LIMIT 150`;
-    const sayings = this.views.flatMap(({ store, projects }) =>
-      sayingsIn(store, query, JSON.stringify(projects), JSON.stringify(projects)),
+  habits(most = MAX_HABITS): Fact[] {
+    const habits = repeatedRequests(this.views, most);
+    const shown = this.gathered(
+      habits.flatMap(({ plainest: { store, frame, nth } }) =>
+        sayingsIn(store, `${SAYINGS} WHERE x.frame = ? AND x.nth = ?`, frame, nth),
+      ),
     );
-    const habits = this.gathered(sayings)
-      .filter(({ sessions }) => sessions >= HABIT_SESSIONS)
-      .sort((a, b) => b.sessions - a.sessions);
-    // One sentence has several keys, and habits that are mostly the same sentences are one.
-    const isWithin = (habit: Fact, other: Fact) =>
-      habit.sayings.filter((one) =>
-        other.sayings.some(({ record, start }) => record.id === one.record.id && start === one.start),
-      ).length >
-      habit.sayings.length / 2;
-    return habits.filter(
-      (habit, at) =>
-        !habits.slice(0, at).some((other) => other.text === habit.text || isWithin(habit, other)),
-    );
+    return habits.flatMap(({ plainest, sayings }) => {
+      const fact = shown.find(({ key }) => key === plainest.key);
+      const sources = sayings.map(({ id, nth, start, end }) => ({
+        id: sayingId(id, nth),
+        start,
+        end,
+        record: { id },
+      }));
+      return fact ? { ...fact, sayings: sources, sessions: sayings.length } : [];
+    });
   }
 
   private gathered(all: Saying[]): Fact[] {
@@ -139,21 +136,20 @@ export class Facts {
     }
     return [...byKey.values()].map((sayings) => {
       const [newest] = sayings as [Saying];
-      const shown = newest.kind === 'request' ? plainest(sayings) : newest;
       const verdict = this.verdicts.get(newest.key);
-      const later = standIns.get(replaceable.get(shown) as MemoryRecord & { key: string });
+      const later = standIns.get(replaceable.get(newest) as MemoryRecord & { key: string });
       // To accept a rule again overrules what was taken to replace it.
       const isAccepted =
         verdict?.labels?.status === 'active' && !(later && byTime(later.record, verdict) > 0);
       const standIn = isAccepted ? undefined : later;
-      const isSure = isAccepted || !['suggestion', 'request'].includes(shown.kind);
+      const isSure = isAccepted || !['suggestion', 'request'].includes(newest.kind);
       const given =
         verdict?.labels?.status === 'active'
           ? undefined
           : (verdict?.labels?.status as FactStatus | undefined);
       return {
-        ...shown,
-        text: shown.record.content.slice(shown.start, shown.end),
+        ...newest,
+        text: newest.record.content.slice(newest.start, newest.end),
         status: given ?? (standIn ? 'replaced' : isSure ? 'active' : 'suggested'),
         sayings,
         sessions: new Set(sayings.flatMap(({ record }) => record.session_id || [])).size,

@@ -8,17 +8,17 @@ export interface Request extends Span {
   key: string;
 }
 
-const words = (list: string) => new Set(tokenize(list));
+const stems = (list: string) => new Set(list.replaceAll('\n', ' ').split(' '));
 /** Orders that can be a habit. "Fix", "check" and "commit" are what anyone tells an agent. */
 const VERBS =
-  words(`add update create open run write bump publish release document follow use keep ensure squash rebase format
-  lint deploy tag sign regenerate rebuild restart ask reply answer`);
+  stems(`add updat creat open run write bump publish releas document follow use keep ensur squash rebas format
+  lint deploy tag sign regener rebuild restart ask repli answer`);
 /** One habit is worded with any verb of a group. */
-const ALIKE = [words('add update create open write'), words('run follow use')];
+const ALIKE = [stems('add updat creat open write'), stems('run follow use')];
 const VAGUE =
-  words(`new change code file thing problem necessary relevant proper required well also full quick small first
-  second one two option way need want make sure fix feature support command tool project current existing different
-  something anything please right better good start button page section line text case`);
+  stems(`new chang code file thing problem necessari relev proper requir well full quick small first
+  second one two option way need want make sure fix featur support command tool project current exist differ
+  someth anyth pleas right better good start button page section line text case`);
 const CLAUSE_BREAK = /[,;:]|\.\.+| (?:and|then|also|but|so|please|let's|lets|you|to|or) /;
 const SENTENCE_CHARS = 200;
 const OBJECT_WORDS = 3;
@@ -32,7 +32,7 @@ function keysOf(sentence: string): string[] {
       .replace(/^(?:(?:and|then|also|please|now|ok|yes) )+/, '')
       .split(' ');
     const [verb = ''] = tokenize(first);
-    if (!VERBS.has(verb) || /(?:ed|ing|[^s]s)$/.test(first)) return [];
+    if (!verb || !VERBS.has(verb) || /(?:ed|ing|[^s]s)$/.test(first)) return [];
     // Of a path, the file's name without its extension.
     const object = rest
       .join(' ')
@@ -48,6 +48,7 @@ function keysOf(sentence: string): string[] {
 
 /** "Add this to AGENTS.md" is one habit, whatever is added. */
 function keysOfTarget(sentence: string): string[] {
+  if (!sentence.includes('.md')) return [];
   const file = /^(?:\w+,? ){0,3}(?:add|write|put) .{0,60}?\b(?:to|in) @?(?:\S*\/)?([\w-]+)\.md\b/i.exec(
     sentence,
   )?.[1];

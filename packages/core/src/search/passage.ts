@@ -6,7 +6,7 @@ import {
   sentences,
 } from '@hive-mind/shim-core/internal';
 import { BASE } from './markers.js';
-import { basesOf, tokenize } from './tokenizer.js';
+import { termsAndBases, tokenize } from './tokenizer.js';
 
 const SHOWN_CHARS = 240;
 /** A sentence further into a passage counts for less, so the passage opens with what answers. */
@@ -69,6 +69,6 @@ export function passageFinder(text: string, terms: Wanted[]): (chars: number) =>
 
 /** The part of a hit that shows a person why it was found. */
 export function matchingPassage({ content }: MemoryRecord, query: string, chars = SHOWN_CHARS): string {
-  const terms = [...tokenize(query), ...basesOf(query)].map((text) => ({ text, weight: 1 }));
+  const terms = termsAndBases(query).map((text) => ({ text, weight: 1 }));
   return quotePassage(content, passageFrom(content, passageFinder(content, terms)(chars), chars));
 }

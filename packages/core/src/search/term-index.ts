@@ -2,7 +2,7 @@ import type { Kind, TurnActivity } from '@hive-mind/shim-core/internal';
 import { parseList } from '../store/frames.js';
 import type { Store } from '../store/store.js';
 import { ASKS } from './markers.js';
-import { basesOf, TOKENIZER_VERSION, tokenize } from './tokenizer.js';
+import { TOKENIZER_VERSION, termsAndBases, tokenize } from './tokenizer.js';
 
 export function indexFrame(
   store: Store,
@@ -11,8 +11,8 @@ export function indexFrame(
   { files = [], commands = [] }: TurnActivity,
 ): void {
   const marks = kind !== 'passage' && content.includes('?') ? [ASKS] : [];
-  const terms = tokenize([content, ...files, ...commands].join('\n'))
-    .concat(basesOf(content), marks)
+  const terms = termsAndBases(content)
+    .concat(tokenize([...files, ...commands].join('\n')), marks)
     .join(' ');
   store.run('INSERT INTO frame_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', no, terms);
 }

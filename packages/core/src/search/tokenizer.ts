@@ -67,25 +67,34 @@ function termsOf(word: string): string[] {
   return terms;
 }
 
-export function tokenize(text: string): string[] {
+function termsIn(words: string[]): string[] {
   const terms: string[] = [];
-  for (const word of wordsOf(text)) for (const term of termsOf(word)) terms.push(term);
+  for (const word of words) for (const term of termsOf(word)) terms.push(term);
   return terms;
 }
 
+export const tokenize = (text: string): string[] => termsIn(wordsOf(text));
+
+/** An identifier has no base. */
+const baseIn = (word: string, isForeign: boolean) =>
+  (isForeign || word > '~') && termsOf(word).length === 1 ? baseOf(word, isForeign) : undefined;
+
 /** What a query looks for, word by word. */
 export function analyseWords(text: string): { word: string; terms: string[]; base?: string }[] {
-  const isForeign = mayBeForeign(text);
-  return wordsOf(text).map((word) => {
-    const terms = termsOf(word);
-    return { word, terms, base: terms.length === 1 ? baseOf(word, isForeign) : undefined };
-  });
+  const words = wordsOf(text);
+  const isForeign = mayBeForeign(words);
+  return words.map((word) => ({ word, terms: termsOf(word), base: baseIn(word, isForeign) }));
 }
 
-/** The bases that the index holds for a text, beside its terms. */
-export function basesOf(text: string): string[] {
-  if (!mayBeForeign(text) && !/[а-я]/.test(text)) return [];
-  return analyseWords(text).flatMap(({ base }) => base ?? []);
+/** What the index holds for a text: its terms, and then the bases of its words. */
+export function termsAndBases(text: string): string[] {
+  const words = wordsOf(text);
+  const [terms, isForeign] = [termsIn(words), mayBeForeign(words)];
+  for (const word of words) {
+    const base = baseIn(word, isForeign);
+    if (base) terms.push(base);
+  }
+  return terms;
 }
 
 /** The index holds pairs of such characters, so it cannot find one alone. */

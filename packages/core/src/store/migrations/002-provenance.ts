@@ -55,6 +55,9 @@ DROP INDEX frames_by_parent;
 DROP INDEX frames_standing;
 ALTER TABLE frames DROP COLUMN standing;
 ALTER TABLE frames DROP COLUMN live;
+-- A frame's neighbours are chosen by their kinds, without their rows being read.
+DROP INDEX frames_by_session;
+CREATE INDEX frames_by_session ON frames (session, created_at, no, kind);
 -- The frame that opens a turn is found by its id.
 CREATE INDEX frames_by_turn ON frames (turn) WHERE turn <> id;
 CREATE INDEX frames_correcting ON frames (parent) WHERE kind = 'correction';
