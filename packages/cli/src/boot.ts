@@ -7,7 +7,8 @@ const [host, name] = process.argv.slice(-2);
 const filename = `${__dirname}/hooks/${host}/${name}.cjs`;
 const cachePath = `${filename}.${process.version}.cache`;
 
-const source = `(function (require, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+// The build leaves a hook all ASCII, so it needs no decoding.
+const source = `(function (require, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
 const script = new Script(source, {
   filename,
   cachedData: existsSync(cachePath) ? readFileSync(cachePath) : undefined,
