@@ -35,12 +35,15 @@ function project(
   };
 }
 
+const INSTALLS = 'packages/{setup,*-hooks}/tests/**/*.test.ts';
+
 /** All but the first two take minutes or need another program, so each has a command of its own. */
 export default [
   project('packages', '{packages/*/,}tests/**/*.test.ts', 60_000, {
     exclude: [
       'tests/{conformance,hosts,packaging}/**',
       '**/node_modules/**',
+      INSTALLS,
       'packages/web/tests/browser/**',
       'packages/sync/tests/server/**',
     ],
@@ -50,6 +53,7 @@ export default [
     exclude: ['**/plugin-install.test.ts'],
     provide: { onlyHost: 'claude-code' },
   }),
+  project('installs', INSTALLS, 60_000, { exclude: ['**/node_modules/**'] }),
   project('conformance', 'tests/conformance/*.test.ts', 60_000),
   project('web', 'packages/web/tests/browser/*.test.ts', 120_000),
   project('sync', 'packages/sync/tests/server/*.test.ts', 300_000),

@@ -39,7 +39,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
         node: ["20"]
-        suite: [test, "test:conformance"]
+        suite: [test, "test:installs", "test:conformance"]
         include:
           - { os: ubuntu-latest, node: "24", suite: test }
     runs-on: ${{ matrix.os }}

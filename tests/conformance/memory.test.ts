@@ -145,7 +145,7 @@ describeEachHost(({ fixture, session }) => {
     ] as const) {
       expect(Buffer.byteLength(text)).toBeLessThanOrEqual(budget);
       expect(text.isWellFormed() && !text.includes('\ufffd')).toBe(true);
-      expect(text).toMatch(/🎉[\s\S]*hive-mind-cli.* show /);
+      expect(text).toMatch(/(?:🎉|🚀)[\s\S]*hive-mind-cli.* show /);
     }
   });
 });

@@ -17,7 +17,7 @@ describe('a later prompt', () => {
   function inSession(prompt) {
     past(9, 'why do deliveries pile up', 'The webhook retry uses a fixed backoff. I added jitter.');
     drain(open());
-    const audience = { ...newcomer(resolveProject(shop())), host: 'codex', sessionId: 'day0', prompts: 1 };
+    const audience = { ...newcomer(resolveProject(shop())), host: 'codex', sessionId: 'day0' };
     return serve(folderAt(box.dataDir), { op: 'recall', audience, maxBytes: 2500, prompt })?.text;
   }
 
@@ -33,11 +33,13 @@ describe('a later prompt', () => {
   });
 
   it('gets nothing for a word that leans on the turn before, though a first prompt would', () => {
+    past(0, 'tidy the footer', 'The footer has two columns now.');
     expect(inSession('jitter too')).toBeUndefined();
     expect(recalled('jitter too')).toContain('I added jitter');
   });
 
   it('gets an answer to a short question about the past', () => {
+    past(0, 'tidy the footer', 'The footer has two columns now.');
     expect(inSession('why did we add jitter?')).toContain('I added jitter');
   });
 });

@@ -15,8 +15,6 @@ export interface Audience {
   seen: string[];
   /** The session's own turns from this time on are in its context too. */
   ownTurnsSince: number;
-  /** How many prompts it had before this one. */
-  prompts?: number;
   /** Where the host looks for the project's instructions. */
   instructionFiles?: HostTraits['instructionFiles'];
 }

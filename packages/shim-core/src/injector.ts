@@ -22,7 +22,7 @@ export interface Session extends EventContext {
 
 function audienceOf(
   { source, sessionId, project, cwd, traits: { instructionFiles } }: Session,
-  { seen, compactedAt, prompts }: SessionState,
+  { seen, compactedAt }: SessionState,
 ): Audience {
   return {
     host: source,
@@ -31,7 +31,6 @@ function audienceOf(
     folder: cwd,
     seen,
     ownTurnsSince: compactedAt,
-    prompts,
     instructionFiles,
   };
 }
@@ -76,9 +75,8 @@ export async function recallForPrompt(session: Session, prompt: SealedFrame): Pr
     { moment: 'prompt', listens: true, isOpening: briefingBytes > 0 },
   );
   const { injection } = reply;
-  const told = (injection || owesBriefing) &&
-    !traits.dropsInjections && { seen: idsOf(injection), briefed: true };
-  journal.record({ ...told, prompts: (state.prompts ?? 0) + 1 });
+  if ((injection || owesBriefing) && !traits.dropsInjections)
+    journal.record({ seen: idsOf(injection), briefed: true });
   if (injection) recordInjection(session, injection, prompt.id);
   return reply;
 }

@@ -35,8 +35,6 @@ export interface SessionState {
   /** Hashes of the details that have been taken from its transcript. */
   taken: string[];
   isFork?: boolean;
-  /** How many prompts it has had. */
-  prompts?: number;
   /** Something in it was private. The hashes of those words may be pruned before this journal is. */
   hadPrivateText?: boolean;
 }

@@ -69,7 +69,7 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
   const own = new Map(views.map(({ store }) => [store, ownWork(store, audience)]));
   const said = ({ store }: Range) => own.get(store)?.said ?? [];
   const footing = {
-    isFirst: !audience.prompts && ranges.every((range) => said(range).length === 0),
+    isFirst: ranges.every((range) => said(range).length === 0),
     alreadySaid: mostHeldBy(query, said),
   };
   const bar = barFor(query, stance, footing, memory.settings.eagerness);

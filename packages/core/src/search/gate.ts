@@ -66,6 +66,7 @@ export const asksWhatHolds = (prompt: string): boolean =>
 
 /** Where a prompt stands in its session. */
 export interface Footing {
+  /** The model has no finished turn of this session in its context. */
   isFirst: boolean;
   /** The most of the prompt's weight that any one message of the session holds. */
   alreadySaid: number;
