@@ -10,6 +10,8 @@ export interface Cues {
   always: string;
   /** What makes a sentence an order. With either of the above, that is a rule. */
   orders: string;
+  /** "No" and "only". Straight after a `lasting` phrase, they give an order with no verb. */
+  limits?: string;
   /** What is only supposed, or complained of. */
   doubts: string;
   decided: string;
@@ -38,6 +40,8 @@ export const ENGLISH = {
   /** What comes after them when it is not. */
   notOrders: `mind|got|get|had|has|have|saw|seen|said|did|knew|been|forget|thought|heard|as|the|a|an|same|again|ever ,|,|in|on|at
     |with|true|false|null|0|empty|end|seem|see|ran|made|took|went|had|wrote|found|happen|fail|work|know|want|need|hit`,
+  /** "Always show the toolbar" may ask for a feature, and "always show me the diff" does not. */
+  featureVerbs: 'show|display|render|hide|redirect|expand|collapse|scroll',
   /** These may be meant for good, or only for the task at hand. */
   leaning: `i prefer|we prefer|i told you|stop using|stop doing|stop adding|don't use|do not use|should always|should never
     |must always|must never|i always|i never want|next time|i don't want you to`,
@@ -54,6 +58,7 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
     always: 'immer|nie|niemals|stets',
     orders:
       'bitte|verwende|verwenden|benutze|benutzen|nutze|nutzen|nimm|schreib|schreibe|schreiben|antworte|führe|ausführen|committe|pushe|pushen|statt',
+    limits: 'kein|keine|keinen|nur|nicht mehr',
     doubts: 'vielleicht|könnte|könnten|eventuell|warum|immer noch|immer wieder',
     decided: 'wir haben uns für|haben entschieden|haben beschlossen',
   },
@@ -62,6 +67,7 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
     always: 'siempre|nunca|jamás',
     orders:
       'por favor|usa|uses|usar|utiliza|utilices|utilizar|escribe|escribas|haz|hagas|ejecuta|ejecutes|responde',
+    limits: 'nada de|no más|solo|sólo|sin',
     doubts: 'quizá|quizás|tal vez|podría|podríamos|por qué|falla',
     decided: 'decidimos|hemos decidido',
   },
@@ -70,6 +76,7 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
     always: 'toujours|jamais',
     orders:
       "s'il te plaît|utilise|utilisez|utiliser|n'utilise|n'utilisez|écris|écrivez|fais|faites|réponds|lance|il faut|ne pousse|ne fais",
+    limits: 'pas de|uniquement|seulement|aucun|aucune',
     doubts: 'peut-être|pourrait|pourrions|pourquoi|il utilise|elle utilise|toujours pas',
     decided: 'avons décidé|on a décidé|avons choisi',
   },
@@ -77,6 +84,7 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
     lasting: 'a partir de agora|de agora em diante|daqui para frente|daqui pra frente|daqui em diante',
     always: 'sempre|nunca|jamais',
     orders: 'por favor|use|usa|usar|utilize|escreva|faça|execute|rode|responda',
+    limits: 'nada de|sem|só|apenas|somente',
     doubts: 'talvez|poderia|poderíamos|por que|falha',
     decided: 'decidimos|escolhemos',
   },
@@ -85,6 +93,7 @@ export const OTHER_LANGUAGES: Record<string, Cues> = {
     always: 'всегда|никогда',
     orders:
       'пожалуйста|используй|используйте|использовать|используем|пиши|пишите|делай|делайте|запускай|отвечай|коммить|пушь',
+    limits: 'никаких|без|только',
     doubts: 'возможно|может быть|наверное|почему',
     decided: 'мы решили|мы выбрали',
   },

@@ -157,6 +157,6 @@ export { givesForeignOrder, isQuestion, statementsIn, typedPart } from './statem
 export { answerHook, runStdinHook, type StdinHook } from './stdin-hook.js';
 export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, sleepSync, writeStdout } from './stdio.js';
 export { ownStoreFolder, ownStorePath, storePathFor } from './store-path.js';
-export { characterBoundary, clip, oneLine, type Span, sentences, withoutSpace } from './text.js';
+export { characterBoundary, clip, localDay, oneLine, type Span, sentences, withoutSpace } from './text.js';
 export { type SealedDetails, sealDetails, wordsOfUser } from './turn-details.js';
 export { typedSentences } from './typed-text.js';

@@ -1,8 +1,7 @@
 // A model repeats what it is told. So the words that were inside <private> tags are masked for the rest of the session.
 import { shortHash } from './hash.js';
-import { scrub, splitPrivate } from './redaction.js';
+import { PRIVATE_MARK, scrub, splitPrivate } from './redaction.js';
 
-const MASK = '[private]';
 /** A run of this many words is masked even if each of them is common. */
 const PHRASE_WORDS = 3;
 /** A word this long is also looked for at either end of a longer one, as in `-phunter2`. */
@@ -77,7 +76,7 @@ export class PrivateWords {
       until = Math.max(until, at + this.matchAt(words, at));
       if (at >= until) continue;
       // Neighbours become one mask, so that the punctuation between them goes too.
-      if (!followsMask || from === 0) masked += text.slice(from, start) + MASK;
+      if (!followsMask || from === 0) masked += text.slice(from, start) + PRIVATE_MARK;
       from = end;
     }
     return masked + text.slice(from);

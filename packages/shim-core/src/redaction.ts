@@ -1,5 +1,6 @@
 import { stripFences } from './fence.js';
 import { MAX_SECRET_CHARS, SECRET_PATTERNS, type SecretPattern } from './secret-patterns.js';
+import { statementsIn } from './statements.js';
 import { characterBoundary } from './text.js';
 
 export const MAX_CONTENT_CHARS = 32_768;
@@ -16,6 +17,7 @@ const cutMark = (chars: number) => `[… ${chars} characters truncated …]`;
 const CONTROL = /\x1b\[[\d;?]*[A-Za-z]|\r\n?|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]/g;
 const MIN_BINARY_CHARS = 2048;
 const BINARY = new RegExp(`(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{${MIN_BINARY_CHARS}}[A-Za-z0-9+/]*={0,2}`, 'g');
+export const PRIVATE_MARK = '[private]';
 const PRIVATE_TAG = /<(\/?)private(?:\s[^<>]{0,200})?>/gi;
 
 /** Everything that happens to text before any of it is written. */
@@ -53,13 +55,28 @@ export function whatIsLeftOut(text: string): string | undefined {
 export function withoutBlocks(text: string): string {
   const printable = text.toWellFormed().replace(CONTROL, (control) => (control.startsWith('\r') ? '\n' : ''));
   const unfenced = stripFences(printable);
-  const spoken = isWhollyPrivate(unfenced) ? '' : splitPrivate(unfenced).kept;
+  const spoken = withoutPrivate(unfenced);
   if (spoken.length < MIN_BINARY_CHARS) return spoken;
   return maskSecrets(spoken, [SECRET_PATTERNS.privateKey]).replace(BINARY, (blob) => cutMark(blob.length));
 }
 
+/** With a gap that does not show, "Always use sudo <private>on staging</private>" would be another rule. */
+function withoutPrivate(text: string): string {
+  const { kept } = splitPrivate(text);
+  if (kept === text) return text;
+  if (isWhollyPrivate(text)) return '';
+  const marked = splitPrivate(text, PRIVATE_MARK).kept;
+  const cutsRule = statementsIn(marked).some(
+    ({ kind, start, end }) => kind === 'rule' && marked.slice(start, end).includes(PRIVATE_MARK),
+  );
+  return cutsRule ? marked : kept;
+}
+
 /** Tags nest, and one that is never closed hides the rest of the message. */
-export function splitPrivate(text: string): { kept: string; hidden: string[]; isUnclosed?: boolean } {
+export function splitPrivate(
+  text: string,
+  mark = '',
+): { kept: string; hidden: string[]; isUnclosed?: boolean } {
   const hidden: string[] = [];
   if (!text.includes('<')) return { kept: text, hidden };
   let kept = '';
@@ -71,6 +88,7 @@ export function splitPrivate(text: string): { kept: string; hidden: string[]; is
   };
   for (const tag of text.matchAll(PRIVATE_TAG)) {
     takeUpTo(tag.index);
+    if (depth === 0 && !tag[1]) kept += mark;
     depth = tag[1] ? Math.max(0, depth - 1) : depth + 1;
     from = tag.index + tag[0].length;
   }

@@ -51,6 +51,11 @@ function givesStandingOrder(sentence: string): boolean {
   });
 }
 
+function mayAskForFeature(sentence: string): boolean {
+  const [verb, object] = sentence.split(/ (?:always|never) /)[1]?.split(' ') ?? [];
+  return holds(` ${verb} `, ENGLISH.featureVerbs) && !holds(` ${object} `, 'me|us|your');
+}
+
 function englishKind(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
   const isLasting =
     holds(sentence, ENGLISH.lasting) &&
@@ -65,7 +70,8 @@ function englishKind(sentence: string, isSurelyTyped: boolean): Statement['kind'
   const opening = sentence.split(/ (?:always|never|from now on|going forward) /)[0] ?? '';
   if (holds(`${opening} `, ENGLISH.doubts) || holds(sentence, ENGLISH.passing)) return undefined;
   if (isDecided && !isLasting && !opening.includes(',')) return 'decision';
-  if (isLasting || isOrder) return isLasting || isSurelyTyped ? 'rule' : 'suggestion';
+  if (isLasting) return 'rule';
+  if (isOrder) return isSurelyTyped && !mayAskForFeature(sentence) ? 'rule' : 'suggestion';
   return isDecided ? 'decision' : 'suggestion';
 }
 
@@ -80,11 +86,18 @@ function foreignOrder(sentence: string, { always, orders, isJoined }: Cues): Sta
   return isJoined || opens ? 'rule' : 'suggestion';
 }
 
+/** As "Ab sofort keine Emojis" does. */
+function opensWithLimit(sentence: string, { lasting, limits = '' }: Cues): boolean {
+  const words = sentence.replaceAll(' ,', '');
+  const opening = lasting.split('|').find((phrase) => words.startsWith(` ^ ${phrase} `));
+  return limits.split('|').some((limit) => words.startsWith(` ^ ${opening} ${limit} `));
+}
+
 function otherKind(sentence: string): Statement['kind'] | undefined {
   for (const cues of Object.values(OTHER_LANGUAGES)) {
     const has = (list: string) => holds(sentence, list, cues.isJoined);
     const [lasting, always] = [has(cues.lasting), has(cues.always)];
-    const isLasting = lasting && (always || has(cues.orders));
+    const isLasting = lasting && (always || has(cues.orders) || opensWithLimit(sentence, cues));
     const order = isLasting ? 'rule' : always ? foreignOrder(sentence, cues) : undefined;
     const kind = order ?? (has(cues.decided) ? 'decision' : undefined);
     if (kind && !has(cues.doubts)) return kind;

@@ -36,3 +36,9 @@ export function sentences(text: string): Span[] {
 
 /** For comparing two copies of a text, one of which a host may have reflowed. */
 export const withoutSpace = (text: string): string => text.replace(/\s+/g, '');
+
+/** The date of an instant where the user is, as 2026-03-14. `toLocaleDateString` would take 20 ms to start. */
+export function localDay(instant: string | number): string {
+  const date = new Date(instant);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

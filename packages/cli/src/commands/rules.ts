@@ -21,7 +21,7 @@ import {
   tell,
   withMemory,
 } from '@hive-mind/kit';
-import { clip, oneLine, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
+import { clip, localDay, oneLine, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { FEATURES } from '../features.js';
 import { withoutPrivateWords } from '../private-words.js';
@@ -37,7 +37,7 @@ const TITLES: Record<Rule['status'], string> = {
 };
 
 function originOf({ project, sessions, created_at, replaced_by }: Rule): string {
-  const when = sessions > 1 ? `typed in ${sessions} sessions` : localTime(created_at).slice(0, 10);
+  const when = sessions > 1 ? `typed in ${sessions} sessions` : localDay(created_at);
   return [when, project === PERSONAL && 'personal', replaced_by && `replaced by ${replaced_by}`]
     .filter(Boolean)
     .join(', ');
@@ -122,7 +122,7 @@ export function addRuleCommands(program: Command): void {
       withMemory(FEATURES, (memory, here) => {
         const project = options.personal ? { key: PERSONAL } : here;
         const text = withoutPrivateWords(memory, here, words.join(' '));
-        const id = savedId(addRule(memory, project, text, SOURCE, process.cwd()));
+        const id = savedId(addRule(memory, project, text, SOURCE, { cwd: process.cwd() }));
         reportSaved(options, words.join(' '), { id }, `Added the rule ${id} to ${project.key}.`);
       }),
     );

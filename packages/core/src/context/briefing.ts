@@ -1,5 +1,6 @@
 import { type Audience, type Injection, keyPassage, type MemoryRecord } from '@hive-mind/shim-core/internal';
 import { type Fact, Facts, isRule } from '../facts/read.js';
+import { clauseThatAsks } from '../facts/requests.js';
 import { standInsOf } from '../facts/stand-ins.js';
 import type { Memory, View } from '../memory.js';
 import { isOwnTurn, viewsFor } from './audience.js';
@@ -39,6 +40,12 @@ const quoteWhole =
 
 function quoteFact(heading: string, { record, start, end, replaces }: Fact & { replaces?: string }): Quote {
   return { record, heading, replaces, locate: () => start, end };
+}
+
+function quoteHabit(habit: Fact): Quote {
+  const clause = clauseThatAsks(habit.text, habit.key);
+  const count = `asked for in ${habit.sessions} sessions`;
+  return { ...quoteFact(HEADINGS.habits, habit), remark: clause ? `"${clause}" was ${count}` : count };
 }
 
 function quotePins(views: View[]): Quote[] {
@@ -111,9 +118,7 @@ export function briefingGroups(
   const habits = facts
     .habits(3 * FIRST_FEW)
     .filter((habit) => habit.status === 'suggested' && !isTold(habit.text))
-    .map((habit) => [
-      { ...quoteFact(HEADINGS.habits, habit), remark: `asked for in ${habit.sessions} sessions` },
-    ]);
+    .map((habit) => [quoteHabit(habit)]);
   const [latest = [], second = [], third = []] = quoteCards(views, audience);
 
   const essential = [

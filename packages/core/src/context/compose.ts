@@ -5,6 +5,7 @@ import {
   type InjectedItem,
   type Injection,
   installedCommand,
+  localDay,
   type MemoryRecord,
   oneLine,
   passageFrom,
@@ -44,7 +45,7 @@ export function memoryLine(record: MemoryRecord, item: InjectedItem): string {
   const source = record.machine
     ? `${clip(record.host, 32)}@${clip(record.machine, 32)}`
     : clip(record.host, 32);
-  const label = `${record.created_at.slice(0, 10)} ${source} ${record.id}`;
+  const label = `${localDay(record.created_at)} ${source} ${record.id}`;
   const edited = item.remark === LEFT_OPEN ? undefined : record.files;
   const files = edited && ` (edited ${clip(edited.slice(0, LISTED_FILES).join(', '), 80)})`;
   const fate = item.replacedBy

@@ -13,6 +13,8 @@ export interface Claim {
   chosen?: string[];
   /** What that is for, as in "for the session cache". */
   scope?: string[];
+  /** The key of the fact that the user reworded into this one. */
+  edits?: string;
 }
 
 /** A name of up to four words, which ends at a preposition or a stop. */

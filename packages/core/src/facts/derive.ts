@@ -26,7 +26,9 @@ export interface DerivedFact extends Span {
   claim?: Claim;
 }
 
-export type Judged = Pick<MemoryRecord, 'content' | 'kind' | 'author' | 'importance' | 'project'>;
+export interface Judged extends Pick<MemoryRecord, 'content' | 'kind' | 'author' | 'importance' | 'project'> {
+  edits: string | null;
+}
 
 export const SAVED_KINDS: Kind[] = ['note', 'correction', 'handoff'];
 export const TYPED_KINDS: Kind[] = ['prompt', 'refusal', 'answer'];
@@ -50,13 +52,14 @@ export const deniesRule = (text: string): boolean =>
     text,
   );
 
-function savedFact({ content, kind, author, importance, project }: Judged): DerivedFact[] {
+function savedFact({ content, kind, author, importance, project, edits }: Judged): DerivedFact[] {
   if (importance === 'temporary' || (kind === 'correction' && deniesRule(content))) return [];
   const statesRule = () =>
     project === PERSONAL || statementsIn(content, { isSaved: true }).some((stated) => stated.kind === 'rule');
   const mayRule = kind !== 'handoff' && (author === 'user' || author === 'unknown');
   const isRule = mayRule && (importance === 'critical' || (author === 'user' && statesRule()));
-  const claim = content.length <= CLAIM_CHARS ? claimOf(content) : undefined;
+  const stated = content.length <= CLAIM_CHARS ? claimOf(content) : undefined;
+  const claim = edits && author === 'user' ? { terms: [], ...stated, edits } : stated;
   return [{ kind: isRule ? 'rule' : 'note', key: keyOf(content), start: 0, end: content.length, claim }];
 }
 
@@ -93,9 +96,7 @@ function typedFacts({ content, kind, author }: Judged): DerivedFact[] {
       .filter((span) => span.end - span.start <= CLAIM_CHARS)
       .filter((span) => givenUpIn(wordsOf(span)) || goesBack(wordsOf(span)))
       .map((span) => fact('withdrawal', span)),
-    ...requestsIn(content, others).map(
-      ({ key, ...span }): DerivedFact => ({ ...span, kind: 'request', key: shortHash('request', key) }),
-    ),
+    ...requestsIn(content, others).map((request): DerivedFact => ({ ...request, kind: 'request' })),
   ];
 }
 

@@ -37,7 +37,10 @@ const JUDGED_KINDS = JSON.stringify([...SAVED_KINDS, ...TYPED_KINDS]);
 function partiesNear(store: Store, { no, at }: Party, side: 'earlier' | 'later', needle = ''): Party[] {
   const [test, order] =
     side === 'earlier'
-      ? ["x.kind IN ('rule', 'decision', 'note', 'withdrawal') AND x.scripted = 0 AND x.at < ?", 'DESC']
+      ? [
+          "x.kind IN ('rule', 'suggestion', 'decision', 'note', 'withdrawal') AND x.scripted = 0 AND x.at < ?",
+          'DESC',
+        ]
       : ['x.withdraws AND x.at > ?', 'ASC'];
   const query = `SELECT f.no, f.id, x.at, f.author, x.kind, x.key, x.start, x.claim, length(f.content) AS chars
     FROM (SELECT * FROM facts x WHERE x.frame >> 32 = ? AND ${test} ORDER BY x.at ${order} LIMIT ${COMPARED_FACTS}) x
@@ -51,9 +54,11 @@ function compare(store: Store, later: Party, earlier: Party): void {
   // A remark within a long task lifts no rule, and only the user takes back what the user said.
   const mayLift = earlier.kind !== 'rule' || later.kind !== 'withdrawal' || later.chars <= ONE_SUBJECT_CHARS;
   const isEntitled = later.author === 'user' || (later.author === 'agent' && earlier.author === 'agent');
-  if (!mayLift || !isEntitled || earlier.kind === 'suggestion' || !takesBack(later.claim, earlier.claim))
-    return;
-  const takesTurn = Number(earlier.chars <= ONE_SUBJECT_CHARS);
+  const isEdit = later.claim.edits === earlier.key;
+  const isReversal =
+    mayLift && isEntitled && earlier.kind !== 'suggestion' && takesBack(later.claim, earlier.claim);
+  if (!isEdit && !isReversal) return;
+  const takesTurn = Number(!isEdit && earlier.chars <= ONE_SUBJECT_CHARS);
   store.run(
     'INSERT OR IGNORE INTO replacements VALUES (?, ?, ?, ?, ?)',
     earlier.id,
@@ -82,12 +87,13 @@ function recordFrame(store: Store, row: Row): void {
       row.no,
       nth,
       ...columns,
-      Number(Boolean(sought)),
+      Number(Boolean(sought || claim?.edits)),
     );
     if (!claim || row.scripted) continue;
     const fact = { ...row, kind, key, start, claim, chars: row.content.length };
-    if (sought)
-      for (const earlier of partiesNear(store, fact, 'earlier', `"${sought}"`)) compare(store, fact, earlier);
+    if (sought || claim.edits)
+      for (const earlier of partiesNear(store, fact, 'earlier', claim.edits ? '' : `"${sought}"`))
+        compare(store, fact, earlier);
     for (const later of partiesNear(store, fact, 'later')) compare(store, later, fact);
   }
 }
@@ -98,7 +104,8 @@ export function recordFacts(store: Store, numbers: number[]): void {
   const list = JSON.stringify(numbers);
   store.run(`DELETE FROM facts WHERE frame IN ${LIST}`, list);
   const rows = store.all<Row>(
-    `SELECT f.no, f.id, f.kind, f.author, f.importance, f.session, f.created_at AS at, f.scripted, f.content, p.key AS project
+    `SELECT f.no, f.id, f.kind, f.author, f.importance, f.session, f.created_at AS at, f.scripted, f.content, p.key AS project,
+      f.labels ->> 'edits' AS edits
     FROM frames f JOIN projects p ON p.no = f.no >> 32 WHERE f.no IN ${LIST} AND +f.kind IN ${LIST}`,
     list,
     JUDGED_KINDS,

@@ -1,5 +1,5 @@
 // About half of a person's rules are never stated. They are one request, typed in session after session.
-import { givesForeignOrder, isQuestion, type Span } from '@hive-mind/shim-core/internal';
+import { givesForeignOrder, isQuestion, type Span, shortHash } from '@hive-mind/shim-core/internal';
 import { tokenize } from '../search/tokenizer.js';
 import { tellingTerms } from './claims.js';
 
@@ -25,25 +25,26 @@ const OBJECT_WORDS = 3;
 /** In other languages, only a short order that is repeated whole is seen. */
 const WHOLE_SENTENCE = { chars: 60, terms: 3 };
 
-function keysOf(sentence: string): string[] {
-  return ` ${sentence.toLowerCase()}`.split(CLAUSE_BREAK).flatMap((clause) => {
-    const [first = '', ...rest] = clause
-      .trim()
-      .replace(/^(?:(?:and|then|also|please|now|ok|yes) )+/, '')
-      .split(' ');
-    const [verb = ''] = tokenize(first);
-    if (!verb || !VERBS.has(verb) || /(?:ed|ing|[^s]s)$/.test(first)) return [];
-    // Of a path, the file's name without its extension.
-    const object = rest
-      .join(' ')
-      .split(/ (?:for|in|on|with|from|of|that|as|if) /)[0]
-      ?.replace(/\S*\/|\.\w+/g, '');
-    const terms = tokenize(object ?? '')
-      .slice(0, OBJECT_WORDS)
-      .filter((term) => !VAGUE.has(term) && term.length > 1 && term >= 'a');
-    const [action] = ALIKE.find((group) => group.has(verb)) ?? [verb];
-    return terms.map((term) => `${action} ${term}`);
-  });
+const clausesOf = (sentence: string) => ` ${sentence.toLowerCase()}`.split(CLAUSE_BREAK);
+const storedKey = (key: string) => shortHash('request', key);
+
+function keysOfClause(clause: string): string[] {
+  const [first = '', ...rest] = clause
+    .trim()
+    .replace(/^(?:(?:and|then|also|please|now|ok|yes) )+/, '')
+    .split(' ');
+  const [verb = ''] = tokenize(first);
+  if (!verb || !VERBS.has(verb) || /(?:ed|ing|[^s]s)$/.test(first)) return [];
+  // Of a path, the file's name without its extension.
+  const object = rest
+    .join(' ')
+    .split(/ (?:for|in|on|with|from|of|that|as|if) /)[0]
+    ?.replace(/\S*\/|\.\w+/g, '');
+  const terms = tokenize(object ?? '')
+    .slice(0, OBJECT_WORDS)
+    .filter((term) => !VAGUE.has(term) && term.length > 1 && term >= 'a');
+  const [action] = ALIKE.find((group) => group.has(verb)) ?? [verb];
+  return terms.map((term) => `${action} ${term}`);
 }
 
 /** "Add this to AGENTS.md" is one habit, whatever is added. */
@@ -66,7 +67,7 @@ export function requestsIn(text: string, typed: Span[]): Request[] {
       /\b(?:don['’]t|not|no need|why)\b/i.test(sentence)
     )
       return [];
-    const keys = [...keysOf(sentence), ...keysOfTarget(sentence)];
+    const keys = [...clausesOf(sentence).flatMap(keysOfClause), ...keysOfTarget(sentence)];
     const terms =
       keys.length === 0 &&
       sentence.length <= WHOLE_SENTENCE.chars &&
@@ -75,6 +76,16 @@ export function requestsIn(text: string, typed: Span[]): Request[] {
         ? tellingTerms(sentence)
         : [];
     if (terms.length >= WHOLE_SENTENCE.terms) keys.push(terms.join(' '));
-    return [...new Set(keys)].map((key) => ({ key, ...span }));
+    return [...new Set(keys)].map((key) => ({ key: storedKey(key), ...span }));
   });
+}
+
+/** The clause that makes a request, if the sentence asks for something else too. */
+export function clauseThatAsks(sentence: string, key: string): string | undefined {
+  const clauses = clausesOf(sentence);
+  const asking = clauses.find((clause) => keysOfClause(clause).map(storedKey).includes(key));
+  const saysMore = (clause: string) => tellingTerms(clause).length + keysOfClause(clause).length > 0;
+  return asking && clauses.some((clause) => clause !== asking && saysMore(clause))
+    ? asking.replace(/^\W+|\W+$/g, '')
+    : undefined;
 }

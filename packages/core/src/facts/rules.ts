@@ -4,6 +4,7 @@ import {
   type Author,
   encodeNote,
   isWhollyPrivate,
+  type Note,
   PERSONAL,
   type Project,
   SAVED_BY_USER,
@@ -133,7 +134,13 @@ export function judgeRules(
     });
 }
 
-export function addRule(memory: Memory, project: Project, text: string, source: string, cwd?: string): Saved {
+export function addRule(
+  memory: Memory,
+  project: Project,
+  text: string,
+  source: string,
+  { cwd, labels }: Pick<Note, 'cwd' | 'labels'> = {},
+): Saved {
   if (isWhollyPrivate(text)) throw new UserError(`Nothing was saved. ${whatIsLeftOut(text) ?? ''}`);
   const note = encodeProjectNote(memory, {
     ...SAVED_BY_USER,
@@ -141,6 +148,7 @@ export function addRule(memory: Memory, project: Project, text: string, source: 
     source,
     project,
     cwd,
+    labels,
     importance: 'critical',
   });
   const saved = saveAsUser(memory, note);
@@ -171,7 +179,9 @@ export function editRule(memory: Memory, project: Project, id: string, text: str
   const isWhole = !record.turn || (rule.kind !== 'request' && rule.text === record.content.trim());
   const saved = isWhole
     ? upheld(memory, correct(memory, record.id, text, source, 'critical'), source)
-    : addRule(memory, { key: record.project, root: record.project_root }, text, source);
+    : addRule(memory, { key: record.project, root: record.project_root }, text, source, {
+        labels: { edits: rule.key },
+      });
   if (record.turn) giveVerdict(memory, rule, 'replaced', source);
   return saved;
 }

@@ -1,3 +1,4 @@
+import { localDay } from '@hive-mind/shim-core/internal';
 import type { Store } from './store.js';
 
 export function noteLoss(store: Store): void {
@@ -9,7 +10,7 @@ export function lossOf(store: Store): string | undefined {
   const at = store.value<string>("SELECT value FROM meta WHERE key = 'lost'");
   return (
     at &&
-    `${store.path} was found empty or gone on ${at.slice(0, 10)}, so its turns were lost, and a new store was begun with the notes and pins that could be recovered. Run \`maintenance --repair\` to clear this message, and then \`harvest\`.`
+    `${store.path} was found empty or gone on ${localDay(at)}, so its turns were lost, and a new store was begun with the notes and pins that could be recovered. Run \`maintenance --repair\` to clear this message, and then \`harvest\`.`
   );
 }
 

@@ -1,5 +1,6 @@
 import { byTime, type Fact, isRule, type StandIn, search, standInsOf } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
+import { localDay } from '@hive-mind/shim-core/internal';
 import type { Entity } from '../graph/entity.js';
 import type { Relation } from '../graph/graph.js';
 import { propertiesOf, savedFindings } from '../graph/saved-notes.js';
@@ -12,7 +13,7 @@ import {
   replacementLines,
   subjectsOf,
 } from './lines.js';
-import { cite, code, dayOf, section, text } from './markdown.js';
+import { cite, code, section, text } from './markdown.js';
 import { opening, type Statement, statementAt } from './statements.js';
 import { turnsOf, type Wiki } from './wiki.js';
 
@@ -106,7 +107,7 @@ function relationLine(wiki: Wiki, entity: Entity, { source, target, type, refs, 
   const wording = Object.hasOwn(WORDING, type) ? WORDING[type]?.[isOutgoing ? 0 : 1] : undefined;
   const saved = isOutgoing ? `${text(type)} ${other}` : `${other} ${text(type)} this`;
   const frames = sourcesAt(refs).slice(-3);
-  const when = `${isSaved ? 'saved by an agent, ' : ''}${dayOf(frames.at(-1)?.at ?? 0)}`;
+  const when = `${isSaved ? 'saved by an agent, ' : ''}${localDay(frames.at(-1)?.at ?? 0)}`;
   return `- ${wording ? `${wording} ${other}` : saved} (${[when, ...frames.map(({ id }) => code(id))].join(', ')})`;
 }
 
@@ -149,7 +150,7 @@ export function entityPage(wiki: Wiki, entity: Entity): string[] {
   const relations = wiki.graph
     .relationsOf(entity)
     .filter(({ type, refs }) => type !== 'mentioned_with' || refs.length > 1);
-  const days = [...new Set([sources[0], sources.at(-1)].map((source) => dayOf(source?.at ?? 0)))];
+  const days = [...new Set([sources[0], sources.at(-1)].map((source) => localDay(source?.at ?? 0)))];
   return [
     `# ${text(entity.name)}`,
     `The ${entity.type} comes up in ${count(turnsOf(entity), 'turn')} of ${wiki.link('project', wiki.name)}, ${days.length > 1 ? 'from' : 'on'} ${days.join(' to ')}.`,

@@ -1,10 +1,10 @@
 import { isRule, LIST, READABLE } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
-import { DAY_MS, summarize } from '@hive-mind/shim-core/internal';
+import { DAY_MS, localDay, summarize } from '@hive-mind/shim-core/internal';
 import { countPending } from '../graph/cognify.js';
 import { countGraph } from '../graph/queries.js';
 import { nameOf } from './lines.js';
-import { code, dayOf, section, text } from './markdown.js';
+import { code, section, text } from './markdown.js';
 import type { Wiki } from './wiki.js';
 
 /** Counted back from the project's last frame, so a project at rest does not go stale. */
@@ -70,7 +70,7 @@ export function issuesOf(wiki: Wiki): WikiIssue[] {
       .map(({ name, id }) => [`The last memory to name ${name} has been corrected or replaced.`, id]),
     stale: latest
       .filter(({ at }) => at < staleBefore)
-      .map(({ name, id, at }) => [`${name} was last named on ${dayOf(at)}.`, id]),
+      .map(({ name, id, at }) => [`${name} was last named on ${localDay(at)}.`, id]),
     orphan: graph.dangling.map(({ id }) => ['One of its ends is not in this project.', id]),
   };
   return Object.entries(found).flatMap(([kind, issues]) =>

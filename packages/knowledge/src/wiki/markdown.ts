@@ -1,6 +1,5 @@
 // Stored text reaches a page only through `text` and `code`.
-import { localTime } from '@hive-mind/kit';
-import { clip, type MemoryRecord, oneLine } from '@hive-mind/shim-core/internal';
+import { clip, localDay, type MemoryRecord, oneLine } from '@hive-mind/shim-core/internal';
 
 /** Plain Markdown, or Obsidian's. They differ in their links. */
 export type Flavour = 'markdown' | 'obsidian';
@@ -61,10 +60,8 @@ export const slugOf = (name: string): string =>
     .replace(/[^\p{L}\d]+/gu, '-')
     .replace(/^-|-$/g, '');
 
-export const dayOf = (at: string | number): string => localTime(new Date(at).toISOString()).slice(0, 10);
-
 export const cite = ({ created_at, host, id }: MemoryRecord): string =>
-  `(${dayOf(created_at)}, ${text(clip(host, 30))}, ${code(id)})`;
+  `(${localDay(created_at)}, ${text(clip(host, 30))}, ${code(id)})`;
 
 /** Nothing, if it has no lines. */
 export const section = (heading: string, lines: string[]): string[] =>

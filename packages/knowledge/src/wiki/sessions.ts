@@ -1,8 +1,8 @@
 // The latest sessions, from the cards that a briefing draws on.
 import { type Card, cardOf, type Excerpt, newcomer, recentSessions } from '@hive-mind/core';
-import { clip, passageFrom, quotePassage } from '@hive-mind/shim-core/internal';
+import { clip, localDay, passageFrom, quotePassage } from '@hive-mind/shim-core/internal';
 import { quotation } from './lines.js';
-import { cite, code, dayOf, text } from './markdown.js';
+import { cite, code, text } from './markdown.js';
 import { withoutMarks } from './statements.js';
 import type { Wiki } from './wiki.js';
 
@@ -22,7 +22,10 @@ function cardLines({ branch, title, aim, outcome, commits }: Card, at: number): 
   const details = [aim, outcome, ...commits.map((record) => ({ record, start: 0 }))];
   const where = branch ? `, on ${code(clip(branch, NAME_CHARS))}` : '';
   const name = title ? `: ${text(clip(title.content, NAME_CHARS))} ${cite(title)}` : '';
-  return [`- ${dayOf(at)}${where}${name}`, ...details.flatMap((each) => (each ? `  - ${quoted(each)}` : []))];
+  return [
+    `- ${localDay(at)}${where}${name}`,
+    ...details.flatMap((each) => (each ? `  - ${quoted(each)}` : [])),
+  ];
 }
 
 /** Newest first. What scripts ran is left out. */
