@@ -38,9 +38,20 @@ describe('a later prompt', () => {
     expect(recalled('jitter too')).toContain('I added jitter');
   });
 
+  it('gets a turn that holds all of its question, also when that is asked again', () => {
+    past(0, 'where is the jitter of the backoff?', 'I cannot tell.');
+    expect(inSession('where is the jitter of the backoff?')).toContain('I added jitter');
+  });
+
+  it('does not ask about the past merely by saying "again"', () => {
+    past(0, 'tidy the footer', 'The footer has two columns now.');
+    expect(inSession('ran it again, jitter is fine')).toBeUndefined();
+  });
+
   it('gets an answer to a short question about the past', () => {
     past(0, 'tidy the footer', 'The footer has two columns now.');
     expect(inSession('why did we add jitter?')).toContain('I added jitter');
+    expect(inSession('remind me why we added jitter')).toContain('I added jitter');
   });
 });
 

@@ -44,13 +44,13 @@ export const IS_MIRROR = "f.labels ->> 'mirror_of' IS NOT NULL";
 export interface OwnWork {
   /** The frames for which `isOwnTurn` holds, and those that mirror the host's files. */
   frames: number[];
-  /** Those of its finished turns. The prompt that is being judged may be stored already. */
-  said: number[];
+  /** What the agent has said. That the user has asked for a thing does not mean that the model knows it. */
+  replies: number[];
   /** What its latest turns edited. */
   files: string[];
 }
 
-const LATEST_FRAMES = 10;
+const LATEST_TURNS = 5;
 
 export function ownWork(store: Store, { host, sessionId, ownTurnsSince }: Audience): OwnWork {
   const rows: [no: number, kind: Kind | 'mirror'][] = JSON.parse(
@@ -65,12 +65,11 @@ export function ownWork(store: Store, { host, sessionId, ownTurnsSince }: Audien
     ) ?? '[]',
   );
   const frames = rows.map(([no]) => no);
-  const finished = rows.slice(0, rows.findLastIndex(([, kind]) => kind === 'reply') + 1);
-  const said = finished.filter(([, kind]) => kind !== 'mirror').map(([no]) => no);
-  if (said.length === 0) return { frames, said, files: [] };
+  const replies = rows.filter(([, kind]) => kind === 'reply').map(([no]) => no);
+  if (replies.length === 0) return { frames, replies, files: [] };
   const edited = store.value<string>(
     `SELECT json_group_array(file.value) FROM frames f, json_each(f.files) file WHERE f.no IN ${LIST}`,
-    JSON.stringify(said.slice(-LATEST_FRAMES)),
+    JSON.stringify(replies.slice(-LATEST_TURNS)),
   );
-  return { frames, said, files: JSON.parse(edited ?? '[]') };
+  return { frames, replies, files: JSON.parse(edited ?? '[]') };
 }

@@ -2,11 +2,19 @@ import type { Audience } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { beyondTheCrowd, merged } from '../search/crowding.js';
 import { periodNamedIn } from '../search/dates.js';
-import { asksWhatHolds, barFor, type Footing, isOnTopic, type Stance, stanceOf } from '../search/gate.js';
+import {
+  asksAnything,
+  asksWhatHolds,
+  barFor,
+  type Footing,
+  isOnTopic,
+  type Stance,
+  stanceOf,
+} from '../search/gate.js';
 import { isSameTurn, lastOf } from '../search/indexed-frames.js';
 import { isNearDuplicate } from '../search/likeness.js';
 import { type Condition, type Range, rangesOf } from '../search/postings.js';
-import { lookUpQuery, mostHeldBy, type Query, readablePart } from '../search/query.js';
+import { lookUpQuery, mostHeldBy, type Query, type QueryTerm, readablePart } from '../search/query.js';
 import { type Match, namesFile, rank } from '../search/ranking.js';
 import { ownWork, viewsFor } from './audience.js';
 
@@ -67,13 +75,16 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
   const period = stance === 'asks about the past' ? periodNamedIn(text, ranges) : undefined;
   const query = lookUpQuery(ranges, text, POSTINGS_PER_TERM, period);
   const own = new Map(views.map(({ store }) => [store, ownWork(store, audience)]));
-  const said = ({ store }: Range) => own.get(store)?.said ?? [];
+  const replies = ({ store }: Range) => own.get(store)?.replies ?? [];
   const footing = {
-    isFirst: ranges.every((range) => said(range).length === 0),
-    alreadySaid: mostHeldBy(query, said),
+    isFirst: ranges.every((range) => replies(range).length === 0),
+    isQuestion: asksAnything(text),
+    alreadySaid: mostHeldBy(query, replies),
   };
-  const bar = barFor(query, stance, footing, memory.settings.eagerness);
-  const silence = { query, stance, footing, bar, chosen: [] };
+  const barWith = (matched?: QueryTerm[]) =>
+    barFor(query, stance, footing, memory.settings.eagerness, matched);
+  const lowest = barWith();
+  const silence = { query, stance, footing, bar: lowest, chosen: [] };
   if (!period && !query.terms.some((term) => term.telling)) return silence;
 
   const edited = [...own.values()].flatMap(({ files }) => files);
@@ -81,7 +92,7 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
     rank(asked, {
       size: SHORTLIST,
       byTurn: true,
-      minWeight: bar * LEAST_SHARE_OF_BAR,
+      minWeight: lowest * LEAST_SHARE_OF_BAR,
       only,
       except: ({ store }) => own.get(store)?.frames ?? [],
       isInPlay: (file) => edited.includes(file) || namesFile(text, file),
@@ -92,8 +103,9 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
     ? merged(found, find(lookUpQuery(ranges, text, POSTINGS_PER_TERM, period, among), among))
     : found;
   const [best] = matches;
+  const bar = barWith(best?.matched);
 
-  if (!best || best.score < bar) return { ...silence, best };
+  if (!best || best.score < bar) return { ...silence, bar, best };
   const chosen = distinctTurns(matches);
-  return { ...silence, best, chosen: asksWhatHolds(text) ? withLastWord(chosen, matches) : chosen };
+  return { ...silence, bar, best, chosen: asksWhatHolds(text) ? withLastWord(chosen, matches) : chosen };
 }

@@ -30,8 +30,14 @@ const LOWEST_WHOLE_PROMPT = 0.95;
 const BAR_WHEN_UNDER_WAY = 0.6;
 /** A few words that lean on the turn before stay below this. */
 const LOWEST_UNDER_WAY = 2;
-/** The past must say more on the topic than the session has said itself. */
+/** The past must say more on the topic than the agent has said in this session. */
 const BAR_PER_OWN_WEIGHT = 0.7;
+/** With more telling terms than this, a prompt shares a few with any turn, so a match that holds little of it is doubted. */
+const WORDY_TERMS = 16;
+const LITTLE_OF_PROMPT = 0.4;
+const BAR_FOR_LITTLE = 1.5;
+/** A turn that holds this much of a question is likely to answer it. */
+const ALL_OF_QUESTION = 0.9;
 
 // Phrases, not patterns: a hook would spend longer compiling a pattern than running it. `^` is the start.
 const phrases = (list: string) => list.split('|').map((phrase) => ` ${phrase.trim()} `);
@@ -43,6 +49,7 @@ const OF_THE_PROJECT = phrases('we|our');
 const OF_ANY_PROJECT =
   phrases(`difference between|explain|vs|versus|in general|how do i|how would i|how can i|how do you
   |what is a|what is an|when should i|when would i|example`);
+const QUESTION_OPENINGS = phrases('why|what|where|when|which|who|how|did|was|were|remind|remember');
 const ORDERS = ['add', 'set up', 'create', 'write', 'put', 'make', 'generate', 'turn'];
 const OPENINGS = ['^', '^ please', '^ can you', '^ could you'];
 
@@ -59,6 +66,12 @@ export function stanceOf(prompt: string): Stance {
   return holdsAny(OF_ANY_PROJECT) ? 'asks for something new' : 'names a task or a fault';
 }
 
+/** Many people type no question mark. */
+export function asksAnything(prompt: string): boolean {
+  const [opening] = prompt.trimStart().toLowerCase().split(' ', 1);
+  return prompt.includes('?') || prompt.includes('？') || QUESTION_OPENINGS.includes(` ${opening} `);
+}
+
 /** As in "do we still use Redis?". */
 export const asksWhatHolds = (prompt: string): boolean =>
   prompt.includes('?') &&
@@ -68,16 +81,18 @@ export const asksWhatHolds = (prompt: string): boolean =>
 export interface Footing {
   /** The model has no finished turn of this session in its context. */
   isFirst: boolean;
-  /** The most of the prompt's weight that any one message of the session holds. */
+  isQuestion: boolean;
+  /** The most of the prompt's weight that any one reply of the session holds. */
   alreadySaid: number;
 }
 
-/** The score that the best match must reach. */
+/** The score that a match must reach, if its turn holds the terms `matched`. */
 export function barFor(
   { terms, frames }: Query,
   stance: Stance,
-  { isFirst, alreadySaid }: Footing,
+  { isFirst, isQuestion, alreadySaid }: Footing,
   eagerness: Settings['eagerness'],
+  matched = terms,
 ): number {
   const weight = weightOf(terms);
   const byWords =
@@ -87,11 +102,13 @@ export function barFor(
     BAR_PER_TENFOLD_FRAMES * Math.log10(frames) +
     BAR_BY_STANCE[stance];
   const opening = Math.min(byWords, Math.max(LOWEST_WHOLE_PROMPT, WHOLE_PROMPT * weight));
-  const bar =
-    isFirst || stance === 'asks about the past'
-      ? opening
-      : Math.max(LOWEST_UNDER_WAY, opening + BAR_WHEN_UNDER_WAY);
-  return (bar + BAR_PER_OWN_WEIGHT * alreadySaid) * BAR_BY_EAGERNESS[eagerness];
+  const telling = terms.filter((term) => term.telling).length;
+  const isWordy = telling > WORDY_TERMS;
+  const isAnswered = telling > 1 && weightOf(matched) >= ALL_OF_QUESTION * weight;
+  const standsAlone = isFirst || (isQuestion && !isWordy && (stance === 'asks about the past' || isAnswered));
+  const bar = standsAlone ? opening : Math.max(LOWEST_UNDER_WAY, opening + BAR_WHEN_UNDER_WAY);
+  const doubt = isWordy && weightOf(matched) < LITTLE_OF_PROMPT * weight ? BAR_FOR_LITTLE : 1;
+  return (bar + BAR_PER_OWN_WEIGHT * alreadySaid) * doubt * BAR_BY_EAGERNESS[eagerness];
 }
 
 /** A turn that shares only workaday words with the prompt is not about it, unless it is from the day asked about. */
