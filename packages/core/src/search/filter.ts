@@ -21,7 +21,8 @@ export function conditionOf({ since, before, host, file, importance }: Filter): 
   const given = Object.entries({
     'f.created_at >= ?': since,
     'f.created_at < ?': before,
-    's.host = ?': host,
+    // On the frame, so that SQLite tests it before it asks the policy.
+    '(SELECT host FROM sessions WHERE no = f.session) = ?': host,
     [`f.importance IN ${LIST}`]: levels && JSON.stringify(levels),
     [EDITED]: file && `/${file.replace(/^\/|\/$/g, '')}/`,
   }).filter((entry): entry is [string, string | number] => entry[1] !== undefined);

@@ -33,7 +33,7 @@ const LOWEST_UNDER_WAY = 2;
 /** The past must say more on the topic than the agent has said in this session. */
 const BAR_PER_OWN_WEIGHT = 0.7;
 /** With more telling terms than this, a prompt shares a few with any turn, so a match that holds little of it is doubted. */
-const WORDY_TERMS = 16;
+const WORDY_TERMS = 24;
 const LITTLE_OF_PROMPT = 0.4;
 const BAR_FOR_LITTLE = 1.5;
 /** A turn that holds this much of a question is likely to answer it. */
