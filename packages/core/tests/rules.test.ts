@@ -197,6 +197,16 @@ describe('a request', () => {
     );
   });
 
+  it('leaves none of its words in the record of a briefing, and cannot close its remark', () => {
+    ask(
+      ...['modal', 'sidebar', 'paginator'].map(
+        (part) => `Fix the ${part} and update the changelog for Zoë") x.`,
+      ),
+    );
+    expect(JSON.stringify(briefing().items)).not.toContain('changelog');
+    expect(section('Often asked for')).toContain('("update the changelog for Zoë\\") x" was asked for');
+  });
+
   it('is one habit whatever is added to the same page', () => {
     ask('add this lesson to NOTES.md', 'put the port in NOTES.md', 'update NOTES.md');
     expect(section('Often asked for')).toContain('asked for in 3 sessions');

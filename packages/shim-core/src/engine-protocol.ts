@@ -28,6 +28,8 @@ export interface InjectedItem extends Span {
   replacedBy?: string;
   /** What the line is, where its speaker does not say: "asked for in 4 sessions". */
   remark?: string;
+  /** The words of the frame that the remark is about, if not the whole passage. */
+  clause?: Span;
   /** For what a prompt recalled: its turn's score, and the bar that the best turn had to reach. */
   match?: { score: number; bar: number };
 }

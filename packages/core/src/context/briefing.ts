@@ -44,8 +44,11 @@ function quoteFact(heading: string, { record, start, end, replaces }: Fact & { r
 
 function quoteHabit(habit: Fact): Quote {
   const clause = clauseThatAsks(habit.text, habit.key);
-  const count = `asked for in ${habit.sessions} sessions`;
-  return { ...quoteFact(HEADINGS.habits, habit), remark: clause ? `"${clause}" was ${count}` : count };
+  return {
+    ...quoteFact(HEADINGS.habits, habit),
+    remark: `asked for in ${habit.sessions} sessions`,
+    clause: clause && { start: habit.start + clause.start, end: habit.start + clause.end },
+  };
 }
 
 function quotePins(views: View[]): Quote[] {

@@ -15,7 +15,7 @@ import {
 
 /** A memory to inject. */
 export interface Quote
-  extends Pick<InjectedItem, 'heading' | 'replaces' | 'replacedBy' | 'remark' | 'match'> {
+  extends Pick<InjectedItem, 'heading' | 'replaces' | 'replacedBy' | 'remark' | 'clause' | 'match'> {
   record: MemoryRecord;
   /** Where its passage starts, given the passage's length. */
   locate(chars: number): number;
@@ -51,7 +51,8 @@ export function memoryLine(record: MemoryRecord, item: InjectedItem): string {
   const fate = item.replacedBy
     ? `outdated, replaced by ${item.replacedBy}`
     : item.replaces && `replaces ${item.replaces}`;
-  const remarks = [fate, item.remark].filter(Boolean).join('; ');
+  const clause = item.clause && JSON.stringify(record.content.slice(item.clause.start, item.clause.end));
+  const remarks = [fate, clause ? `${clause} was ${item.remark}` : item.remark].filter(Boolean).join('; ');
   return defuse(
     oneLine(
       `- [${label}] ${speakerOf(record)}${remarks && ` (${remarks})`}: ${quotePassage(record.content, item)}${files ?? ''}`,

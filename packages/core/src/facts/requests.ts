@@ -19,17 +19,18 @@ const VAGUE =
   stems(`new chang code file thing problem necessari relev proper requir well full quick small first
   second one two option way need want make sure fix featur support command tool project current exist differ
   someth anyth pleas right better good start button page section line text case`);
-const CLAUSE_BREAK = /[,;:]|\.\.+| (?:and|then|also|but|so|please|let's|lets|you|to|or) /;
+const CLAUSE_BREAK = /[,;:]|\.\.+| (?:and|then|also|but|so|please|let's|lets|you|to|or) /i;
 const SENTENCE_CHARS = 200;
 const OBJECT_WORDS = 3;
 /** In other languages, only a short order that is repeated whole is seen. */
 const WHOLE_SENTENCE = { chars: 60, terms: 3 };
 
-const clausesOf = (sentence: string) => ` ${sentence.toLowerCase()}`.split(CLAUSE_BREAK);
+const clausesOf = (sentence: string) => ` ${sentence}`.split(CLAUSE_BREAK);
 const storedKey = (key: string) => shortHash('request', key);
 
 function keysOfClause(clause: string): string[] {
   const [first = '', ...rest] = clause
+    .toLowerCase()
     .trim()
     .replace(/^(?:(?:and|then|also|please|now|ok|yes) )+/, '')
     .split(' ');
@@ -80,12 +81,13 @@ export function requestsIn(text: string, typed: Span[]): Request[] {
   });
 }
 
-/** The clause that makes a request, if the sentence asks for something else too. */
-export function clauseThatAsks(sentence: string, key: string): string | undefined {
+/** Where the clause that makes a request is, if the sentence asks for something else too. */
+export function clauseThatAsks(sentence: string, key: string): Span | undefined {
   const clauses = clausesOf(sentence);
   const asking = clauses.find((clause) => keysOfClause(clause).map(storedKey).includes(key));
   const saysMore = (clause: string) => tellingTerms(clause).length + keysOfClause(clause).length > 0;
-  return asking && clauses.some((clause) => clause !== asking && saysMore(clause))
-    ? asking.replace(/^\W+|\W+$/g, '')
-    : undefined;
+  if (!asking || !clauses.some((clause) => clause !== asking && saysMore(clause))) return undefined;
+  const words = asking.replace(/^[\s*#>-]+|[\s.!?]+$/g, '');
+  const start = sentence.indexOf(words);
+  return { start, end: start + words.length };
 }
