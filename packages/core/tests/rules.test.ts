@@ -1,4 +1,4 @@
-import { resolveProject } from '@hive-mind/shim-core/internal';
+import { redact, resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { rebuildFacts } from '../src/facts/record';
 import { editRule, judgeRules, listRules } from '../src/facts/rules';
@@ -161,6 +161,28 @@ describe('a rule', () => {
       'Never commit to main.',
       'Always use sudo [private].',
     ]);
+  });
+
+  it.each([
+    ['<private>On staging</private> always use sudo.\nNever commit to main.', ['Never commit to main.']],
+    ['<private>My pin is 4471.</private> never commit to main.', ['never commit to main.']],
+    [
+      '<private>4471</private>\nAlways use sudo <private>on staging</private>.',
+      ['Always use sudo [private].'],
+    ],
+    [
+      'Always use sudo <private>on staging</private>\n<private>4471</private>\nNever commit to main.',
+      ['Always use sudo [private]', 'Never commit to main.'],
+    ],
+    ['Always use password=hunter2Xy9z<private>a</private>', ['Always use password=[redacted]']],
+  ])('is not widened, lost or unmasked by the cuts in %j', (prompt, rules) => {
+    past(1, prompt);
+    expect(
+      rulesIn(open())
+        .map(({ text }) => text)
+        .sort(),
+    ).toEqual(rules);
+    expect(redact(redact(prompt))).toBe(redact(prompt));
   });
 
   it('is dated as the user would date it', () => {

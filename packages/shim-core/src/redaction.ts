@@ -1,7 +1,7 @@
 import { stripFences } from './fence.js';
 import { MAX_SECRET_CHARS, SECRET_PATTERNS, type SecretPattern } from './secret-patterns.js';
-import { statementsIn } from './statements.js';
-import { characterBoundary } from './text.js';
+import { statementsIn, typedPart } from './statements.js';
+import { characterBoundary, type Span } from './text.js';
 
 export const MAX_CONTENT_CHARS = 32_768;
 const REDACTED = '[redacted]';
@@ -60,40 +60,61 @@ export function withoutBlocks(text: string): string {
   return maskSecrets(spoken, [SECRET_PATTERNS.privateKey]).replace(BINARY, (blob) => cutMark(blob.length));
 }
 
-/** With a gap that does not show, "Always use sudo <private>on staging</private>" would be another rule. */
-function withoutPrivate(text: string): string {
-  const { kept } = splitPrivate(text);
-  if (kept === text) return text;
-  if (isWhollyPrivate(text)) return '';
-  const marked = splitPrivate(text, PRIVATE_MARK).kept;
-  const cutsRule = statementsIn(marked).some(
-    ({ kind, start, end }) => kind === 'rule' && marked.slice(start, end).includes(PRIVATE_MARK),
-  );
-  return cutsRule ? marked : kept;
+const SENTENCE_ENDED = /[.!?。！？\n] *$/;
+
+/** Whether the words that were cut out at `at` were part of this sentence. */
+function isCutFrom(kept: string, { start, end }: Span, at: number, words: string): boolean {
+  if (at >= end) return /^ *$/.test(kept.slice(end, at)) && !SENTENCE_ENDED.test(kept.slice(start, end));
+  if (at > start) return true;
+  return /^ *,? *\p{Ll}$/u.test(kept.slice(at, start + 1)) && !SENTENCE_ENDED.test(words.slice(-8));
 }
 
-/** Tags nest, and one that is never closed hides the rest of the message. */
-export function splitPrivate(
-  text: string,
-  mark = '',
-): { kept: string; hidden: string[]; isUnclosed?: boolean } {
+/** With a gap that does not show, "Always use sudo <private>on staging</private>" would be another rule. */
+function withoutPrivate(text: string): string {
+  const { kept, hidden, cuts } = splitPrivate(text);
+  if (kept === text) return text;
+  if (isWhollyPrivate(text)) return '';
+  const rules = statementsIn(kept).filter(({ kind }) => kind !== 'decision');
+  if (rules.length === 0) return kept;
+  const head = kept.slice(0, typedPart(kept).length + MAX_SECRET_CHARS);
+  const gaps = new Set(
+    cuts.filter(
+      (at, nth) => at <= head.length && rules.some((rule) => isCutFrom(kept, rule, at, hidden[nth] ?? '')),
+    ),
+  );
+  const marked = [0, ...gaps].map((from, nth, all) => head.slice(from, all[nth + 1])).join(PRIVATE_MARK);
+  // A mark can make a secret read as code, as in `password=hunter2[private]`.
+  const shown = (words: string) => maskSecrets(words).replaceAll(PRIVATE_MARK, '');
+  return shown(marked) === shown(head) ? marked + kept.slice(head.length) : kept;
+}
+
+/** Tags nest, and one that is never closed hides the rest of the message. `cuts` says where in `kept` each hidden part was. */
+export function splitPrivate(text: string): {
+  kept: string;
+  hidden: string[];
+  cuts: number[];
+  isUnclosed?: boolean;
+} {
   const hidden: string[] = [];
-  if (!text.includes('<')) return { kept: text, hidden };
+  const cuts: number[] = [];
+  if (!text.includes('<')) return { kept: text, hidden, cuts };
   let kept = '';
   let from = 0;
   let depth = 0;
   const takeUpTo = (end: number) => {
     if (depth === 0) kept += text.slice(from, end);
-    else hidden.push(text.slice(from, end));
+    else {
+      hidden.push(text.slice(from, end));
+      cuts.push(kept.length);
+    }
   };
   for (const tag of text.matchAll(PRIVATE_TAG)) {
     takeUpTo(tag.index);
-    if (depth === 0 && !tag[1]) kept += mark;
     depth = tag[1] ? Math.max(0, depth - 1) : depth + 1;
     from = tag.index + tag[0].length;
   }
   takeUpTo(text.length);
-  return { kept, hidden, isUnclosed: depth > 0 };
+  return { kept, hidden, cuts, isUnclosed: depth > 0 };
 }
 
 /** Real text settles in two or three rounds. The limit keeps contrived text from taking quadratic time. */

@@ -4,7 +4,7 @@ import { type Span, sentences } from './text.js';
 /** A line that a person does not type into a prompt: that of a document, a mail, a log, a diff or a review. */
 const FOREIGN_LINE = new RegExp(
   [
-    '^(?:#{1,6} |\\||-{3,}|={3,}|@@ |diff --git|<\\w[^>\\n]*>|[{$❯⏺●⎿│]|//|/\\*|\\[[^\\]\\n]{2,40}\\]|\\*\\*[^*\\n]+\\*\\*:?$)',
+    '^(?:#{1,6} |\\||-{3,}|={3,}|@@ |diff --git|<\\w[^>\\n]*>|[{$❯⏺●⎿│]|//|/\\*|\\[(?!private\\])[^\\]\\n]{2,40}\\]|\\*\\*[^*\\n]+\\*\\*:?$)',
     '^(?:From|To|Cc|Subject|Sent|Date|Re|Fwd|Author|Reviewer|Nit|Suggestion|Traceback|Title)\\b ?[:(]',
     '^(?:(?:Hi|Hello|Hey|Dear)(?: \\w+){0,2},$|(?:Hi|Hello|Hey|Dear) (?:team|all|everyone|folks)\\b|On .{6,80} wrote:)',
     '^\\S*\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:|^\\S{0,12} ?\\d\\d:\\d\\d:\\d\\d|^(?:\\S+ ){0,2}(?:\\w*error|warn(?:ing)?|info|debug|fatal|hint)(?:[:\\]]|(?<=[A-Z]) )',
