@@ -6,6 +6,7 @@ import { drain } from '../src/ingest/drain';
 import { correct } from '../src/ingest/user-saves';
 import { compact } from '../src/upkeep/compact';
 import { forget } from '../src/upkeep/forget';
+import { setPinned } from '../src/upkeep/pins';
 import { briefing, daysAgo, note, open, recalled, shop, spoolTurn } from './kit';
 
 const project = () => resolveProject(shop());
@@ -152,6 +153,52 @@ describe('a rule', () => {
     expect(lines.filter((line) => line.includes('pnpm') && !line.includes('outdated'))).toEqual([]);
     expect(lines.join('\n')).toMatch(/Yarn[\s\S]*outdated[^\n]*Always use pnpm/);
     expect(standing().match(/Always.*/g)).toEqual(['Always install with Yarn.']);
+  });
+
+  describe('that is edited within a longer prompt', () => {
+    const PNPM = 'Always use pnpm for installs.';
+    const edit = (memory, words, text) =>
+      editRule(memory, project(), rulesIn(memory).find((rule) => rule.text.includes(words)).id, text, 'cli');
+
+    it.each([`The cart total is off by a cent. ${PNPM}`, `${PNPM} The cart total is off by a cent.`])(
+      'leaves the rest to be recalled: %s',
+      (prompt) => {
+        past(1, prompt);
+        edit(open(), 'pnpm', 'Always install with Yarn.');
+        const text = recalled('why was the cart total off by a cent?');
+        expect(text).toContain('The cart total is off by a cent.');
+        expect(text).not.toMatch(/pnpm|Yarn|outdated/);
+      },
+    );
+
+    it('leaves the prompt pinned', () => {
+      const memory = open();
+      const { id } = past(1, `The staging port is 8443. ${PNPM}`);
+      drain(memory);
+      setPinned(memory, id, true);
+      edit(memory, 'pnpm', 'Always install with Yarn.');
+      expect(section('Pinned')).toMatch(/its rule is outdated.*8443/);
+      expect(standing()).toContain('Yarn');
+    });
+
+    it('does not replace what the prompt reversed', () => {
+      past(2, "Let's use Redis for the session cache.");
+      past(1, `Drop Redis, use Memcached. ${PNPM}`);
+      edit(open(), 'pnpm', 'Always install with Yarn.');
+      expect(briefing().text).toContain('Memcached');
+      const text = recalled('do we use Redis for the session cache?');
+      expect(text).toContain('Memcached');
+      expect(text).not.toContain('Yarn');
+    });
+
+    it.each(['edited back', 'accepted'])('is no longer outdated once it is %s', (how) => {
+      const memory = open();
+      const { id } = past(1, `Tidy the lockfile. ${PNPM}`);
+      edit(memory, 'pnpm', 'Always install with Yarn.');
+      if (how === 'accepted') judgeRules(memory, project(), [id], 'active', 'cli');
+      else edit(memory, 'Yarn', PNPM);
+      expect(recalled('do we use pnpm for installs?')).not.toMatch(/outdated.*pnpm/);
+    });
   });
 
   it('shows where private words were cut from it, and from it alone', () => {

@@ -55,12 +55,15 @@ function quotePins(views: View[]): Quote[] {
   const pins = pinnedRecords(views);
   const standIns = standInsOf(views, pins);
   return pins.map((pin) => {
+    const standIn = standIns.get(pin);
+    // The rest of the prompt may be what it was pinned for, and the edit is among the rules.
     const { record = pin, start = keyPassage(pin.content, MAX_PASSAGE_CHARS).start } =
-      standIns.get(pin) ?? {};
+      (standIn?.edited ? undefined : standIn) ?? {};
     return {
       record,
       heading: HEADINGS.pins,
       replaces: record === pin ? undefined : pin.id,
+      remark: standIn?.edited && `its rule is outdated, replaced by ${standIn.record.id}`,
       locate: () => start,
     };
   });

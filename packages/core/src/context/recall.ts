@@ -1,9 +1,10 @@
-import type { Audience, Injection, Kind } from '@hive-mind/shim-core/internal';
+import type { Audience, Injection, Kind, Span } from '@hive-mind/shim-core/internal';
 import { standInsOf } from '../facts/stand-ins.js';
 import type { Memory, View } from '../memory.js';
 import type { Turn } from '../search/indexed-frames.js';
 import { passageFinder } from '../search/passage.js';
 import { isKnown, type QueryTerm } from '../search/query.js';
+import { tokenize } from '../search/tokenizer.js';
 import { recordsNumbered } from '../store/frames.js';
 import { isOwnTurn, viewsFor } from './audience.js';
 import { choose, type Verdict } from './choose.js';
@@ -36,16 +37,30 @@ function quoteTurn({ store, frames, frame }: Turn, terms: QueryTerm[]): Quote[] 
   });
 }
 
+/** A prompt that was recalled for something other than its edited rule is quoted without that rule. */
+function besideEdit(quote: Quote, { start, end }: Span, terms: QueryTerm[]): Quote | undefined {
+  const { content } = quote.record;
+  const held = (text: string) =>
+    tokenize(text).filter((word) => terms.some((term) => term.telling && term.text === word)).length;
+  const [before, after] = [content.slice(0, start).trimEnd(), content.slice(end).trimStart()];
+  if (held(content.slice(start, end)) > 0 || !(before || after)) return undefined;
+  return before && held(before) >= held(after)
+    ? { ...quote, end: before.length, locate: passageFinder(before, terms) }
+    : { ...quote, locate: (chars) => content.length - after.length + passageFinder(after, terms)(chars) };
+}
+
 /** What stands now leads, and what gave way is never quoted without it. */
-function withStandIn(views: View[], quotes: Quote[]): Quote[] {
+function withStandIn(views: View[], quotes: Quote[], terms: QueryTerm[]): Quote[] {
   const standIns = standInsOf(
     views,
     quotes.map(({ record }) => record),
   );
   const later = new Map<string, Quote>();
   const marked = quotes.map((quote) => {
-    const { record, start, oldStart } = standIns.get(quote.record) ?? {};
+    const { record, start, oldStart, edited } = standIns.get(quote.record) ?? {};
     if (!record) return quote;
+    const rest = edited && besideEdit(quote, edited, terms);
+    if (rest) return rest;
     if (!later.has(record.id))
       later.set(record.id, { record, replaces: quote.record.id, locate: () => start ?? 0 });
     return {
@@ -72,7 +87,7 @@ export function quoteVerdict(
   // Turns already injected keep their places among the chosen, so that a repeated prompt does not dig up weaker ones.
   const quoted = new Map<string, Quote>();
   const groups = chosen.flatMap((match) => {
-    const quotes = withStandIn(views, quoteTurn(match, held));
+    const quotes = withStandIn(views, quoteTurn(match, held), held);
     for (const quote of quotes) quote.match = { score: match.score, bar };
     const isOldNews = quotes.some((quote) => quote.replaces && isTold(quote));
     const fresh = quotes.filter((quote) => {

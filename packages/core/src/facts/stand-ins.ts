@@ -1,8 +1,9 @@
 // Reads what replaces what. Briefing, recall, search, the wiki and the console all ask here.
-import type { Kind, MemoryRecord } from '@hive-mind/shim-core/internal';
+import type { Kind, MemoryRecord, Span } from '@hive-mind/shim-core/internal';
+import { notesOfKind } from '../context/named-notes.js';
 import type { View } from '../memory.js';
 import { byTime, recordsNumbered } from '../store/frames.js';
-import { RECALLABLE } from '../store/readable.js';
+import { READABLE, RECALLABLE } from '../store/readable.js';
 import { LIST } from '../store/store.js';
 
 /** The frame that stands in another's place now. */
@@ -12,11 +13,15 @@ export interface StandIn {
   start: number;
   /** Where the words that gave way begin, if they are not all of the earlier frame. */
   oldStart?: number;
+  /** If the user only edited rules in the earlier frame, where those are. The rest of it still holds. */
+  edited?: Span;
 }
 
 export interface Replaceable extends Pick<MemoryRecord, 'id' | 'kind' | 'turn'> {
   /** Asks about this one of its facts, and not about any. */
   key?: string;
+  /** Of its edited rules, only the one that begins here counts. */
+  factStart?: number;
 }
 
 interface Replacement extends StandIn {
@@ -29,28 +34,42 @@ const MAX_CHAIN = 8;
 const ANSWERING: Kind[] = ['reply', 'plan', 'recap'];
 
 const REPLACEMENTS = `SELECT r.old, r.key, r.takes_turn AS takesTurn, r.frame, r.start,
-    (SELECT x.start FROM frames o JOIN facts x ON x.frame = o.no WHERE o.id = r.old AND x.key = r.key AND NOT r.takes_turn) AS oldStart
-  FROM replacements r JOIN frames f ON f.no = r.frame WHERE r.old IN ${LIST} AND r.frame >> 32 IN ${LIST} AND ${RECALLABLE}`;
+    x.start AS oldStart, x.end AS oldEnd
+  FROM replacements r JOIN frames f ON f.no = r.frame
+    LEFT JOIN facts x ON x.frame = (SELECT no FROM frames WHERE id = r.old) AND x.key = r.key AND NOT r.takes_turn
+  WHERE r.old IN ${LIST} AND r.frame >> 32 IN ${LIST} AND ${RECALLABLE}`;
+
+type Row = Omit<Replacement, 'record'> & { frame: number; oldEnd?: number };
+
+/** An edit holds by the verdict that came with it, so it ends when the user accepts the old words or edits them back. */
+function withoutUndoneEdits(views: View[], all: Replacement[]): Replacement[] {
+  if (!all.some(({ edited }) => edited)) return all;
+  const verdicts = notesOfKind(views, 'verdict', READABLE);
+  const statusOf = (key: string) =>
+    verdicts.find(({ labels }) => labels?.fact === key)?.labels?.status ?? 'active';
+  return all.filter(({ edited, key }) => !edited || statusOf(key) !== 'active');
+}
 
 function replacementsOf(views: View[], frames: Replaceable[]): Replacement[] {
   const ids = JSON.stringify(frames.flatMap(({ id, turn = id }) => [id, turn]));
   return views
     .filter(({ store }) => store.value(`SELECT 1 FROM replacements WHERE old IN ${LIST}`, ids))
     .flatMap(({ store, projects }) =>
-      store
-        .all<Omit<Replacement, 'record'> & { frame: number }>(REPLACEMENTS, ids, JSON.stringify(projects))
-        .flatMap((row) =>
-          recordsNumbered(store, [row.frame]).map((record) => ({
-            ...row,
-            record,
-            oldStart: row.oldStart ?? undefined,
-          })),
-        ),
+      store.all<Row>(REPLACEMENTS, ids, JSON.stringify(projects)).flatMap((row) =>
+        recordsNumbered(store, [row.frame]).map((record) => ({
+          ...row,
+          record,
+          oldStart: row.oldStart ?? undefined,
+          edited:
+            record.labels?.edits === row.key ? { start: row.oldStart ?? 0, end: row.oldEnd ?? 0 } : undefined,
+        })),
+      ),
     )
     .sort((a, b) => Number(b.key === '') - Number(a.key === '') || byTime(b.record, a.record));
 }
 
-function replaces({ old, key, takesTurn, record }: Replacement, frame: Replaceable): boolean {
+function replaces({ old, key, takesTurn, record, edited }: Replacement, frame: Replaceable): boolean {
+  if (edited && frame.factStart !== undefined && frame.factStart !== edited.start) return false;
   if (old === frame.id) return !key || !frame.key || key === frame.key;
   return (
     old === frame.turn && takesTurn === 1 && ANSWERING.includes(frame.kind) && record.turn !== frame.turn
@@ -63,17 +82,28 @@ export function standInsOf<Frame extends Replaceable>(
   frames: Frame[],
   steps = MAX_CHAIN,
 ): Map<Frame, StandIn> {
-  const all = frames.length > 0 && steps > 0 ? replacementsOf(views, frames) : [];
+  const all = frames.length > 0 && steps > 0 ? withoutUndoneEdits(views, replacementsOf(views, frames)) : [];
   const next = frames.flatMap((frame) => {
-    const found = all.find((replacement) => replaces(replacement, frame));
-    return found ? [{ frame, found }] : [];
+    const own = all.filter((replacement) => replaces(replacement, frame));
+    const found = (frame.key ? undefined : own.find(({ edited }) => !edited)) ?? own[0];
+    if (!found) return [];
+    const edits = own.flatMap(({ edited }) => edited ?? []);
+    const edited = found.edited && {
+      start: Math.min(...edits.map(({ start }) => start)),
+      end: Math.max(...edits.map(({ end }) => end)),
+    };
+    return [{ frame, found, edited, later: { ...found.record, factStart: found.start } }];
   });
   if (next.length === 0) return new Map();
-  const further = standInsOf(views, [...new Set(next.map(({ found }) => found.record))], steps - 1);
+  const further = standInsOf(
+    views,
+    next.map(({ later }) => later),
+    steps - 1,
+  );
   return new Map(
-    next.map(({ frame, found }) => [
+    next.map(({ frame, found, edited, later }) => [
       frame,
-      { ...(further.get(found.record) ?? found), oldStart: found.oldStart },
+      { ...(further.get(later) ?? found), oldStart: found.oldStart, edited },
     ]),
   );
 }
