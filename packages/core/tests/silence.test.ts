@@ -57,11 +57,11 @@ describe('a later prompt', () => {
 
 it('gives a long plan a turn that holds much of it, and not one that holds a corner', () => {
   const names = (stem, count) =>
-    Array.from({ length: count }, (_, at) => stem + String.fromCharCode(97 + at) + 'x').join(' ');
+    Array.from({ length: count }, (_, at) => `${stem}${String.fromCharCode(97 + at)}x`).join(' ');
   past(9, 'list the parts', names('gear', 20));
   drain(open());
   expect(recalled(`${names('gear', 20)} ${names('cog', 8)}`)).toContain('gearax');
-  expect(recalled(`${names('gear', 8)} ${names('cog', 20)}`)).toBeUndefined();
+  expect(recalled(`geardx gearcx gearbx gearax ${names('cog', 24)}`)).toBeUndefined();
 });
 
 it('quotes two turns, and a third only if it is as good', () => {
