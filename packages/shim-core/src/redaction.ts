@@ -75,13 +75,13 @@ function withoutPrivate(text: string): string {
   if (kept === text) return text;
   if (isWhollyPrivate(text)) return '';
   const rules = statementsIn(kept).filter(({ kind }) => kind !== 'decision');
-  if (rules.length === 0) return kept;
   const head = kept.slice(0, typedPart(kept).length + MAX_SECRET_CHARS);
   const gaps = new Set(
     cuts.filter(
       (at, nth) => at <= head.length && rules.some((rule) => isCutFrom(kept, rule, at, hidden[nth] ?? '')),
     ),
   );
+  if (gaps.size === 0) return kept;
   const marked = [0, ...gaps].map((from, nth, all) => head.slice(from, all[nth + 1])).join(PRIVATE_MARK);
   // A mark can make a secret read as code, as in `password=hunter2[private]`.
   const shown = (words: string) => maskSecrets(words).replaceAll(PRIVATE_MARK, '');

@@ -87,10 +87,11 @@ function foreignOrder(sentence: string, { always, orders, isJoined }: Cues): Sta
 }
 
 /** As "Ab sofort keine Emojis" does. */
-function opensWithLimit(sentence: string, { lasting, limits = '' }: Cues): boolean {
+function opensWithLimit(sentence: string, { lasting, limits }: Cues): boolean {
   const words = sentence.replaceAll(' ,', '');
-  const opening = lasting.split('|').find((phrase) => words.startsWith(` ^ ${phrase} `));
-  return limits.split('|').some((limit) => words.startsWith(` ^ ${opening} ${limit} `));
+  const opens = (limit: string) =>
+    lasting.split('|').some((phrase) => words.startsWith(` ^ ${phrase} ${limit} `));
+  return limits?.split('|').some(opens) ?? false;
 }
 
 function otherKind(sentence: string): Statement['kind'] | undefined {

@@ -1,13 +1,13 @@
 // Reads the stored facts, with each saying of one gathered, and with what the user has made of it.
 import type { MemoryRecord, Span } from '@hive-mind/shim-core/internal';
-import { notesOfKind } from '../context/named-notes.js';
 import type { Memory, View } from '../memory.js';
 import { byTime, recordsByNumber, selectRecords } from '../store/frames.js';
-import { READABLE, RECALLABLE } from '../store/readable.js';
+import { RECALLABLE } from '../store/readable.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
 import type { FactKind } from './derive.js';
 import { repeatedRequests } from './habits.js';
 import { type StandIn, standInsOf } from './stand-ins.js';
+import { verdictsIn } from './verdicts.js';
 
 export type FactStatus = 'active' | 'suggested' | 'dismissed' | 'replaced';
 
@@ -58,15 +58,6 @@ function sayingsIn(store: Store, query: string, ...params: SqlValue[]): Saying[]
     const record = records.get(frame);
     return record && !record.undone ? { ...saying, id: sayingId(record.id, nth), record } : [];
   });
-}
-
-/** The latest verdict on each key. One outlives the frame that it was given on, and covers every saying. */
-function verdictsIn(views: View[]): Map<string, MemoryRecord> {
-  return new Map(
-    notesOfKind(views, 'verdict', READABLE)
-      .reverse()
-      .map((note) => [note.labels?.fact ?? '', note]),
-  );
 }
 
 /** Reads the facts of some projects, for one briefing, page or command. */

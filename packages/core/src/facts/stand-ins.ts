@@ -1,10 +1,10 @@
 // Reads what replaces what. Briefing, recall, search, the wiki and the console all ask here.
 import type { Kind, MemoryRecord, Span } from '@hive-mind/shim-core/internal';
-import { notesOfKind } from '../context/named-notes.js';
 import type { View } from '../memory.js';
 import { byTime, recordsNumbered } from '../store/frames.js';
-import { READABLE, RECALLABLE } from '../store/readable.js';
+import { RECALLABLE } from '../store/readable.js';
 import { LIST } from '../store/store.js';
+import { verdictsIn } from './verdicts.js';
 
 /** The frame that stands in another's place now. */
 export interface StandIn {
@@ -44,9 +44,8 @@ type Row = Omit<Replacement, 'record'> & { frame: number; oldEnd?: number };
 /** An edit holds by the verdict that came with it, so it ends when the user accepts the old words or edits them back. */
 function withoutUndoneEdits(views: View[], all: Replacement[]): Replacement[] {
   if (!all.some(({ edited }) => edited)) return all;
-  const verdicts = notesOfKind(views, 'verdict', READABLE);
-  const statusOf = (key: string) =>
-    verdicts.find(({ labels }) => labels?.fact === key)?.labels?.status ?? 'active';
+  const verdicts = verdictsIn(views);
+  const statusOf = (key: string) => verdicts.get(key)?.labels?.status ?? 'active';
   return all.filter(({ edited, key }) => !edited || statusOf(key) !== 'active');
 }
 

@@ -9,7 +9,7 @@ export interface Range {
   last: number;
 }
 
-/** A condition on the tables `f` and `s`. */
+/** A condition on the frame `f`. */
 export interface Condition {
   sql: string;
   params: SqlValue[];
@@ -35,7 +35,7 @@ export function postingsOf(
   condition?: Condition,
 ): number[][] {
   const narrowed = condition
-    ? `AND EXISTS (SELECT 1 FROM frames f JOIN sessions s ON s.no = f.session WHERE f.no = t.rowid AND ${condition.sql})`
+    ? `AND EXISTS (SELECT 1 FROM frames f WHERE f.no = t.rowid AND ${condition.sql})`
     : '';
   const json = store.value<string>(
     `SELECT '[' || group_concat((SELECT '[' || ifnull(group_concat(rowid & 0xffffffff), '') || ']' FROM (

@@ -1,7 +1,7 @@
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { standInsOf } from '../facts/stand-ins.js';
 import type { View } from '../memory.js';
-import { byTime, containing, FROM_FRAMES, recordsNumbered, selectRecords } from '../store/frames.js';
+import { byTime, containing, recordsNumbered, selectRecords } from '../store/frames.js';
 import { IN_RANGE } from '../store/projects.js';
 import { RECALLABLE } from '../store/readable.js';
 import type { Store } from '../store/store.js';
@@ -42,8 +42,7 @@ function explanationOf({ signals, matched }: Match): Hit['explanation'] {
 
 function passes(store: Store, no: number, only: Condition | undefined): boolean {
   return (
-    !only ||
-    Boolean(store.value(`SELECT 1 ${FROM_FRAMES} WHERE f.no = ? AND ${only.sql}`, no, ...only.params))
+    !only || Boolean(store.value(`SELECT 1 FROM frames f WHERE f.no = ? AND ${only.sql}`, no, ...only.params))
   );
 }
 
@@ -89,7 +88,7 @@ export function withStandIns(views: View[], found: Hit[], { limit, ...filter }: 
   const isWanted = ({ id }: MemoryRecord) =>
     !only ||
     views.some(({ store }) =>
-      store.value(`SELECT 1 ${FROM_FRAMES} WHERE f.id = ? AND ${only.sql}`, id, ...only.params),
+      store.value(`SELECT 1 FROM frames f WHERE f.id = ? AND ${only.sql}`, id, ...only.params),
     );
   const hits = new Map<string, Hit>();
   const add = (hit: Hit) => hits.set(hit.id, { ...hit, ...hits.get(hit.id) });

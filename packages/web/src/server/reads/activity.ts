@@ -1,4 +1,5 @@
 import type { Memory } from '@hive-mind/core';
+import { localDay } from '@hive-mind/shim-core/internal';
 
 export interface DayOfTurns {
   /** In the user's time zone. */
@@ -21,8 +22,7 @@ export function turnsPerDay(memory: Memory, days: number): DayOfTurns[] {
     ),
   );
   return Array.from({ length: days }, (_, index) => {
-    // Sweden writes dates as ISO does.
-    const day = midnight(index).toLocaleDateString('sv-SE');
+    const day = localDay(midnight(index).getTime());
     const turns = new Map<string, number>();
     for (const { host, prompts } of rows.filter((row) => row.day === day))
       turns.set(host, (turns.get(host) ?? 0) + prompts);
