@@ -15,6 +15,13 @@ const ROUNDS = 14;
 const connected = async () =>
   (await server.query("SELECT FROM pg_stat_activity WHERE application_name = 'hive-mind'")).length;
 
+const pinsOn = (machine) =>
+  machine.with((memory) =>
+    memory
+      .existing()
+      .flatMap((store) => store.all('SELECT id, pinned, pinned_at FROM frames WHERE pinned_at')),
+  );
+
 function startSync(machine) {
   const child = spawn(process.execPath, [builtCommand('hive-mind-cli'), 'sync'], {
     env: machine.env,
@@ -42,6 +49,13 @@ test.each([SEED, SEED + 1])(
     // No id has a u or an l, so such a word is in a file only as text.
     const fresh = () => `Fact quill${++words}u holds.`;
     const save = (text, write) => texts.set(write(text), text);
+    // A correction takes over a pin, and gives it back when it is forgotten.
+    const movingPins = (machine, action) => {
+      const before = new Map(pinsOn(machine).map(({ id, pinned_at }) => [id, pinned_at]));
+      action();
+      for (const { id, pinned, pinned_at } of pinsOn(machine))
+        if (pinned_at !== before.get(id)) pins.set(id, pinned === 1);
+    };
 
     const actions = [
       (machine) => save(fresh(), (text) => machine.note(text, { personal: random() < 0.3 })),
@@ -55,7 +69,7 @@ test.each([SEED, SEED + 1])(
         for (let n = below(random, 250); n > 0; n--) save(fresh(), (text) => machine.say('prompt', text));
       },
       (machine, _, held) => {
-        machine.forget(held.id);
+        movingPins(machine, () => machine.forget(held.id));
         forgotten.set(held.id, held.content);
       },
       (machine, _, held) => {
@@ -64,10 +78,10 @@ test.each([SEED, SEED + 1])(
         machine.pin(id, !was);
         pins.set(id, !was);
       },
-      (machine, _, held) => {
-        if (!held.pinned)
-          save(fresh(), (text) => machine.with((memory) => correct(memory, held.id, text, 'cli')).id);
-      },
+      (machine, _, held) =>
+        movingPins(machine, () =>
+          save(fresh(), (text) => machine.with((memory) => correct(memory, held.id, text, 'cli')).id),
+        ),
     ];
 
     // The user saves and forgets these over and over, on any machine, so they have one id after another.
@@ -111,6 +125,8 @@ test.each([SEED, SEED + 1])(
     expect(outcomes.filter(({ code, stderr }) => code && !stderr.includes('postgres://'))).toEqual([]);
 
     await settle(...machines);
+    // A machine that has only now heard of a forget repeats its later save, which the others have yet to hear of.
+    for (const machine of machines) await machine.sync();
     const expected = [...texts]
       .filter(([id]) => !forgotten.has(id))
       .map(([id, text]) => `${id} ${pins.get(id) ?? false} ${text}`);
