@@ -135,11 +135,11 @@ export function overwriteFrame(store: Store, frame: SealedFrame): void {
   recordFacts(store, [no]);
 }
 
-export function writePin(store: Store, id: string, pinned: boolean): void {
+export function writePin(store: Store, id: string, pinned: boolean, at = Date.now()): void {
   store.run(
     'UPDATE frames SET pinned = ?, pinned_at = max(?, pinned_at + 1) WHERE id = ?',
     Number(pinned),
-    Date.now(),
+    at,
     id,
   );
 }

@@ -1,5 +1,5 @@
 import { shortHash } from '@hive-mind/shim-core/internal';
-import type { Store } from './store.js';
+import { LIST, type Store } from './store.js';
 
 /**
  * `withheld`: never captured, because capture was paused or off. `retracted`: not the user's words after all.
@@ -37,6 +37,13 @@ export function liftTombstone(store: Store, id: string): number | undefined {
 
 export function tombstoneOf(store: Store, id: string): TombstoneReason | undefined {
   return store.value('SELECT reason FROM tombstones WHERE id = ?', id);
+}
+
+/** When each of these was forgotten, of those that were. */
+export function forgottenTimes(store: Store, ids: string[]): Map<string, number> {
+  const query = `SELECT id, at FROM tombstones WHERE reason = 'forgotten' AND id IN ${LIST}`;
+  const rows = store.all<{ id: string; at: number }>(query, JSON.stringify(ids));
+  return new Map(rows.map(({ id, at }) => [id, at]));
 }
 
 /** A tombstone under this id keeps out the rest of a turn that has lost a frame other than its first. */

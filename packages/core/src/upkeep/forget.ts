@@ -19,7 +19,13 @@ import { sessionsNamed } from '../store/documents.js';
 import { byTime, containing, storedRecords } from '../store/frames.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
 import { UserError } from '../store/store-error.js';
-import { addTombstone, barredTurnId, gappedSessionId, tombstoneOf } from '../store/tombstones.js';
+import {
+  addTombstone,
+  barredTurnId,
+  forgottenTimes,
+  gappedSessionId,
+  tombstoneOf,
+} from '../store/tombstones.js';
 import { scrubBackups } from './backups.js';
 import { scrubFeatures } from './features.js';
 import { removeFrames, removeMany } from './remove.js';
@@ -97,19 +103,23 @@ export function forget(memory: Memory, records: MemoryRecord[], selection: Selec
   const sessions = new Map(records.map((record) => [`${record.host} ${record.session_id}`, record]));
   for (const { host, session_id } of sessions.values())
     new SessionJournal(memory.dataDir, host, session_id).takeActivity();
-  // The global store takes every tombstone, so they hold even if a project gives up its own store.
-  if (ids.length > 0) keepOut(memory.writable(memory.globalPath), records);
-  const left =
-    ids.length > 0
-      ? [
-          ...memory.existing().flatMap((store) => erase(memory, store, ids)),
-          ...scrubBackups(
-            memory,
-            (backup) => removeFrames({ features: [] }, backup, ids, 'forgotten', { unindex: false }) > 0,
-          ),
-        ]
-      : [];
+  const left = ids.length > 0 ? eraseEverywhere(memory, records, ids) : [];
   return [...new Set([...left, ...scrubFeatures(memory, selection)])];
+}
+
+function eraseEverywhere(memory: Memory, records: MemoryRecord[], ids: string[]): string[] {
+  // The global store takes every tombstone, so they hold even if a project gives up its own store.
+  const global = memory.writable(memory.globalPath);
+  keepOut(global, records);
+  const forgottenAt = forgottenTimes(global, ids);
+  return [
+    ...memory.existing().flatMap((store) => erase(memory, store, ids, forgottenAt)),
+    ...scrubBackups(
+      memory,
+      (backup) =>
+        removeFrames({ features: [] }, backup, ids, 'forgotten', { unindex: false, forgottenAt }) > 0,
+    ),
+  ];
 }
 
 /** Their tombstones know them only by id. This bars the other ways by which their words could come back. */
@@ -124,8 +134,8 @@ function keepOut(store: Store, records: MemoryRecord[]): void {
   });
 }
 
-function erase(memory: Memory, store: Store, ids: string[]): string[] {
-  const removed = removeMany(memory, store, ids, 'forgotten');
+function erase(memory: Memory, store: Store, ids: string[], forgottenAt: Map<string, number>): string[] {
+  const removed = removeMany(memory, store, ids, 'forgotten', { forgottenAt });
   if (hasOrphanedSignpost(store)) rebuildIndex(store);
   return removed > 0 ? store.rewrite() : store.emptyWal();
 }

@@ -1,14 +1,21 @@
-import type { Kind } from '@hive-mind/shim-core/internal';
-import { REVISED, writePin } from '../ingest/write-frame.js';
+import { REVISED } from '../ingest/write-frame.js';
 import type { DataFolder } from '../memory.js';
 import { rebuildIndex, unindexFrame } from '../search/term-index.js';
 import { frameRange, lastFrameNo } from '../store/projects.js';
 import { DOCUMENT_HOST } from '../store/sessions.js';
 import type { Store } from '../store/store.js';
 import { addTombstone, type TombstoneReason, untitledSessionId } from '../store/tombstones.js';
+import { givePinBack, heirsOfPins } from './pin-heirs.js';
 
 /** Erasing words one by one rewrites a page for each. Past this many frames, a new index is quicker. */
 const REBUILD_FROM_FRAMES = 2000;
+
+interface Removal {
+  /** A caller that is about to rebuild the index can skip this. */
+  unindex?: boolean;
+  /** When the user forgot those whose removal is only now carried out here, such as after a sync. */
+  forgottenAt?: Map<string, number>;
+}
 
 /** `removeFrames` for a command, which may hold the lock for as long as it takes. */
 export function removeMany(
@@ -16,10 +23,11 @@ export function removeMany(
   store: Store,
   ids: string[],
   reason: TombstoneReason,
+  { forgottenAt }: Pick<Removal, 'forgottenAt'> = {},
 ): number {
   const rebuild = ids.length >= REBUILD_FROM_FRAMES;
   return store.transaction(() => {
-    const removed = removeFrames(memory, store, ids, reason, { unindex: !rebuild });
+    const removed = removeFrames(memory, store, ids, reason, { unindex: !rebuild, forgottenAt });
     if (removed > 0 && rebuild) rebuildIndex(store);
     return removed;
   });
@@ -43,30 +51,18 @@ function dropTitle(store: Store, { session, at }: { session: number; at: number 
   );
 }
 
-/** A correction had its pin from the frame that it corrected, which gets it back. */
-function heirsOfPins(store: Store, ids: string[]): string[] {
-  const heirOf = (id: string): string => {
-    // A backup may be of an earlier format, whose frames have no kind.
-    const frame = store.get<{ kind?: Kind; parent: string }>('SELECT * FROM frames WHERE id = ?', id);
-    return frame?.kind === 'correction' && ids.includes(id) ? heirOf(frame.parent) : id;
-  };
-  return store
-    .all<{ id: string }>('SELECT id FROM frames WHERE pinned')
-    .flatMap(({ id }) => (heirOf(id) === id ? [] : heirOf(id)));
-}
-
-/** The one way out of a store. A caller that is about to rebuild the index can skip `unindex`. */
+/** The one way out of a store. */
 export function removeFrames(
   { features }: Pick<DataFolder, 'features'>,
   store: Store,
   ids: string[],
   reason: TombstoneReason,
-  { unindex = true } = {},
+  { unindex = true, forgottenAt }: Removal = {},
 ): number {
   return store.transaction(() => {
     const sessions = new Set<number>();
     const projects = new Set<number>();
-    const heirs = heirsOfPins(store, ids);
+    const heirs = heirsOfPins(store, ids).filter(({ pinned }) => pinned || reason === 'forgotten');
     let removed = 0;
     for (const id of ids) {
       const frame = store.get<{
@@ -92,7 +88,7 @@ export function removeFrames(
       projects.add(frame.project);
       removed++;
     }
-    for (const id of heirs) writePin(store, id, true);
+    for (const heir of heirs) givePinBack(store, heir, forgottenAt?.get(heir.correction));
     for (const feature of features) feature.onRemoval?.(store, { projects: [...projects], ids, reason });
     // A folder's name can say as much as a frame does.
     for (const no of sessions) {

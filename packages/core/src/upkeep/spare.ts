@@ -12,7 +12,7 @@ import { openDatabase } from '../store/sqlite.js';
 import { LIST, Store } from '../store/store.js';
 import { StoreError } from '../store/store-error.js';
 import { deleteFormerSpare, sparePath } from '../store/store-files.js';
-import { addTombstone, type TombstoneReason } from '../store/tombstones.js';
+import { addTombstone, forgottenTimes, type TombstoneReason } from '../store/tombstones.js';
 import { removeMany } from './remove.js';
 
 /** Those that would come about again by themselves are left out. */
@@ -135,14 +135,8 @@ function restore(intake: Intake): boolean {
   }
   store.run(`INSERT INTO unspared SELECT * FROM ${LIST}`, JSON.stringify(rows.map(({ id }) => id)));
   store.exec(MARK_ALL);
-  return (
-    removeMany(
-      memory,
-      store,
-      forgotten.map(({ id }) => id),
-      'forgotten',
-    ) > 0
-  );
+  const ids = forgotten.map(({ id }) => id);
+  return removeMany(memory, store, ids, 'forgotten', { forgottenAt: forgottenTimes(store, ids) }) > 0;
 }
 
 /** A store that has never had a spare, where there is one already, stands in the place of a store that was lost. */

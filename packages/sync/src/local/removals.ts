@@ -58,9 +58,6 @@ function remove(memory: Memory, ids: string[]): string[] {
     const doomed = copies.filter(([, { tombstone }]) => tombstone?.reason === reason);
     const frames = doomed.flatMap(([, { frame }]) => frame ?? []);
     if (reason === 'forgotten') {
-      // The machine that forgot a correction gave its pin back. To do so again here would undo any later unpin.
-      for (const { store, record } of frames.filter(({ pinned }) => pinned))
-        store.run('UPDATE frames SET pinned = 0 WHERE id = ?', record.id);
       const records = frames.map(({ record }) => record);
       const savedSince = doomed.flatMap(([, { frame, tombstone }]) =>
         frame?.record.origin === 'save' && frame.version > (tombstone?.at ?? 0) ? frame : [],

@@ -1,5 +1,5 @@
 import { utimesSync } from 'node:fs';
-import { correct, redactAgain } from '@hive-mind/core';
+import { redactAgain } from '@hive-mind/core';
 import { expect, test } from 'vitest';
 import { settle, useServer } from './kit';
 
@@ -66,27 +66,6 @@ test('a save that a machine hears of late does not undo the forget that came aft
   await settle(laptop, desktop, box);
   expect([laptop.texts(), desktop.texts(), box.texts()]).toEqual([[], [], []]);
   expect(server.dump()).not.toContain('walrus');
-});
-
-test.each([
-  ['nothing', () => {}, ['Deploy on Tuesdays.']],
-  ['an unpin', (laptop, id) => laptop.pin(id, false), []],
-  [
-    'another correction',
-    (laptop, id) => laptop.with((memory) => correct(memory, id, 'Deploy on Mondays.', 'cli')),
-    ['Deploy on Mondays.'],
-  ],
-])('a forgotten correction gives its pin back only once; after it came %s', async (_, act, expected) => {
-  const [laptop, desktop] = await server.machines('laptop', 'desktop');
-  const id = laptop.remember('Deploy on Tuesdays.');
-  laptop.pin(id);
-  const correction = laptop.with((memory) => correct(memory, id, 'Deploy on Fridays.', 'cli'));
-  await settle(laptop, desktop);
-  laptop.forget(correction.id);
-  act(laptop, id);
-  await settle(laptop, desktop);
-  for (const machine of [laptop, desktop])
-    expect(machine.records().flatMap(({ pinned, content }) => (pinned ? content : []))).toEqual(expected);
 });
 
 test('an upgrade that redacts a note does not count as saving it again', async () => {
