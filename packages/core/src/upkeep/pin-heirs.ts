@@ -1,29 +1,31 @@
 // A correction had its pin from the frame that it corrected, which gets it back when the correction goes.
-import type { Kind } from '@hive-mind/shim-core/internal';
 import { writePin } from '../ingest/write-frame.js';
 import { LIST, type Store } from '../store/store.js';
 
 interface Heir {
   id: string;
   correction: string;
-  /** False if the user has unpinned the correction, which another machine may not have heard. */
+  /** Whether the correction is pinned here. Another machine's copy may differ. */
   pinned: boolean;
 }
 
 /** Ask before the frames are removed. */
 export function heirsOfPins(store: Store, ids: string[]): Heir[] {
+  // A backup may be of an earlier format, whose frames have no kind.
+  if (!store.value("SELECT 1 FROM pragma_table_info('frames') WHERE name = 'kind'")) return [];
+  const query = `SELECT id, parent, pinned, EXISTS (SELECT 1 FROM frames WHERE parent = f.id AND pinned) AS handedOn
+    FROM frames f WHERE id IN ${LIST} AND kind = 'correction'`;
+  type Row = { id: string; parent: string; pinned: number; handedOn: number };
+  const corrections = store.all<Row>(query, JSON.stringify(ids));
+  const parents = new Map(corrections.map(({ id, parent }) => [id, parent]));
   const heirOf = (id: string): string => {
-    // A backup may be of an earlier format, whose frames have no kind.
-    const frame = store.get<{ kind?: Kind; parent: string }>('SELECT * FROM frames WHERE id = ?', id);
-    return frame?.kind === 'correction' && ids.includes(id) ? heirOf(frame.parent) : id;
+    const parent = parents.get(id);
+    return parent ? heirOf(parent) : id;
   };
-  // One that only handed its pin on to a later correction was not unpinned by the user.
-  const query = `SELECT id, pinned FROM frames f WHERE id IN ${LIST}
-    AND (pinned OR (pinned_at AND NOT EXISTS (SELECT 1 FROM frames WHERE parent = f.id AND pinned)))`;
-  return store
-    .all<{ id: string; pinned: number }>(query, JSON.stringify(ids))
-    .map(({ id, pinned }) => ({ id: heirOf(id), correction: id, pinned: pinned === 1 }))
-    .filter(({ id, correction }) => id !== correction);
+  // One whose pin is with a later correction has no say in it.
+  return corrections
+    .filter(({ pinned, handedOn }) => pinned || !handedOn)
+    .map(({ id, pinned }) => ({ id: heirOf(id), correction: id, pinned: pinned === 1 }));
 }
 
 /** `forgottenAt` is given for a forget that was made earlier or elsewhere. What was done with the pin since then holds. */

@@ -44,6 +44,16 @@ test('a correction that was unpinned just before it was forgotten has no pin to 
   for (const machine of [laptop, desktop]) expect(pinsOn(machine)).toEqual([]);
 });
 
+test('a pin that the forgetting machine had not heard of goes with the correction', async () => {
+  const [laptop, desktop] = await server.machines('laptop', 'desktop');
+  const correction = correctOn(laptop, laptop.remember(ORIGINAL), 'Deploy on Fridays.');
+  await settle(laptop, desktop);
+  desktop.pin(correction);
+  laptop.forget(correction);
+  await settle(laptop, desktop);
+  for (const machine of [laptop, desktop]) expect(pinsOn(machine)).toEqual([]);
+});
+
 test('the pin comes back although the machine that forgot sent only its tombstones', async () => {
   const { laptop, desktop, correction } = await corrected();
   laptop.forget(correction);
