@@ -56,6 +56,9 @@ importers:
       '@hive-mind/installer':
         specifier: workspace:*
         version: link:../installer
+      '@hive-mind/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -95,6 +98,9 @@ importers:
       '@hive-mind/knowledge':
         specifier: workspace:*
         version: link:../knowledge
+      '@hive-mind/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@hive-mind/mcp-server':
         specifier: workspace:*
         version: link:../mcp-server
@@ -134,6 +140,9 @@ importers:
       '@hive-mind/installer':
         specifier: workspace:*
         version: link:../installer
+      '@hive-mind/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -180,6 +189,9 @@ importers:
       '@hive-mind/kit':
         specifier: workspace:*
         version: link:../kit
+      '@hive-mind/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -201,6 +213,9 @@ importers:
       '@hive-mind/knowledge':
         specifier: workspace:*
         version: link:../knowledge
+      '@hive-mind/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@hive-mind/mesh':
         specifier: workspace:*
         version: link:../mesh
@@ -340,6 +355,9 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      diff:
+        specifier: ^8.0.2
+        version: 8.0.4
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -399,6 +417,24 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
+
+  packages/learn:
+    dependencies:
+      '@hive-mind/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@hive-mind/shim-core':
+        specifier: workspace:*
+        version: link:../shim-core
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/mcp-server:
     dependencies:
@@ -504,6 +540,9 @@ importers:
       '@hive-mind/kit':
         specifier: workspace:*
         version: link:../kit
+      '@hive-mind/learn':
+        specifier: workspace:*
+        version: link:../learn
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -1698,6 +1737,10 @@ packages:
   detect-libc@2.1.2:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
+
+  diff@8.0.4:
+    resolution: {integrity: sha512-DPi0FmjiSU5EvQV0++GFDOJ9ASQUVFh5kD+OzOnYdi7n3Wpm9hWWGfB/O2blfHcMVTL5WkQXSnRiK9makhrcnw==}
+    engines: {node: '>=0.3.1'}
 
   dir-glob@3.0.1:
     resolution: {integrity: sha512-WkrWp9GR4KXfKGYzOLmTuGVi1UWFfws377n9cc55/tb6DuqyF6pcQ5AbiHEshaDpY9v6oaSr2XCDidGmMwdzIA==}
@@ -3855,6 +3898,8 @@ snapshots:
   detect-indent@6.1.0: {}
 
   detect-libc@2.1.2: {}
+
+  diff@8.0.4: {}
 
   dir-glob@3.0.1:
     dependencies:

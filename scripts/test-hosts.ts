@@ -2,7 +2,14 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { HERMES_PACKAGE, HOST_PACKAGES, HOSTS_DIR, OPENCLAW_PACKAGE } from './testing/real-hosts.js';
+import {
+  HERMES_PACKAGE,
+  HOST_PACKAGES,
+  HOSTS_DIR,
+  OPENCLAW_PACKAGE,
+  SMALL_MODEL,
+  SMALL_MODEL_TOOLS,
+} from './testing/real-hosts.js';
 
 function run(command: string, args: string[], env = process.env): void {
   const { status, error } = spawnSync(command, args, { stdio: 'inherit', env });
@@ -42,6 +49,19 @@ if (openclawNode) {
     ],
     env,
   );
+}
+
+if (process.env.HIVE_MIND_LLAMA_SERVER && !existsSync(SMALL_MODEL)) {
+  const tools = join(HOSTS_DIR, 'model-tools');
+  run('python3', ['-m', 'venv', tools]);
+  run(join(tools, 'bin', 'pip'), ['install', '--quiet', ...SMALL_MODEL_TOOLS]);
+  const env = { ...process.env, HF_HOME: join(HOSTS_DIR, 'downloads') };
+  const { status } = spawnSync(
+    join(tools, 'bin', 'python'),
+    ['scripts/testing/small_model.py', SMALL_MODEL],
+    { stdio: 'inherit', env },
+  );
+  if (status !== 0) console.log('SKIPPED: the test on llama.cpp, since its model could not be had.');
 }
 
 // In a process namespace too, whatever a host leaves running ends with the tests.

@@ -81,6 +81,10 @@ const TOOLS = {
   'recall_memory, empty': tool('recall_memory', () => ({ query: '' })),
   read_memory: tool('read_memory', ({ secret }) => ({ id: secret })),
   get_awareness: tool('get_awareness'),
+  async learn_next({ agent }) {
+    vi.setSystemTime(Date.now() + 3_600_000);
+    return agent.call('learn_next');
+  },
   search_entities: tool('search_entities', () => ({ query: 'queue' })),
   search_wiki: tool('search_wiki', () => ({ query: 'queue' })),
   get_page: tool('get_page', () => ({ slug: 'project' })),

@@ -1,6 +1,6 @@
 // Measures what is recalled. docs/performance.md has the method.
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Sandbox } from '../testing/sandbox.js';
 import { evaluateLocomo } from './locomo.js';
@@ -13,6 +13,7 @@ import { failingCases, type JudgedHistory, scoreTable } from './real/report.js';
 const USAGE = `npm run eval -- [<folder of clones>] [options]
   --only NAME        replay only this repository, such as amytis; may be repeated
   --eagerness LEVEL  try that setting
+  --learn FOLDER     learn as it goes, from the answers kept there; it waits for any that is missing
   --out FILE         keep every prompt, briefing and injection, as a line of JSON for each history
   --held-out-cases   list and keep the held-out cases too; once read, they are no longer held out
   --locomo FILE      ask the questions of a LoCoMo file`;
@@ -29,6 +30,7 @@ function readArguments() {
       options: {
         only: { type: 'string', multiple: true },
         eagerness: { type: 'string' },
+        learn: { type: 'string' },
         out: { type: 'string' },
         'held-out-cases': { type: 'boolean', default: false },
         locomo: { type: 'string' },
@@ -62,8 +64,11 @@ function evaluate(folder: string, labels: Labels, showsCases: boolean): JudgedHi
       process.exitCode = 1;
       return [];
     }
-    const replayed = replay(box, labels, clone.gitDir, flags.eagerness);
-    const judged = { name: nameOf(labels), cases: judge(labels, replayed) };
+    const replayed = replay(box, labels, clone.gitDir, {
+      eagerness: flags.eagerness,
+      answers: flags.learn && join(fromCaller(flags.learn), nameOf(labels)),
+    });
+    const judged = { name: nameOf(labels), cases: judge(labels, replayed), learned: replayed.learned };
     if (showsCases) {
       const { prompts, briefing, questions } = replayed;
       if (out) appendFileSync(out, `${JSON.stringify({ repository, prompts, briefing, questions })}\n`);

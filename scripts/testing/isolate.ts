@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeEach } from 'vitest';
 import { OUTER_ENV, Sandbox } from './sandbox.js';
 
 const RUNNER_VARIABLES =
-  /^(?:VITEST|NODE_ENV$|NODE_CHANNEL|TINYPOOL|CI$|HIVE_MIND_(?:HOSTS_DIR|OPENCLAW_NODE)$)/;
+  /^(?:VITEST|NODE_ENV$|NODE_CHANNEL|TINYPOOL|CI$|HIVE_MIND_(?:HOSTS_DIR|OPENCLAW_NODE|LLAMA_SERVER)$)/;
 
 function enter(sandbox: Sandbox): void {
   for (const name of Object.keys(process.env)) if (!RUNNER_VARIABLES.test(name)) delete process.env[name];

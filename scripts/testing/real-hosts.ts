@@ -16,3 +16,7 @@ export const HOSTS_DIR =
 /** It needs Node 24 and takes minutes, so it runs only when HIVE_MIND_OPENCLAW_NODE names such a Node. */
 export const OPENCLAW_PACKAGE = 'openclaw@2026.9.6';
 export const HERMES_PACKAGE = 'hermes-agent[mcp]==0.19.0';
+
+/** It is made only when HIVE_MIND_LLAMA_SERVER names llama.cpp's server. */
+export const SMALL_MODEL = join(HOSTS_DIR, 'small-model.gguf');
+export const SMALL_MODEL_TOOLS = ['gguf==0.17.1', 'huggingface_hub', 'ml_dtypes', 'safetensors'];

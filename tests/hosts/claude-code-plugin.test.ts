@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { REPO } from '#testing/sandbox';
 import { writeMarketplace } from '../../packages/claude-code-hooks/src/marketplace';
+import { CENTS, RULE, said } from '../../packages/learn/tests/kit';
 import { claudeCode, drive, hookLog, putOnPath } from './drivers';
 import { startModel } from './mock-model';
 
@@ -53,6 +54,16 @@ it('validates, and remembers across two sessions with nothing else installed', a
     .filter(({ type }) => type === 'tool_result');
   expect(JSON.stringify(results)).toContain('quokka queue');
   expect(hookLog('claude-code').filter((line) => line.level > 30)).toEqual([]);
+});
+
+it('learns through /learn, which brings the permission for its tools', async () => {
+  const { model, shop, ask } = await installPlugin();
+  said('earlier', 1, CENTS, { cwd: shop });
+  await ask('/learn', { tool: tool('learn_next'), input: {} }, { say: 'Read.' });
+  const [, job] = /job\\":\\"(\w+)/.exec(model.requests[1]);
+  expect(model.requests[1]).toContain('losing pennies');
+  await ask('/learn', { tool: tool('learn_submit'), input: { job, facts: [RULE] } }, { say: 'Learned.' });
+  expect((await ask('Hello.', { say: 'Hello.' })).request).toContain(`learned by a model: ${RULE.text}`);
 });
 
 it.each([

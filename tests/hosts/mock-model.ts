@@ -123,16 +123,26 @@ export async function startModel({ thinkingMs = 0 } = {}) {
   if (Object.keys(networkInterfaces()).some((name) => name !== 'lo')) {
     throw new Error('Real hosts run only where the network is loopback alone. Use `npm run test:hosts`.');
   }
-  const model = { url: '', script: [] as Step[], requests: [] as string[] };
+  // `all` has the requests without tools too. With a `status`, each is refused.
+  const model = {
+    url: '',
+    script: [] as Step[],
+    requests: [] as string[],
+    all: [],
+    status: 200,
+    aside: '<summary>Some work was done.</summary>',
+  };
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const answer = PROTOCOLS.find(([path]) => path.test(request.url))?.[1];
     if (!answer) return response.writeHead(404).end('{}');
+    model.all.push({ body, headers: request.headers });
+    if (model.status !== 200) return response.writeHead(model.status).end('{"error":{"message":"No."}}');
     // A request without tools, or for a fixed format, is the host's own, for a title or the like.
     const { tools, text: wanted } = JSON.parse(body);
     const isTurn = tools?.length > 0 && !wanted?.format;
     if (isTurn) model.requests.push(body);
-    const step = (isTurn && model.script.shift()) || { say: '<summary>Some work was done.</summary>' };
+    const step = (isTurn && model.script.shift()) || { say: model.aside };
     if (isTurn) await setTimeout(thinkingMs);
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(answer(step));
   }).listen(0, '127.0.0.1');

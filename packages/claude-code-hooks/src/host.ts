@@ -4,6 +4,7 @@ import { cursorConfigPath, hasOurCursorHooks } from '@hive-mind/cursor-hooks/pay
 import { type HostDescription, problem, warning } from '@hive-mind/installer';
 import { claudeConfigDir } from './history.js';
 import { claudeStatePath } from './memory-files.js';
+import { PROVIDER } from './one-shot.js';
 import { PROMPT_TOOL } from './payloads.js';
 import { profile } from './profile.js';
 import { rehearsedTranscript } from './rehearsal.js';
@@ -15,7 +16,7 @@ const CURSOR_GUARD_NOTICE =
 
 export const host: HostDescription = {
   ...profile,
-  provider: 'Anthropic, or the model provider that Claude Code is set to use',
+  provider: PROVIDER,
   configPath: (env) => join(claudeConfigDir(env), 'settings.json'),
   historyLimit: { days: 30, setting: 'cleanupPeriodDays' },
   format: {

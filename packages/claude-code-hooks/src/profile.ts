@@ -1,6 +1,7 @@
 import type { HostProfile } from '@hive-mind/engine';
 import { claudeCodeHistory } from './history.js';
 import { claudeMemoryFiles } from './memory-files.js';
+import { oneShot } from './one-shot.js';
 import { PROMPT_TOOL } from './payloads.js';
 import { borrowerOf } from './sender.js';
 import { CLAUDE_CODE } from './traits.js';
@@ -13,4 +14,6 @@ export const profile: HostProfile = {
   history: { ...claudeCodeHistory, memoryFiles: claudeMemoryFiles },
   borrowerOf,
   promptTool: PROMPT_TOOL,
+  oneShot,
+  skillsFolder: '.claude/skills',
 };

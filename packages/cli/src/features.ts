@@ -2,6 +2,7 @@ import { spareCopy } from '@hive-mind/core';
 import { harvestFeature } from '@hive-mind/harvest/feature';
 import type { Feature } from '@hive-mind/kit';
 import { knowledgeFeature } from '@hive-mind/knowledge/feature';
+import { learnFeature } from '@hive-mind/learn/feature';
 import { meshFeature } from '@hive-mind/mesh/feature';
 import { syncFeature } from '@hive-mind/sync/feature';
 import { webFeature } from '@hive-mind/web/feature';
@@ -11,6 +12,7 @@ import { HISTORIES, HOST_PROFILES } from './hosts.js';
 export const FEATURES: readonly Feature[] = [
   spareCopy,
   harvestFeature(HISTORIES),
+  learnFeature(HOST_PROFILES),
   knowledgeFeature,
   meshFeature,
   webFeature,

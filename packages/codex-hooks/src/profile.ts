@@ -1,6 +1,7 @@
 import type { HostProfile } from '@hive-mind/engine';
 import { codexHistory } from './history.js';
 import { codexMemoryFiles } from './memory-files.js';
+import { oneShot } from './one-shot.js';
 import { CODEX } from './traits.js';
 
 export const profile: HostProfile = {
@@ -9,4 +10,6 @@ export const profile: HostProfile = {
   colour: 'teal',
   traits: CODEX.traits,
   history: { ...codexHistory, memoryFiles: codexMemoryFiles },
+  oneShot,
+  skillsFolder: '.agents/skills',
 };

@@ -1,22 +1,13 @@
-import { UserError } from '@hive-mind/core';
 import { appendBlock, type ConfigSyntax, cutBlock } from '@hive-mind/installer';
-import { asRecord, type JsonObject } from '@hive-mind/shim-core/internal';
-import { parse, stringify } from 'smol-toml';
+import type { JsonObject } from '@hive-mind/shim-core/internal';
+import { stringify } from 'smol-toml';
+import { parseToml } from './toml.js';
 
 /** A header, and its lines up to the last that is not blank or a comment: those belong to the next table. */
 const TABLE = /^[ \t]*\[(.+?)\].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s#[].*)*(?:\r?\n)?/gm;
 
 export const TOML_SYNTAX: ConfigSyntax = {
-  parse(text, file) {
-    try {
-      // Its tables have no prototype, which would make them unequal to any other object.
-      return structuredClone(parse(text, { integersAsBigInt: 'asNeeded' }));
-    } catch (error) {
-      throw new UserError(
-        `${file}, line ${asRecord(error).line}, is not valid TOML, so the file was left untouched.`,
-      );
-    }
-  },
+  parse: parseToml,
   insert: (text, path, value) =>
     appendBlock(text, stringify(path.reduceRight<JsonObject>((inner, key) => ({ [key]: inner }), value))),
   // Codex adds tables below ours, for a tool that the user has approved, say.

@@ -6,6 +6,7 @@ import type { DataFolder } from './memory.js';
 import { openMemory } from './open-memory.js';
 import { servePrompt } from './prompt-engine.js';
 import { lossOf } from './store/loss.js';
+import { endSession } from './store/sessions.js';
 import type { Store } from './store/store.js';
 import { StoreError } from './store/store-error.js';
 import { compact, expire, pruneSessionFiles, removeLapsed } from './upkeep/compact.js';
@@ -40,7 +41,10 @@ export function serve(
         });
         return brief(memory, request.audience, request.maxBytes);
       case 'drain':
-        unlessBusy(() => drain(memory, deadline));
+        unlessBusy(() => {
+          drain(memory, deadline);
+          if (request.ended) for (const store of memory.existing()) endSession(store, request.ended);
+        });
         return undefined;
       case 'compact':
         unlessBusy(() => {

@@ -1,5 +1,4 @@
-import type { Setting } from '@hive-mind/shim-core/internal';
-
+import type { MemoryRecord, Setting } from '@hive-mind/shim-core/internal';
 import type { Health } from './reports/health-report.js';
 import type { Store } from './store/store.js';
 import type { TombstoneReason } from './store/tombstones.js';
@@ -39,8 +38,11 @@ export interface UpkeepOf<Memory> {
   afterRulesChange?(memory: Memory): void;
   /** What `scrub` would erase of its own, in words, if anything. */
   describeScrub?(memory: Memory, selection: Selection): string | undefined;
-  /** Runs once frames have gone, and erases its own records that the selection covers. Gives the files that may still hold text. */
-  scrub?(memory: Memory, selection: Selection): string[];
+  /**
+   * Runs once frames have gone, and erases its own records that the selection covers. `learned` went because its sources did.
+   * Gives the files that may still hold text.
+   */
+  scrub?(memory: Memory, selection: Selection, learned: MemoryRecord[]): string[];
   /** Puts the texts that it keeps through today's redaction. Gives the files that may still hold what that took out. */
   redactAgain?(memory: Memory): string[];
   /** A store is about to be deleted, and may be too damaged to open. Gives the user's folders that keep some of its text. */

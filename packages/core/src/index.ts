@@ -1,3 +1,4 @@
+export { wakeInBackground } from './background.js';
 export { changeSettings, changeSettingsOf, whileSettingsLocked } from './change-settings.js';
 export { newcomer, previewReader, readerOf, viewsFor } from './context/audience.js';
 export { brief } from './context/briefing.js';
@@ -11,10 +12,30 @@ export {
 export { pinnedRecords } from './context/pinned.js';
 export { type Card, cardOf, type Excerpt, recentSessions } from './context/session-cards.js';
 export { serve } from './engine.js';
-export { decisionsOf, type Fact, Facts, isRule } from './facts/read.js';
+export { claimOf, tellingTerms } from './facts/claims.js';
+export { HABIT_SESSIONS } from './facts/habits.js';
+export { keyOf } from './facts/key.js';
+export {
+  LEARNED_TYPES,
+  type LearnedLabels,
+  type LearnedType,
+  learnedKey,
+  learnedLabels,
+} from './facts/learned.js';
+export { decisionsOf, type Fact, Facts, holds, isLearned, isRule } from './facts/read.js';
 export { rebuildFacts } from './facts/record.js';
-export { addRule, editRule, judgeRules, listRules, type Rule, ruleText, upheld } from './facts/rules.js';
+export {
+  addRule,
+  editRule,
+  giveVerdict,
+  judgeRules,
+  listRules,
+  type Rule,
+  ruleText,
+  upheld,
+} from './facts/rules.js';
 export { type StandIn, standInsOf } from './facts/stand-ins.js';
+export { verdictsIn } from './facts/verdicts.js';
 export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';
 export { BulkWriter } from './ingest/bulk-writer.js';
@@ -25,6 +46,7 @@ export { type MirroredFolder, mirrorPath, pruneMirrored, storeMirrored } from '.
 export { fingerprintsOf, occurrenceId, occurrencesOf, recordOccurrence } from './ingest/occurrences.js';
 export { recordParagraphs, storePassages } from './ingest/passages.js';
 export { Reading } from './ingest/reading.js';
+export { restoreRecord } from './ingest/restore-record.js';
 export { type Saved, save } from './ingest/save.js';
 export { spoolDir, waitingFiles } from './ingest/spool-files.js';
 export { correct, repeatSave, saveAsUser } from './ingest/user-saves.js';
@@ -49,7 +71,7 @@ export { type Reconciled, reconcileNotes } from './projects/reconcile-notes.js';
 export { servePrompt } from './prompt-engine.js';
 export { explainHook, type HookExplanation } from './reports/explain-hook.js';
 export { checkHealth } from './reports/health.js';
-export type { Health, HostHealth } from './reports/health-report.js';
+export type { Health, HostHealth, Spending } from './reports/health-report.js';
 export { NO_NODE_SUFFIX } from './reports/hook-logs.js';
 export {
   type InjectedMemory,
@@ -83,6 +105,7 @@ export {
   byTime,
   FROM_FRAMES,
   RARE_KIND,
+  recordsByNumber,
   recordsNumbered,
   selectRecords,
   storedRecords,
@@ -100,7 +123,7 @@ export {
   refile,
 } from './store/projects.js';
 export { READABLE, RECALLABLE } from './store/readable.js';
-export { type SessionSighting, touchSession } from './store/sessions.js';
+export { DOCUMENT_HOST, type SessionSighting, touchSession } from './store/sessions.js';
 export { addonFile, openDatabase } from './store/sqlite.js';
 export { LIST, type SqlValue, Store } from './store/store.js';
 export { StoreError, UserError } from './store/store-error.js';
@@ -116,6 +139,7 @@ export { backUpStore, backupPath } from './upkeep/backups.js';
 export { compact, removeLapsed, TEMPORARY_DAYS } from './upkeep/compact.js';
 export { announceWrite, releaseStore, scrubFeatures, settingsOf } from './upkeep/features.js';
 export { forget, selectFrames } from './upkeep/forget.js';
+export { keptByUser, learnedFrom } from './upkeep/learned-from.js';
 export { type MaintenanceReport, type MaintenanceSteps, maintain } from './upkeep/maintain.js';
 export { setPinned } from './upkeep/pins.js';
 export { reconcileIndex } from './upkeep/reconcile-index.js';

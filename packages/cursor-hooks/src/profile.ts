@@ -6,6 +6,7 @@ export const profile: HostProfile = {
   id: CURSOR.source,
   name: 'Cursor',
   colour: 'violet',
+  skillsFolder: '.cursor/skills',
   traits: CURSOR.traits,
   history: cursorHistory,
 };

@@ -11,6 +11,7 @@ import {
   writePlugin,
 } from '@hive-mind/installer';
 import { type CommonOptions, command, report } from '@hive-mind/kit';
+import { LEARN_COMMAND } from '@hive-mind/learn';
 import type { Command } from 'commander';
 import { MANIFEST, ROOT, validatePlugin } from './validate-plugin.js';
 
@@ -30,6 +31,7 @@ function writeCursorPlugin(host: HostDescription, folder: string): void {
     [MANIFEST]: { ...PLUGIN_MANIFEST, logo: PLUGIN_ICON, hooks: 'hooks/hooks.json', mcpServers: 'mcp.json' },
     'hooks/hooks.json': { ...host.format.required, hooks: Object.fromEntries(hooks) },
     'mcp.json': pluginServers(ROOT, host.id),
+    'commands/learn.md': `---\nname: learn\ndescription: ${JSON.stringify(LEARN_COMMAND.description)}\n---\n\n${LEARN_COMMAND.prompt}\n`,
   });
 }
 

@@ -73,3 +73,7 @@ export const SESSION_START: DialectHook = {
 export const BEFORE_COMPACTION: DialectHook = { translate: (context) => ({ ...context, type: 'compact' }) };
 
 export const BREAK: DialectHook = { translate: (context) => ({ ...context, type: 'break' }) };
+
+export const SESSION_END: DialectHook = {
+  translate: (context) => ({ ...context, type: 'break', isLast: true }),
+};

@@ -5,7 +5,8 @@ export {
   type Dialect,
   type DialectHook,
   inDialect,
+  SESSION_END,
   SESSION_START,
 } from './dialect.js';
-export type { HostProfile, PromptTool } from './host-profile.js';
+export type { HostProfile, KeptFile, PromptTool } from './host-profile.js';
 export { engineBridge, HOOK_FEATURES, runEngine, runHook, runPromptHook } from './run-hook.js';

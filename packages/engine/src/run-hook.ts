@@ -1,5 +1,6 @@
 import { spareCopy, type Upkeep } from '@hive-mind/core';
 import { wikiTakeDown } from '@hive-mind/knowledge';
+import { backgroundLearning } from '@hive-mind/learn';
 import {
   describeError,
   type EngineBridge,
@@ -14,7 +15,7 @@ import { backgroundSync } from '@hive-mind/sync';
 import { answerCall, answerPromptCall } from './answer.js';
 
 /** Of the features, only the parts that a hook can set off. It must start fast, so it carries no more. */
-export const HOOK_FEATURES: readonly Upkeep[] = [spareCopy, wikiTakeDown, backgroundSync];
+export const HOOK_FEATURES: readonly Upkeep[] = [spareCopy, wikiTakeDown, backgroundLearning, backgroundSync];
 
 const answerHere = (dataDir: string, call: EngineCall) =>
   answerCall({ dataDir, features: HOOK_FEATURES }, call);

@@ -6,6 +6,7 @@ export const profile: HostProfile = {
   id: GEMINI.source,
   name: 'Gemini CLI',
   colour: 'blue',
+  skillsFolder: '.gemini/skills',
   traits: GEMINI.traits,
   history: geminiHistory,
   // It fills in a missing `structuredContent` from the text, and then refuses it for being an array.

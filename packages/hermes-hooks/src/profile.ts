@@ -3,6 +3,7 @@ import type { HostProfile } from '@hive-mind/engine';
 import { dataPath } from '@hive-mind/shim-core/internal';
 import { SENDERS } from './access.js';
 import { hermesHistory } from './history/history.js';
+import { keptFile } from './kept-file.js';
 import { HERMES } from './traits.js';
 
 export const profile: HostProfile = {
@@ -12,6 +13,7 @@ export const profile: HostProfile = {
   traits: HERMES.traits,
   history: hermesHistory,
   hasGuests: true,
+  keptFile,
   upkeep: {
     settings: { hermes_senders: SENDERS },
     purge: (dataDir) =>

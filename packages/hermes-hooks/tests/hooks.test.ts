@@ -190,8 +190,9 @@ describe.skipIf(!PYTHON)('the installed plugin', () => {
 
   it("waits for Hermes's lock, and keeps what was written under it", async () => {
     turn('We decided to ship on Tuesdays.');
-    const holdLock = join(REPO, 'packages/hermes-hooks/plugin/hold_lock.py');
-    const holder = spawn(PYTHON, [holdLock, `${box.path(MEMORY)}.lock`]);
+    const holdLock =
+      'import fcntl, sys; fcntl.flock(lock := open(sys.argv[1], "a"), fcntl.LOCK_EX); print(flush=True); sys.stdin.read()';
+    const holder = spawn(PYTHON, ['-c', holdLock, `${box.path(MEMORY)}.lock`]);
     await once(holder.stdout, 'data');
     const args = [builtCommand('hermes-hooks'), 'proposals', '--enable-md-writeback', '--yes'];
     const writer = spawn(process.execPath, args);
@@ -201,7 +202,9 @@ describe.skipIf(!PYTHON)('the installed plugin', () => {
     box.write(MEMORY, 'Written under the lock.');
     holder.stdin.end();
     await exited;
-    expect(box.read(MEMORY)).toBe('Written under the lock.\n§\nWe decided to ship on Tuesdays.');
+    expect(box.read(MEMORY)).toMatch(
+      /^Written under the lock.\n§\n<!-- .*\n- We decided to ship on Tuesdays.\n<!-- [^§]*-->$/s,
+    );
   });
 
   it.runIf(process.platform === 'linux')(
@@ -252,7 +255,7 @@ describe.skipIf(!PYTHON)('the installed plugin', () => {
 
     box.write(hermes.configPath, config);
     expect(hooks('proposals', '--enable-md-writeback', '--yes').code).toBe(0);
-    expect(box.read(MEMORY)).toBe(`${before}\n§\n${decision}`);
+    expect(box.read(MEMORY).split('\n§\n')).toEqual([before, expect.stringContaining(`\n- ${decision}\n`)]);
     session().start();
     expect(contents()).toEqual([...entries, decision, 'Done.']);
     expect(hooks('proposals', '--json').json.proposals).toEqual([]);

@@ -41,6 +41,7 @@ export type { PluginConfig, PluginHost, PluginRehearsal } from './plugin-descrip
 export { proveServer } from './prove-server.js';
 export { purge, requirePurgeIsSafe } from './purge.js';
 export { firstTurn, inScratchFolder, prove, REHEARSED_COMMANDS, SCENE } from './rehearsal.js';
+export { type BlockFlags, linesInBlock, ruleLine, writeRulesBlock } from './rules-block.js';
 export { built, ensureCommands, isNewer, refreshCommands } from './runtime/deploy.js';
 export { findInstalls, type Install, installsOf } from './sites/installs.js';
 export { readSite } from './sites/read-site.js';

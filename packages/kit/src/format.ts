@@ -40,3 +40,6 @@ export function recordLines(
   ];
   return [heading.filter(Boolean).join('  '), `  ${text}`];
 }
+
+/** Without the characters by which a stranger's text could hide part of itself on a terminal. */
+export const printable = (text: string): string => text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, '\ufffd');

@@ -1,4 +1,4 @@
-import type { Health, HostHealth } from '@hive-mind/core';
+import type { Health, HostHealth, Spending } from '@hive-mind/core';
 import { count, localTime, memories, table } from './format.js';
 
 function hostRows({ host, last_capture, errors }: HostHealth): string[][] {
@@ -9,6 +9,12 @@ function hostRows({ host, last_capture, errors }: HostHealth): string[][] {
       `${count(error.count, 'error')} from ${localTime(error.since)} to ${localTime(error.last_at)}: ${error.message}`,
     ]),
   ];
+}
+
+export function spendingLine({ tokens, tokens_today, daily_budget }: Spending): string {
+  const budget =
+    daily_budget === undefined ? '' : `; in the background, up to ${count(daily_budget, 'token')} a day`;
+  return `${count(tokens_today, 'token')} today, ${count(tokens, 'token')} in all${budget}`;
 }
 
 export function healthLines(health: Health): string[] {
@@ -23,6 +29,7 @@ export function healthLines(health: Health): string[] {
       ],
       ['Spool', `${waiting} waiting${since}, ${set_aside} set aside`],
       ...health.hosts.flatMap(hostRows),
+      ...(health.learning ? [['Learning', spendingLine(health.learning)]] : []),
     ]),
     ...health.problems.map((problem) => `Problem: ${problem}`),
     ...health.warnings.map((warning) => `Warning: ${warning}`),

@@ -11,7 +11,17 @@ import { connect } from './kit';
 const text = expect.any(String);
 const number = expect.any(Number);
 const CHATS = JSON.stringify([
-  { uuid: 'c1', chat_messages: [{ uuid: 'm1', sender: 'human', text: 'Invoices are numbered by year.' }] },
+  {
+    uuid: 'c1',
+    chat_messages: [
+      {
+        uuid: 'm1',
+        created_at: '2026-01-01T00:00:00Z',
+        sender: 'human',
+        text: 'Invoices are numbered by year.',
+      },
+    ],
+  },
 ]);
 
 /** The tools of hive-mind 0.4, with their arguments. `*` marks one that its clients always send. */
@@ -87,6 +97,8 @@ const EXAMPLES = {
     expect.arrayContaining([expect.objectContaining({ source: 'claude-ai', frames_created: 1 })]),
   ],
   ingest_source: [{ content: '# Guide\n\nDeploy with care.', tags: ['ops'] }, { frames_created: 1 }],
+  learn_next: [{}, { job: text, prompt: expect.stringContaining('Invoices are numbered') }],
+  learn_submit: [({ learn_next }) => ({ job: learn_next.job, facts: [] }), { accepted: 0, rejected: 0 }],
   cleanup_frames: [{ mode: 'compact' }, { action: 'compact', temporary_pruned: 0 }],
   forget_memory: [({ save_memory }) => ({ id: save_memory.id }), { forgotten: 1, unscrubbed: [] }],
 };
@@ -145,6 +157,8 @@ it('offers the core tools alone when asked, and never those for shims', async ()
     ['recall_memory', true, false],
     ['read_memory', true, false],
     ['forget_memory', false, true],
+    ['learn_next', false, false],
+    ['learn_submit', false, false],
     ['mesh', false, false],
   ]);
   await expect(core.call('get_identity')).rejects.toThrow('no tool');

@@ -6,6 +6,7 @@ export const profile: HostProfile = {
   id: OPENCODE.source,
   name: 'OpenCode',
   colour: 'olive',
+  skillsFolder: '.opencode/skills',
   traits: OPENCODE.traits,
   history: opencodeHistory,
 };

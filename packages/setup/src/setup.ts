@@ -1,4 +1,4 @@
-import { FEATURES, reviewRules } from '@hive-mind/cli';
+import { FEATURES, HOST_PROFILES, reviewRules } from '@hive-mind/cli';
 import { countStanding } from '@hive-mind/core';
 import {
   findTranscripts,
@@ -19,6 +19,7 @@ import {
   tell,
   withMemory,
 } from '@hive-mind/kit';
+import { offerLearning } from '@hive-mind/learn';
 import { installedCommand, loadPolicy, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { demoLines, runDemo } from './demo.js';
 import { forEachHost } from './each-host.js';
@@ -173,6 +174,14 @@ export async function setup(flags: SetupFlags): Promise<void> {
   const ready = found.filter((_, index) => result.hosts[index]?.ok);
   for (const line of ready.flatMap(({ host }) => historyLimitLines(host, process.env))) tell(line);
   const imported = ready.length > 0 ? await offerImport(ready, flags) : undefined;
+
+  if (ready.length > 0 && !flags.yes)
+    await withMemory(FEATURES, (memory) =>
+      offerLearning(
+        memory,
+        HOST_PROFILES.filter(({ id }) => ready.some(({ host }) => host.id === id)),
+      ),
+    );
 
   const hiveMind = installedCommand(resolveDataDir(), 'hive-mind');
   report(flags, { changed: ready.length > 0, ...result, imported }, () => {

@@ -85,9 +85,9 @@ describe('setup', () => {
   it.skipIf(process.platform !== 'linux' || !which('script')).each([
     [['n'], false, 0],
     [['y', 'y', 'n'], true, 0],
-    [['', '', 'y'], true, 2],
+    [['', '', 'y', ''], true, 2],
   ])(
-    'in a terminal asks about installing, instructions and importing separately: %j',
+    'in a terminal asks about installing, instructions, importing and learning separately: %j',
     async (answers, isInstalled, frames) => {
       giveHostWithHistory();
       const child = spawn(

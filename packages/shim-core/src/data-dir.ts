@@ -23,6 +23,7 @@ const DATA_ENTRIES = {
   store: 'global.mind',
   mesh: 'mesh',
   sync: 'sync',
+  learn: 'learn',
   web: 'web',
   config: 'config.json',
   configLock: 'config.lock',

@@ -30,12 +30,15 @@ export interface InjectedItem extends Span {
   remark?: string;
   /** The words of the frame that the remark is about, if not the whole passage. */
   clause?: Span;
+  /** A model learned it, and the user had accepted it by then. */
+  isAccepted?: boolean;
   /** For what a prompt recalled: its turn's score, and the bar that the best turn had to reach. */
   match?: { score: number; bar: number };
 }
 
 export type MemoryRequest =
-  | { op: 'drain' }
+  /** With `ended`, that session is over. */
+  | { op: 'drain'; ended?: { host: string; sessionId: string } }
   | { op: 'compact' }
   | { op: 'brief'; audience: Audience; maxBytes: number }
   /** It only reads. With `briefingBytes`, a briefing comes first. */

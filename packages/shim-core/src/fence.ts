@@ -46,3 +46,7 @@ function strip(text: string, opening: string, closing: string, ourLines: RegExp)
   });
   return before + afterEach.join('');
 }
+
+/** What `rules export` wrote into a host's file came from memory, and must not be imported as something new. */
+export const withoutExportedRules = (text: string): string =>
+  text.replace(/^<!-- hive-mind:rules:begin\b[\s\S]*?^<!-- hive-mind:rules:end\b.*/gm, '');

@@ -63,10 +63,12 @@ export async function handleEvent(
     }
     case 'break':
       capture.details(event);
-      return ask({ op: 'drain' });
+      return ask({ op: 'drain', ended: event.isLast ? { host, sessionId } : undefined });
     case 'history':
       capture.history(event);
-      return ask({ op: 'drain' }, { moment: event.isLast ? 'end' : 'reply' });
+      return event.isLast
+        ? ask({ op: 'drain', ended: { host, sessionId } }, { moment: 'end' })
+        : ask({ op: 'drain' }, { moment: 'reply' });
     case 'compact':
       journal.record({ compactedAt: Date.now() });
       return ask({ op: 'compact' });

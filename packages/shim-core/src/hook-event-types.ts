@@ -111,6 +111,8 @@ export interface HistoryEvent extends EventContext {
 /** The turn or the session is over, and no reply will come. */
 export interface BreakEvent extends EventContext, WithTranscript {
   type: 'break';
+  /** It is the session that has ended. */
+  isLast?: boolean;
 }
 
 /** The host is about to compact the model's context. */

@@ -16,7 +16,15 @@ export type {
   News,
   SessionEvent,
 } from './engine-protocol.js';
-export { defuse, FENCE_OPEN, fence, fenceMesh, MESH_CLOSE, MESH_OPEN } from './fence.js';
+export {
+  defuse,
+  FENCE_OPEN,
+  fence,
+  fenceMesh,
+  MESH_CLOSE,
+  MESH_OPEN,
+  withoutExportedRules,
+} from './fence.js';
 export {
   encodeFrame,
   encodeInProject,
@@ -61,7 +69,7 @@ export { createLifecycle, type HookResult, type Lifecycle } from './lifecycle.js
 export { createLogger, DAY_MS, describeError, LOG_LEVELS, type Logger, rotateLog } from './logger.js';
 export { hostname } from './machine.js';
 export { namesProject } from './matching.js';
-export { frameOfRecord, frameTypeOf, type MemoryRecord } from './memory-record.js';
+export { frameOfRecord, frameTypeOf, type MemoryRecord, sourcesOf } from './memory-record.js';
 export { createPluginLifecycle, DATA_DIR_MARK, guardsEdits, loadPlugin } from './plugin-lifecycle.js';
 export {
   type AgentReader,
@@ -129,7 +137,7 @@ export {
   withoutBlocks,
 } from './redaction.js';
 export { removeRulesFiles } from './rules-files.js';
-export { runProcess } from './run-process.js';
+export { type RunResult, runProcess } from './run-process.js';
 export { journalledPrivateHashes, recentPrivateHashes, SessionJournal } from './session-state.js';
 export {
   listOf,
@@ -142,6 +150,7 @@ export {
   type Setting,
   type Settings,
   SettingsError,
+  wholeFrom,
   withPauses,
 } from './settings.js';
 export {

@@ -19,6 +19,8 @@ export interface MemoryRecord extends Provenance, TurnActivity {
   /** The ids that the skill's earlier versions had, oldest first. */
   skill_lineage?: string[];
   parent?: string;
+  /** For what was learned: the frames that it rests on, the quoted one first. It goes when one of them is forgotten. */
+  sources?: string[];
   pinned?: boolean;
   project_root?: string;
   cwd?: string;
@@ -42,6 +44,11 @@ export function frameTypeOf(
   if (kind === 'correction') return { frame_type: 'B' };
   if (kind !== 'skill') return { frame_type: parent ? 'P' : 'I' };
   return { frame_type: 'skill', skill_id, skill_lineage: skill_lineage ? skill_lineage.split(' ') : [] };
+}
+
+export function sourcesOf(kind: Kind, parent: string | undefined, labels: Labels = {}): string[] | undefined {
+  if (!parent || (kind !== 'fact' && kind !== 'skill')) return undefined;
+  return [parent, ...(labels.sources?.split(' ') ?? [])];
 }
 
 export function frameOfRecord(record: MemoryRecord): HookFrame & Provenance {

@@ -204,6 +204,12 @@ export class Policy {
     );
   }
 
+  /** For a frame that its reader may see. What is learned from it is the whole project's, so a limited submodule stays out. */
+  whyNotLearnFrom(frame: Place, beganIn: string): Reason | undefined {
+    const part = Object.keys(this.settings.project_hosts).length > 0 ? this.partAt(frame.folder) : undefined;
+    return this.whyNotSendFrame(frame, beganIn) ?? (part && this.whyLimited(part, undefined));
+  }
+
   /** The lists of hosts that `project_hosts` gives a project, under any key that it has had. */
   hostLimits(project: Project): string[][] {
     const { settings } = this;

@@ -25,6 +25,7 @@ export const KINDS = [
   'passage', // A part of a document.
   'observation', // Another memory tool's routine note.
   'handoff',
+  'fact', // What a model learned from its parent. It is part of that frame's turn.
   'skill',
   'identity',
   'awareness',
@@ -36,10 +37,11 @@ export const KINDS = [
 export type Kind = (typeof KINDS)[number];
 
 /** `save` is the command line or the console. `unknown` is for a frame from before origins were recorded. */
-export const ORIGINS = ['hook', 'save', 'tool', 'harvest', 'import', 'unknown'] as const;
+export const ORIGINS = ['hook', 'save', 'tool', 'harvest', 'import', 'learn', 'unknown'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
-export const AUTHORS = ['user', 'agent', 'script', 'unknown'] as const;
+/** `model` is one that we asked, and `agent` one that the user works with. */
+export const AUTHORS = ['user', 'agent', 'script', 'model', 'unknown'] as const;
 export type Author = (typeof AUTHORS)[number];
 
 export interface Route {
@@ -84,6 +86,8 @@ const SPEAKER_BY_KIND: Partial<Record<Kind, string>> = {
   title: 'session title',
   failure: 'tool output',
   commit: 'commit',
+  fact: 'learned by a model',
+  skill: 'skill',
 };
 
 /** Whom to credit when a frame is quoted. A prompt that an agent handed us is not known to be the user's. */

@@ -6,6 +6,8 @@ export interface RunOptions {
   env?: Env;
   cwd?: string;
   shell?: boolean;
+  /** Ends it as its deadline would. */
+  signal?: AbortSignal;
 }
 
 export interface RunResult {
@@ -20,7 +22,7 @@ export interface RunResult {
 export async function runProcess(command: string, args: string[], options: RunOptions): Promise<RunResult> {
   // Loaded late: it costs 4 ms, and most hooks never start a process.
   const { spawn } = await import('node:child_process');
-  const { input = '', timeoutMs, ...spawnOptions } = options;
+  const { input = '', timeoutMs, signal, ...spawnOptions } = options;
   // In a group of its own, a wrapper script and its children can be ended together.
   const grouped = process.platform !== 'win32';
   const child = spawn(command, args, { ...spawnOptions, detached: grouped, windowsHide: true });
@@ -35,7 +37,7 @@ export async function runProcess(command: string, args: string[], options: RunOp
 
   return new Promise((resolve, reject) => {
     let timedOut = false;
-    const timer = setTimeout(() => {
+    const end = () => {
       timedOut = true;
       try {
         process.kill(grouped ? -Number(child.pid) : Number(child.pid), 'SIGKILL');
@@ -44,13 +46,17 @@ export async function runProcess(command: string, args: string[], options: RunOp
       }
       child.stdout.destroy();
       child.stderr.destroy();
-    }, timeoutMs);
+    };
+    const timer = setTimeout(end, timeoutMs);
+    if (signal?.aborted) end();
+    signal?.addEventListener('abort', end);
     child.on('error', (error) => {
       clearTimeout(timer);
       reject(error);
     });
     child.on('close', (code) => {
       clearTimeout(timer);
+      signal?.removeEventListener('abort', end);
       resolve({ code, ...output, timedOut });
     });
   });

@@ -42,6 +42,8 @@ export interface Settings {
   mesh: boolean;
   /** Sync when a session ends, in a process of its own. */
   sync_after_session: boolean;
+  /** Learn from sessions once they are over, in a process of its own. */
+  learn_after_session: boolean;
   /** 0 keeps everything. */
   retention_days: number;
   briefing_bytes: number;
@@ -65,7 +67,7 @@ const flag = (fallback: boolean): Setting<boolean> => ({
   expects: 'true or false',
   accepts: (value) => typeof value === 'boolean',
 });
-const whole = (fallback: number, min: number, max: number): Setting<number> => ({
+export const wholeFrom = (fallback: number, min: number, max: number): Setting<number> => ({
   fallback,
   expects: `a whole number from ${min} to ${max}`,
   accepts: (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max,
@@ -120,9 +122,10 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   rules_file: flag(false),
   mesh: flag(true),
   sync_after_session: flag(false),
-  retention_days: whole(0, 0, 36_500),
-  briefing_bytes: whole(6000, 0, MAX_INJECTION_BYTES),
-  prompt_bytes: whole(2500, 0, MAX_INJECTION_BYTES),
+  learn_after_session: flag(false),
+  retention_days: wholeFrom(0, 0, 36_500),
+  briefing_bytes: wholeFrom(6000, 0, MAX_INJECTION_BYTES),
+  prompt_bytes: wholeFrom(2500, 0, MAX_INJECTION_BYTES),
 };
 
 /** The file may have been edited by hand, and then its time is all that tells when a pause began or ended. */

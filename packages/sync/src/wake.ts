@@ -1,9 +1,6 @@
-import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { readInstallRecord, tryLock, type Upkeep } from '@hive-mind/core';
-import { dataPath, PRIVATE_FILE_MODE, type Settings } from '@hive-mind/shim-core/internal';
-
-const CLI = 'hive-mind-cli';
+import { existsSync } from 'node:fs';
+import { type Upkeep, wakeInBackground } from '@hive-mind/core';
+import { dataPath, type Settings } from '@hive-mind/shim-core/internal';
 
 const SYNC_FILES = {
   /** There while sync is on. */
@@ -26,41 +23,14 @@ export const syncPath = (dataDir: string, file: keyof typeof SYNC_FILES): string
 export const allSyncPaths = (dataDir: string): string[] =>
   Object.values(SYNC_FILES).map((name) => dataPath(dataDir, 'sync', name));
 
-/** The installed command, else the one that this code came with. */
-function cliScript(dataDir: string): string {
-  const build = readInstallRecord(dataDir, CLI)?.build;
-  return join(build ? dataPath(dataDir, 'runtime', CLI, build) : __dirname, `${CLI}.cjs`);
-}
-
-/** Asks for a background sync, if the user wants those, and starts the process unless it is running. It never waits. */
 function wakeSync({ dataDir, settings }: { dataDir: string; settings: Settings }): void {
   if (!settings.sync_after_session || !existsSync(syncPath(dataDir, 'server'))) return;
-  try {
-    wake(dataDir);
-  } catch {
-    // A hook's answer must not be lost over this. What has not been sent shows in `sync status`.
-  }
+  wakeInBackground(dataDir, {
+    args: ['sync', 'background'],
+    due: syncPath(dataDir, 'due'),
+    lock: syncPath(dataDir, 'backgroundLock'),
+  });
 }
 
 /** The part of this feature that a hook carries. */
 export const backgroundSync: Upkeep = { log: 'sync', afterWrite: wakeSync };
-
-function wake(dataDir: string): void {
-  // In this order: the process looks for the file once more after it has let go of the lock.
-  writeFileSync(syncPath(dataDir, 'due'), '', { mode: PRIVATE_FILE_MODE });
-  const release = tryLock(syncPath(dataDir, 'backgroundLock'));
-  if (!release) return;
-  release();
-
-  // Loaded late: it costs 4 ms, and most hooks never start a process.
-  const { spawn }: typeof import('node:child_process') = require('node:child_process');
-  spawn(process.execPath, [cliScript(dataDir), 'sync', 'background'], {
-    cwd: dataDir,
-    env: { ...process.env, HIVE_MIND_DATA_DIR: dataDir },
-    detached: true,
-    stdio: 'ignore',
-    windowsHide: true,
-  })
-    .on('error', () => {})
-    .unref();
-}

@@ -94,6 +94,6 @@ function* judgeBriefing(
 }
 
 export function judge(labels: Labels, replay: Replay): Case[] {
-  const tracer = new Tracer(replay.turns);
+  const tracer = new Tracer(replay.turns, replay.quoted);
   return [judgePrompts, judgeQuestions, judgeBriefing].flatMap((part) => [...part(labels, replay, tracer)]);
 }

@@ -29,8 +29,15 @@ export class Machine {
     for (const folder of ['.claude', '.codex']) box.folder(folder);
   }
 
-  hiveMind(...args: string[]): void {
-    outputOf(`hive-mind ${args.join(' ')}`, this.box.command('hive-mind', args, { cwd: this.cwd }));
+  hiveMind(...args: string[]): string {
+    return this.pipeTo('', ...args);
+  }
+
+  pipeTo(input: string, ...args: string[]): string {
+    return outputOf(
+      `hive-mind ${args.join(' ')}`,
+      this.box.command('hive-mind', args, { cwd: this.cwd, input }),
+    );
   }
 
   checkOut(branch: string | undefined): void {

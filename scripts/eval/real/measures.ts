@@ -3,6 +3,8 @@
 export interface Measure {
   /** The mean of its cases should be at least, or at most, this. */
   target?: number;
+  /** The target once a model has learned from the history, if that is another. */
+  learnedTarget?: number;
   isLowerBetter?: boolean;
   /** Its cases are sizes. Those of any other measure are 1 or 0. */
   isSize?: boolean;
@@ -10,14 +12,14 @@ export interface Measure {
 
 const measures = {
   silent: { target: 0.9 },
-  useful: { target: 0.65 },
+  useful: { target: 0.65, learnedTarget: 0.75 },
   bytes: { target: 550, isLowerBetter: true, isSize: true },
-  asked: { target: 0.7 },
+  asked: { target: 0.7, learnedTarget: 0.8 },
   helped: { target: 0.6 },
   rightlyOutdated: { target: 0.9 },
   staleAlone: { target: 0.2, isLowerBetter: true },
   rulesReal: { target: 0.75 },
-  rulesBriefed: { target: 0.4 },
+  rulesBriefed: { target: 0.4, learnedTarget: 0.75 },
   briefingWorthTelling: {},
   latestWorkBriefed: {},
 };

@@ -1,9 +1,11 @@
 // Imports a history's earlier turns, then sends each later prompt through the installed hooks, in its own session.
 import { randomUUID } from 'node:crypto';
 import { utimesSync } from 'node:fs';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { Sandbox } from '../../testing/sandbox.js';
 import { readCommitted, remoteOf } from './clones.js';
 import type { Labels, Question, TurnKey } from './labels.js';
+import { type Learned, Learning, quotedBy } from './learning.js';
 import { Machine } from './machine.js';
 import { readTurns, type Session, type Turn } from './turns.js';
 
@@ -21,6 +23,15 @@ export interface Replay {
   /** What a new session is told once the history is over. */
   briefing: string;
   questions: (Question & { injected: string })[];
+  /** By a learned fact's id. */
+  quoted: Map<string, MemoryRecord[]>;
+  learned?: Learned;
+}
+
+export interface ReplayOptions {
+  eagerness?: string;
+  /** The folder of the answers to `learn`'s jobs. */
+  answers?: string;
 }
 
 function importTurns(machine: Machine, turns: Turn[]): void {
@@ -48,7 +59,12 @@ function playTurn(machine: Machine, turn: Turn, startsSession: boolean): Replaye
   return { key, text: prompt, briefing, injected };
 }
 
-export function replay(box: Sandbox, labels: Labels, gitDir: string, eagerness?: string): Replay {
+export function replay(
+  box: Sandbox,
+  labels: Labels,
+  gitDir: string,
+  { eagerness, answers }: ReplayOptions = {},
+): Replay {
   const machine = new Machine(box, remoteOf(labels));
   const turns = readTurns(
     Object.entries(labels.sessions).map(([name, path]) => [
@@ -66,13 +82,17 @@ export function replay(box: Sandbox, labels: Labels, gitDir: string, eagerness?:
   if (eagerness) machine.hiveMind('config', 'set', 'eagerness', eagerness);
   importTurns(machine, turns.slice(0, firstJudged));
 
+  const learning = answers ? new Learning(machine, answers) : undefined;
   const started = new Set<Session>();
   const prompts = turns.slice(firstJudged).map((turn) => {
+    // As in the background: a session is briefed on those before it, and nothing is learned from its future.
+    if (!started.has(turn.session)) learning?.catchUp();
     const replayed = playTurn(machine, turn, !started.has(turn.session));
     started.add(turn.session);
     return replayed;
   });
 
+  learning?.catchUp();
   machine.checkOut('main');
   const inNewSession = (event: string, fields: object) =>
     machine.runHooks('claude-code', event, { session_id: randomUUID(), ...fields });
@@ -81,5 +101,6 @@ export function replay(box: Sandbox, labels: Labels, gitDir: string, eagerness?:
     ...question,
     injected: inNewSession('UserPromptSubmit', { prompt_id: randomUUID(), prompt: question.text }),
   }));
-  return { turns, prompts, briefing, questions };
+  const learned = learning?.totals(Object.keys(labels.sessions).length);
+  return { turns, prompts, briefing, questions, learned, quoted: quotedBy(learning ? box.frames() : []) };
 }

@@ -1,6 +1,7 @@
 import { table } from '@hive-mind/kit';
 import { clip, oneLine } from '@hive-mind/shim-core/internal';
 import { mean, shareOf } from '../share.js';
+import type { Learned } from './learning.js';
 import { type Case, isFailure, MEASURES, type Measure, type MeasureName } from './measures.js';
 
 const SHOWN_CHARS = 240;
@@ -8,6 +9,7 @@ const SHOWN_CHARS = 240;
 export interface JudgedHistory {
   name: string;
   cases: Case[];
+  learned?: Learned;
 }
 
 function targetCell({ target, isLowerBetter, isSize }: Measure): string {
@@ -20,8 +22,17 @@ function isMissed({ target, isLowerBetter }: Measure, values: number[]): boolean
   return target !== undefined && (isLowerBetter ? mean(values) > target : mean(values) < target);
 }
 
+function learnedLine({ name, learned }: JudgedHistory): string[] {
+  if (!learned) return [];
+  const { sessions, jobs, tokens, accepted, rejected } = learned;
+  return [
+    `${name}: ${jobs} jobs for ${sessions} sessions, ${Math.round(tokens / sessions)} tokens a session, ${accepted} facts kept, rejected ${JSON.stringify(rejected)}`,
+  ];
+}
+
 export function scoreTable(histories: JudgedHistory[]): string[] {
-  const rows = (Object.entries(MEASURES) as [MeasureName, Measure][]).map(([name, measure]) => {
+  const rows = (Object.entries(MEASURES) as [MeasureName, Measure][]).map(([name, usual]) => {
+    const measure = histories[0]?.learned ? { ...usual, target: usual.learnedTarget ?? usual.target } : usual;
     const each = histories.map(({ cases }) =>
       cases.filter((one) => one.measure === name).map(({ value }) => Number(value)),
     );
@@ -29,7 +40,10 @@ export function scoreTable(histories: JudgedHistory[]): string[] {
     const all = each.flat();
     return [name, targetCell(measure), cell(all), isMissed(measure, all) ? 'MISSED' : '', ...each.map(cell)];
   });
-  return table([['', 'target', 'all', '', ...histories.map(({ name }) => name)], ...rows]);
+  return [
+    ...table([['', 'target', 'all', '', ...histories.map(({ name }) => name)], ...rows]),
+    ...histories.flatMap(learnedLine),
+  ];
 }
 
 /** A prompt that fails several measures is listed once. */

@@ -1,4 +1,7 @@
 // An injected line is traced to its turn by the words that it quotes, so a paraphrase is not seen.
+// A learned line is traced by its sources instead.
+
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import type { TurnKey } from './labels.js';
 import type { Turn } from './turns.js';
 
@@ -22,9 +25,14 @@ function phrasesOf(text: string): string[] {
 
 export class Tracer {
   private readonly holders = new Map<string, Set<TurnKey>>();
+  private readonly sessions = new Map<TurnKey, string | undefined>();
 
-  constructor(turns: Pick<Turn, 'key' | 'prompt' | 'replies' | 'asides'>[]) {
-    for (const { key, prompt, replies, asides } of turns) {
+  constructor(
+    turns: (Pick<Turn, 'key' | 'prompt' | 'replies' | 'asides'> & Partial<Pick<Turn, 'session'>>)[],
+    private readonly quoted = new Map<string, MemoryRecord[]>(),
+  ) {
+    for (const { key, prompt, replies, asides, session } of turns) {
+      this.sessions.set(key, session?.id);
       for (const phrase of [prompt, ...replies, ...asides].flatMap(phrasesOf))
         this.holders.set(phrase, (this.holders.get(phrase) ?? new Set<TurnKey>()).add(key));
     }
@@ -34,16 +42,24 @@ export class Tracer {
   trace(injected: string): TracedLine[] {
     return injected.split('\n').flatMap((text) => {
       const attribution = ATTRIBUTION.exec(text)?.[0] ?? '';
-      const sources = this.bestFits(text.slice(attribution.length));
+      const learnedFrom = this.quoted.get(/(\w+)\]/.exec(attribution)?.[1] ?? '');
+      const sources =
+        learnedFrom?.flatMap((record) => this.turnsHolding(record)) ??
+        this.bestFits(text.slice(attribution.length));
       const isMarkedOutdated = /outdated|replaced by/.test(attribution);
       return sources.length > 0 ? [{ text, sources, isMarkedOutdated }] : [];
     });
   }
 
-  private bestFits(quotation: string): TurnKey[] {
+  private turnsHolding({ content, session_id }: MemoryRecord): TurnKey[] {
+    return this.bestFits(content, (key) => this.sessions.get(key) === session_id);
+  }
+
+  private bestFits(quotation: string, isCandidate = (_: TurnKey) => true): TurnKey[] {
     const shared = new Map<TurnKey, number>();
     for (const phrase of phrasesOf(quotation))
-      for (const key of this.holders.get(phrase) ?? []) shared.set(key, (shared.get(key) ?? 0) + 1);
+      for (const key of this.holders.get(phrase) ?? [])
+        if (isCandidate(key)) shared.set(key, (shared.get(key) ?? 0) + 1);
     const most = Math.max(...shared.values());
     return [...shared].flatMap(([key, count]) => (count === most ? [key] : []));
   }

@@ -1,4 +1,4 @@
-import { BREAK, inDialect, runHook } from '@hive-mind/engine';
+import { inDialect, runHook, SESSION_END } from '@hive-mind/engine';
 import { dialect } from '../payloads.js';
 
-runHook(inDialect(dialect, BREAK));
+runHook(inDialect(dialect, SESSION_END));

@@ -3,6 +3,7 @@ import {
   drain,
   findProject,
   forget,
+  learnedFrom,
   type Selection,
   selectFrames,
   UserError,
@@ -11,6 +12,7 @@ import {
   type CommonOptions,
   command,
   confirm,
+  count,
   isoDate,
   memories,
   nonEmpty,
@@ -50,7 +52,13 @@ async function forgetSelected(ids: string[], options: ForgetOptions): Promise<vo
       throw new UserError(`No session has the id ${session}.`);
     const records = selectFrames(memory, selection);
     const selected = records.map(({ id }) => id);
-    const more = FEATURES.flatMap((feature) => feature.describeScrub?.(memory, selection) ?? []);
+    const learned = learnedFrom(memory, records, ids).length;
+    const more = [
+      ...(learned > 0
+        ? [`${count(learned, 'learned fact')} that may draw on ${records.length === 1 ? 'it' : 'them'}`]
+        : []),
+      ...FEATURES.flatMap((feature) => feature.describeScrub?.(memory, selection) ?? []),
+    ];
     const what = [memories(records.length), ...more].join(' and ');
     if (options.dryRun) {
       const result = { forgotten: 0, would_forget: records.length, ids: selected };

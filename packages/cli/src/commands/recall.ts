@@ -83,7 +83,12 @@ function recall(query: string, options: RecallOptions): Promise<void> {
   });
 }
 
-const PARENT_FIELDS: Record<string, string> = { correction: 'corrects', failure: 'began in' };
+const PARENT_FIELDS: Record<string, string> = {
+  correction: 'corrects',
+  failure: 'began in',
+  fact: 'quotes',
+  skill: 'quotes',
+};
 
 export function addRecallCommands(program: Command): void {
   command(program, 'recall-context [query...]', "search this project's memory, and your personal notes")
@@ -113,6 +118,7 @@ export function addRecallCommands(program: Command): void {
           branch: record.branch,
           session: record.session_id,
           [PARENT_FIELDS[record.kind] ?? 'answers']: record.parent,
+          quotation: record.labels?.quote,
           importance: `${record.importance}${record.pinned ? ', pinned' : ''}`,
         };
         const rows = [

@@ -25,6 +25,7 @@ import { clip, localDay, oneLine, PERSONAL, type Project } from '@hive-mind/shim
 import type { Command } from 'commander';
 import { FEATURES } from '../features.js';
 import { withoutPrivateWords } from '../private-words.js';
+import { addRulesExport } from './rules-export.js';
 import { reportSaved, savedId } from './save.js';
 
 const SOURCE = 'cli';
@@ -36,9 +37,23 @@ const TITLES: Record<Rule['status'], string> = {
   dismissed: 'Dismissed',
 };
 
-function originOf({ project, sessions, created_at, replaced_by }: Rule): string {
+function originOf({
+  project,
+  sessions,
+  created_at,
+  author,
+  status,
+  replaced_by,
+  would_replace,
+}: Rule): string {
   const when = sessions > 1 ? `typed in ${sessions} sessions` : localDay(created_at);
-  return [when, project === PERSONAL && 'personal', replaced_by && `replaced by ${replaced_by}`]
+  return [
+    author === 'model' && status !== 'active' && 'learned by a model',
+    when,
+    project === PERSONAL && 'personal',
+    replaced_by && `replaced by ${replaced_by}`,
+    would_replace && `would replace ${would_replace}`,
+  ]
     .filter(Boolean)
     .join(', ');
 }
@@ -73,7 +88,7 @@ async function reviewOne(
   const sources = rule.sources.slice(0, SHOWN_SOURCES).flatMap((id) => memory.find(id)?.record ?? []);
   const quoted = sources.map(
     (record) =>
-      `    ${localTime(record.created_at)}  ${record.host}  ${clip(matchingPassage(record, rule.text, 100), 110)}`,
+      `    ${localTime(record.created_at)}  ${record.host}  ${clip(matchingPassage(record, rule.quote ?? rule.text, 100), 110)}`,
   );
   tell(['', `  ${oneLine(rule.text)} (${originOf(rule)})`, ...quoted].join('\n'));
   const [answer] = (
@@ -107,7 +122,9 @@ export async function reviewRules(memory: Memory, projects: Project[]): Promise<
 }
 
 export function addRuleCommands(program: Command): void {
-  const rules = program.command('rules').description('list, add, accept, edit and dismiss standing rules');
+  const rules = program
+    .command('rules')
+    .description('list, add, accept, edit, dismiss and export standing rules');
 
   command(rules, 'list', "list this project's rules and your personal ones, and what may be one", {
     isDefault: true,
@@ -155,6 +172,8 @@ export function addRuleCommands(program: Command): void {
         reportSaved(options, text, { id: saved }, `Saved the rule ${saved}.`);
       }),
   );
+
+  addRulesExport(rules);
 
   command(rules, 'review', 'walk through the suggestions, with their sources').action(
     (options: CommonOptions) =>

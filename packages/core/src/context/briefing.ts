@@ -1,23 +1,26 @@
 import { type Audience, type Injection, keyPassage, type MemoryRecord } from '@hive-mind/shim-core/internal';
-import { type Fact, Facts, isRule } from '../facts/read.js';
+import { type Fact, Facts, isLearned, isRule } from '../facts/read.js';
 import { clauseThatAsks } from '../facts/requests.js';
 import { standInsOf } from '../facts/stand-ins.js';
 import type { Memory, View } from '../memory.js';
+import { byTime } from '../store/frames.js';
 import { isOwnTurn, viewsFor } from './audience.js';
 import { compose, type Quote, sizeOf } from './compose.js';
 import { toldByProject } from './instructions.js';
+import { learnedToBrief } from './learned-quotes.js';
 import { awarenessNotes, identityNotes } from './named-notes.js';
 import { pinnedRecords } from './pinned.js';
 import { cardOf, quoteCard, recentSessions, type SessionRef } from './session-cards.js';
 
 export const MAX_PINS = 20;
 const MAX_RULES = 30;
+const MAX_LEARNED_RULES = 20;
 const AWARENESS_ITEMS = 5;
 const CARDS = 3;
 /** So many habits and decisions come before the second card, and as many again after it. */
 const FIRST_FEW = 3;
 const MAX_PASSAGE_CHARS = 300;
-/** What a returning colleague would read. Only what the user asked to be told takes a briefing past it. */
+/** What a returning colleague would read. Only rules, and what the user asked to be told, take a briefing past it. */
 const ENOUGH_BYTES = 3000;
 /** With the headings and the footer. */
 const FENCE_BYTES = 350;
@@ -27,6 +30,7 @@ const HEADINGS = {
   identity: 'About the user',
   awareness: 'Under way',
   rules: 'Standing rules and preferences',
+  learned: 'How the user likes to work, as a model learned it',
   habits: 'Often asked for',
   decisions: 'Decisions and notes in force',
   stopped: 'Where work stopped',
@@ -38,9 +42,22 @@ const quoteWhole =
   (heading: string) =>
   (record: MemoryRecord): Quote => ({ record, heading, locate: () => 0 });
 
-function quoteFact(heading: string, { record, start, end, replaces }: Fact & { replaces?: string }): Quote {
-  return { record, heading, replaces, locate: () => start, end };
+function quoteFact(heading: string, fact: Fact & { replaces?: string }): Quote {
+  const { record, start, end, replaces } = fact;
+  return {
+    record,
+    heading,
+    replaces,
+    locate: () => start,
+    end,
+    isAccepted: (isLearned(fact) && fact.isAccepted) || undefined,
+  };
 }
+
+const quoteLearnedRule = (rule: Fact): Quote => ({
+  ...quoteFact(HEADINGS.learned, rule),
+  remark: rule.sessions > 1 ? `from ${rule.sessions} sessions` : undefined,
+});
 
 function quoteHabit(habit: Fact): Quote {
   const clause = clauseThatAsks(habit.text, habit.key);
@@ -91,6 +108,12 @@ function quoteCards(views: View[], audience: Audience): Quote[][] {
   return cards;
 }
 
+/** What was saved or accepted outlasts what was said in passing, and that a choice among the agent's options. */
+function rankOf({ record, isAccepted }: Fact): number {
+  if (record.scripted) return 3;
+  return record.kind === 'answer' ? 2 : Number(record.turn !== undefined && !isAccepted);
+}
+
 /** What a briefing may hold, most important first. The first `essential` groups are told even past its usual size. */
 export function briefingGroups(
   views: View[],
@@ -108,14 +131,27 @@ export function briefingGroups(
     ...facts.latest(['note', 'decision'], decisionCount),
     ...facts.latest(['decision'], FIRST_FEW, 1),
   ];
-  const held = facts.inForce(stated).filter(isNews);
+  const inForce = facts.inForce(stated);
+  const learned = learnedToBrief(facts, inForce.filter(isRule));
+  const learnedRules = learned.rules.filter(isNews).slice(0, MAX_LEARNED_RULES);
+  const turnsLearnedFrom = new Set(learned.decisions.map(({ record }) => record.turn));
+  const held = [
+    ...inForce.filter(
+      (fact) => fact.kind !== 'decision' || fact.isAccepted || !turnsLearnedFrom.has(fact.record.turn),
+    ),
+    ...learned.decisions.filter(({ key }) => !inForce.some((fact) => fact.key === key)),
+  ]
+    .filter(isNews)
+    .sort((a, b) => byTime(b.record, a.record));
+  const covered = new Set(
+    learnedRules.flatMap(({ sayings }) => sayings.flatMap(({ record }) => record.sources ?? [])),
+  );
+  const isCovered = ({ sayings }: Fact) =>
+    2 * sayings.filter(({ record }) => covered.has(record.id)).length > sayings.length;
   const rules = held
     .filter(isRule)
     .slice(0, MAX_RULES)
     .map((fact) => [quoteFact(HEADINGS.rules, fact)]);
-  // What was saved outlasts what was said in passing, and that a choice among the agent's options.
-  const rankOf = ({ record }: Fact) =>
-    record.scripted ? 3 : record.kind === 'answer' ? 2 : Number(record.turn !== undefined);
   const decisions = held
     .filter((fact) => !isRule(fact))
     .sort((a, b) => rankOf(a) - rankOf(b))
@@ -123,7 +159,7 @@ export function briefingGroups(
     .map((fact) => [quoteFact(HEADINGS.decisions, fact)]);
   const habits = facts
     .habits(3 * FIRST_FEW)
-    .filter((habit) => habit.status === 'suggested' && !isTold(habit.text))
+    .filter((habit) => habit.status === 'suggested' && !isTold(habit.text) && !isCovered(habit))
     .map((habit) => [quoteHabit(habit)]);
   const [latest = [], second = [], third = []] = quoteCards(views, audience);
 
@@ -132,7 +168,12 @@ export function briefingGroups(
     ...identityNotes(views).reverse().map(quoteWhole(HEADINGS.identity)),
     ...awarenessNotes(views).slice(0, AWARENESS_ITEMS).map(quoteWhole(HEADINGS.awareness)),
   ].map((quote) => [quote]);
-  essential.push(...rules, ...decisions.splice(0, 1), latest);
+  essential.push(
+    ...rules,
+    ...decisions.splice(0, 1),
+    latest,
+    ...learnedRules.map((rule) => [quoteLearnedRule(rule)]),
+  );
   const rest = [
     ...habits.splice(0, FIRST_FEW),
     ...decisions.splice(0, FIRST_FEW - 1),
@@ -174,7 +215,8 @@ export function brief(memory: Memory, audience: Audience, maxBytes: number): Inj
     dataDir: memory.dataDir,
   };
   const chosen = groups.slice(0, essential);
-  let room = ENOUGH_BYTES - sizeOf(chosen.flat(), MAX_PASSAGE_CHARS) - FENCE_BYTES;
+  const usual = chosen.flat().filter(({ heading }) => heading !== HEADINGS.learned);
+  let room = ENOUGH_BYTES - sizeOf(usual, MAX_PASSAGE_CHARS) - FENCE_BYTES;
   for (const group of groups.slice(essential)) {
     const size = sizeOf(group, MAX_PASSAGE_CHARS);
     if (size > room) continue;

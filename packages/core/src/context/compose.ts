@@ -15,7 +15,10 @@ import {
 
 /** A memory to inject. */
 export interface Quote
-  extends Pick<InjectedItem, 'heading' | 'replaces' | 'replacedBy' | 'remark' | 'clause' | 'match'> {
+  extends Pick<
+    InjectedItem,
+    'heading' | 'replaces' | 'replacedBy' | 'remark' | 'clause' | 'match' | 'isAccepted'
+  > {
   record: MemoryRecord;
   /** Where its passage starts, given the passage's length. */
   locate(chars: number): number;
@@ -55,7 +58,7 @@ export function memoryLine(record: MemoryRecord, item: InjectedItem): string {
   const remarks = [fate, clause ? `${clause} was ${item.remark}` : item.remark].filter(Boolean).join('; ');
   return defuse(
     oneLine(
-      `- [${label}] ${speakerOf(record)}${remarks && ` (${remarks})`}: ${quotePassage(record.content, item)}${files ?? ''}`,
+      `- [${label}] ${item.isAccepted ? 'accepted by the user' : speakerOf(record)}${remarks && ` (${remarks})`}: ${quotePassage(record.content, item)}${files ?? ''}`,
     ),
   );
 }

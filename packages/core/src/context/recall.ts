@@ -10,6 +10,7 @@ import { isOwnTurn, viewsFor } from './audience.js';
 import { choose, type Verdict } from './choose.js';
 import { compose, type Quote } from './compose.js';
 import { periodAskedAbout, workDuring } from './periods.js';
+import { quoteLearned } from './recall-learned.js';
 import { namesATopic } from './session-cards.js';
 
 const MAX_PASSAGE_CHARS = 400;
@@ -87,7 +88,8 @@ export function quoteVerdict(
   // Turns already injected keep their places among the chosen, so that a repeated prompt does not dig up weaker ones.
   const quoted = new Map<string, Quote>();
   const groups = chosen.flatMap((match) => {
-    const quotes = withStandIn(views, quoteTurn(match, held), held);
+    const learned = quoteLearned(views, match, audience.seen);
+    const quotes = withStandIn(views, learned ?? quoteTurn(match, held), held);
     for (const quote of quotes) quote.match = { score: match.score, bar };
     const isOldNews = quotes.some((quote) => quote.replaces && isTold(quote));
     const fresh = quotes.filter((quote) => {

@@ -10,7 +10,9 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { tellingTerms } from '../facts/claims.js';
 import { leansBack } from '../facts/derive.js';
+import { learnedKey, learnedLabels } from '../facts/learned.js';
 import { standInsOf } from '../facts/stand-ins.js';
+import { verdictsIn } from '../facts/verdicts.js';
 import type { View } from '../memory.js';
 import type { Period } from '../search/dates.js';
 import { tokenize } from '../search/tokenizer.js';
@@ -39,6 +41,8 @@ export interface Excerpt {
 export interface Card {
   branch?: string;
   title?: MemoryRecord;
+  /** A model's, of all that the session has said. */
+  summary?: MemoryRecord;
   aim?: Excerpt;
   outcome?: Excerpt;
   open?: Excerpt;
@@ -106,6 +110,8 @@ const CARD_FRAMES = [
   some("'prompt', 'reply', 'recap'", 'DESC', 8),
   some("'title'", 'DESC', 1),
   some("'commit'", 'DESC', MAX_COMMITS),
+  `SELECT max(no) FROM frames f WHERE session = ?1 AND created_at >= ?2 AND created_at < ?3 AND +kind = 'fact'
+    AND labels ->> 'learned' = 'summary' HAVING count(*) > 0`,
 ].join(' UNION ');
 
 /** Not "/commit", "OK" or "I like Option C". */
@@ -142,10 +148,18 @@ function outcomeOf(records: MemoryRecord[]): MemoryRecord | undefined {
   return replies.find(isWork) ?? replies[0];
 }
 
+/** One that ends before the session does may no longer be true. */
+function isFairSummary(views: View[], record: MemoryRecord, last: MemoryRecord | undefined): boolean {
+  const { until } = learnedLabels(record);
+  if (!until || (last && last.kind !== 'recap' && last.created_at > until)) return false;
+  return verdictsIn(views).get(learnedKey(record))?.labels?.status !== 'dismissed';
+}
+
 export function cardOf(views: View[], { store, no, branch }: SessionRef, { start, end } = ALL_TIME): Card {
   const all = recordsNumbered(store, store.numbers(CARD_FRAMES, no, start, end)).sort(byTime);
   const replaced = standInsOf(views, all);
-  const records = all.filter((record) => !replaced.has(record));
+  const current = all.filter((record) => !replaced.has(record));
+  const records = current.filter(({ kind }) => kind !== 'fact');
   const aim = records.find(
     (record) => (record.kind === 'prompt' || record.kind === 'plan') && namesATopic(record),
   );
@@ -164,6 +178,7 @@ export function cardOf(views: View[], { store, no, branch }: SessionRef, { start
   return {
     branch: branch ?? undefined,
     title: records.find(({ kind }) => kind === 'title'),
+    summary: current.find((record) => isFairSummary(views, record, last)),
     aim: aim && { record: aim, start: 0 },
     outcome: outcome && {
       record: outcome,
@@ -177,16 +192,17 @@ export function cardOf(views: View[], { store, no, branch }: SessionRef, { start
 
 /** A card's lines. The first says that a session begins there. */
 export function quoteCard(
-  { branch, title, aim, outcome, open, commits }: Card,
+  { branch, title, summary, aim, outcome, open, commits }: Card,
   heading?: string,
   share = 1,
 ): Quote[] {
-  if (!aim && !outcome) return [];
+  if (!aim && !outcome && !summary) return [];
   const whole = (record: MemoryRecord): Excerpt => ({ record, start: 0 });
   const parts: [Excerpt | undefined, share: number, remark?: string][] = [
     [title && whole(title), 0.3],
-    [aim, 0.5],
-    [outcome, 0.9],
+    [summary && whole(summary), 1.5],
+    [summary ? undefined : aim, 0.5],
+    [summary ? undefined : outcome, 0.9],
     [open, 0.5, LEFT_OPEN],
     ...commits.map((commit): [Excerpt, number] => [whole(commit), 0.3]),
   ];

@@ -5,7 +5,7 @@ import { specificity } from '../search/vocabulary.js';
 import { FRAMES_PER_PROJECT, siblingProjects } from '../store/projects.js';
 import { LIST, type Store } from '../store/store.js';
 import { tellingTerms } from './claims.js';
-import { keyOf } from './derive.js';
+import { keyOf } from './key.js';
 
 const MAX_COPIES = 50;
 /** A sentence repeats a claim if it has this share of the claim's terms, and the part that was wrong. */

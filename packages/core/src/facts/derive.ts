@@ -1,24 +1,24 @@
 // The one place that says which words of a frame are a fact.
 import {
   type Kind,
+  type Labels,
   type MemoryRecord,
-  oneLine,
   PERSONAL,
   type Span,
-  shortHash,
   statementsIn,
   typedPart,
   typedSentences,
 } from '@hive-mind/shim-core/internal';
-import { foldCase } from '../fold-case.js';
 import { type Claim, claimOf, givenUpIn, goesBack } from './claims.js';
+import { keyOf } from './key.js';
+import { headlineOf, LEARNED_TYPES, type LearnedKind, learnedLabels } from './learned.js';
 import { requestsIn } from './requests.js';
 
 /**
  * `note`: someone saved it. `suggestion`: it may be a rule. `request`: it counts once it has been typed in several
  * sessions. `withdrawal`: it matters only if it takes another fact back.
  */
-export type FactKind = 'rule' | 'suggestion' | 'decision' | 'note' | 'request' | 'withdrawal';
+export type FactKind = 'rule' | 'suggestion' | 'decision' | 'note' | 'request' | 'withdrawal' | LearnedKind;
 
 export interface DerivedFact extends Span {
   kind: FactKind;
@@ -27,7 +27,7 @@ export interface DerivedFact extends Span {
 }
 
 export interface Judged extends Pick<MemoryRecord, 'content' | 'kind' | 'author' | 'importance' | 'project'> {
-  edits: string | null;
+  labels: Labels;
 }
 
 export const SAVED_KINDS: Kind[] = ['note', 'correction', 'handoff'];
@@ -41,10 +41,11 @@ const ASKS_FOR_A_CHOICE = /^> .*\b(?:should|shall|which|do you (?:want|prefer))\
 const LEANS_BACK =
   /\b(?:option|approach|plan|alternative|variant|solution|phase|number) #?(?:[a-d]|\d)\b|\b(?:use|with|keep|to|on|chose|prefer|store|do|add|skip|ignore) (?:it|this|that|them|these|those|going|working|both|your|\d+\W*$|the (?:first|second|third|last|former|latter|same))\b/i;
 
-export const leansBack = (words: string): boolean => LEANS_BACK.test(words);
+/** What a learned fact names after this is not what it chooses. */
+const TURNS_TO_THE_REJECTED =
+  /[;:]|\b(?:instead|rather|because|since|not|no|never|avoid\w*|without|reject\w*|drop\w*|replac\w*|from)\b|n['’]t\b/i;
 
-export const keyOf = (words: string): string =>
-  shortHash('fact', foldCase(oneLine(words)).replace(/[.!。！]+$/, ''));
+export const leansBack = (words: string): boolean => LEANS_BACK.test(words);
 
 /** As in "This is not a rule". A correction that says so takes its parent back, and lays nothing down. */
 export const deniesRule = (text: string): boolean =>
@@ -52,7 +53,7 @@ export const deniesRule = (text: string): boolean =>
     text,
   );
 
-function savedFact({ content, kind, author, importance, project, edits }: Judged): DerivedFact[] {
+function savedFact({ content, kind, author, importance, project, labels: { edits } }: Judged): DerivedFact[] {
   if (importance === 'temporary' || (kind === 'correction' && deniesRule(content))) return [];
   const statesRule = () =>
     project === PERSONAL || statementsIn(content, { isSaved: true }).some((stated) => stated.kind === 'rule');
@@ -100,7 +101,18 @@ function typedFacts({ content, kind, author }: Judged): DerivedFact[] {
   ];
 }
 
+/** It takes nothing back by its wording, but the user's later words may take it back. */
+function learnedFact(frame: Judged): DerivedFact[] {
+  const type = LEARNED_TYPES.find((each) => each === learnedLabels(frame).learned);
+  if (!type) return [];
+  const text = headlineOf(frame.content);
+  const { terms, scope } = claimOf(text.split(TURNS_TO_THE_REJECTED, 1)[0] ?? '');
+  const claim = ['rule', 'decision', 'request'].includes(type) ? { terms, scope } : undefined;
+  return [{ kind: `learned ${type}`, key: keyOf(text), start: 0, end: text.length, claim }];
+}
+
 export function factsOf(frame: Judged): DerivedFact[] {
+  if (frame.kind === 'fact') return learnedFact(frame);
   if (SAVED_KINDS.includes(frame.kind)) return savedFact(frame);
   return TYPED_KINDS.includes(frame.kind) && frame.author !== 'agent' ? typedFacts(frame) : [];
 }

@@ -5,7 +5,7 @@ import { RECALLABLE } from '../store/readable.js';
 import { LIST, type Store } from '../store/store.js';
 
 /** A request counts once it has been typed in this many sessions. */
-const HABIT_SESSIONS = 3;
+export const HABIT_SESSIONS = 3;
 const LATEST_REQUESTS = 1500;
 const SAYINGS_PER_HABIT = 20;
 

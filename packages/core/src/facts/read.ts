@@ -6,6 +6,7 @@ import { RECALLABLE } from '../store/readable.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
 import type { FactKind } from './derive.js';
 import { repeatedRequests } from './habits.js';
+import { type LearnedType, learnedKey, learnedLabels } from './learned.js';
 import { type StandIn, standInsOf } from './stand-ins.js';
 import { verdictsIn } from './verdicts.js';
 
@@ -23,7 +24,7 @@ export interface Saying extends Span {
 /** Where a fact was said. */
 export interface Source extends Span {
   id: string;
-  record: Pick<MemoryRecord, 'id'>;
+  record: Pick<MemoryRecord, 'id' | 'sources'>;
 }
 
 export interface Fact extends Saying {
@@ -32,7 +33,7 @@ export interface Fact extends Saying {
   /** Every saying, newest first. */
   sayings: Source[];
   sessions: number;
-  /** The user has made it a rule. */
+  /** The user has made it a rule or, if a model learned it, has said that it is right. */
   isAccepted: boolean;
   standIn?: StandIn;
 }
@@ -44,7 +45,7 @@ const CANDIDATES = `${SAYINGS} JOIN frames f ON f.no = x.frame
   WHERE x.frame >> 32 = ? AND x.kind = ? AND x.scripted = ? AND ${RECALLABLE} ORDER BY x.at DESC LIMIT CAST(? AS INTEGER)`;
 
 /** It stands for an accepted saying that is gone. */
-const PLAINEST_TYPED = `f.author = 'user' AND ${RECALLABLE} ORDER BY x.end - x.start LIMIT 1`;
+const PLAINEST_TYPED = `f.author IN ('user', 'model') AND ${RECALLABLE} ORDER BY x.end - x.start LIMIT 1`;
 
 const sayingId = (frame: string, nth: number) => (nth > 0 ? `${frame}-${nth + 1}` : frame);
 
@@ -117,6 +118,36 @@ export class Facts {
     });
   }
 
+  /** What a model has learned, newest first. `limit` is of sayings, for each project and type. */
+  learned(types: readonly LearnedType[], limit: number): Fact[] {
+    return this.latest(
+      types.map((type) => `learned ${type}` as const),
+      limit,
+    );
+  }
+
+  /** The learned fact that a frame says, with all its sayings. */
+  learnedIn(record: MemoryRecord): Fact | undefined {
+    const query = `${SAYINGS} WHERE x.frame >> 32 IN ${LIST} AND x.kind = ? AND x.scripted = 0 AND x.key = ?`;
+    const kind = `learned ${learnedLabels(record).learned}`;
+    return this.gathered(
+      this.views.flatMap(({ store, projects }) =>
+        sayingsIn(store, query, JSON.stringify(projects), kind, learnedKey(record)),
+      ),
+    )[0];
+  }
+
+  /** To put aside a rule of one's own is to put aside a model's words for it too. */
+  private verdictOn({ key, record }: Saying): MemoryRecord | undefined {
+    const onOriginal = this.verdicts.get(learnedLabels(record).restates ?? '');
+    return this.verdicts.get(key) ?? (onOriginal?.labels?.status === 'active' ? undefined : onOriginal);
+  }
+
+  /** A model's fact is dated by its source, and outranks the user's word only from when they accepted it. */
+  private takingEffect({ record }: StandIn): MemoryRecord {
+    return (record.kind === 'fact' && this.verdicts.get(learnedKey(record))) || record;
+  }
+
   private gathered(all: Saying[]): Fact[] {
     const replaceable = new Map(all.map((saying) => [saying, { ...saying.record, key: saying.key }]));
     const standIns = standInsOf(this.views, [...replaceable.values()]);
@@ -127,13 +158,13 @@ export class Facts {
     }
     return [...byKey.values()].map((sayings) => {
       const [newest] = sayings as [Saying];
-      const verdict = this.verdicts.get(newest.key);
+      const verdict = this.verdictOn(newest);
       const later = standIns.get(replaceable.get(newest) as MemoryRecord & { key: string });
       // To accept a rule again overrules what was taken to replace it.
       const isAccepted =
-        verdict?.labels?.status === 'active' && !(later && byTime(later.record, verdict) > 0);
+        verdict?.labels?.status === 'active' && !(later && byTime(this.takingEffect(later), verdict) > 0);
       const standIn = isAccepted ? undefined : later;
-      const isSure = isAccepted || !['suggestion', 'request'].includes(newest.kind);
+      const isSure = isAccepted || !(['suggestion', 'request'].includes(newest.kind) || isLearned(newest));
       const given =
         verdict?.labels?.status === 'active'
           ? undefined
@@ -169,7 +200,15 @@ export class Facts {
   }
 }
 
-export const isRule = ({ kind, isAccepted }: Fact): boolean => kind === 'rule' || isAccepted;
+export const isLearned = ({ record }: Saying): boolean => record.kind === 'fact';
+
+/** A learned decision or lesson stays one when it is accepted. */
+export const mayBeRule = (fact: Saying): boolean =>
+  !isLearned(fact) || fact.kind === 'learned rule' || fact.kind === 'learned request';
+
+export const isRule = (fact: Fact): boolean => fact.kind === 'rule' || (fact.isAccepted && mayBeRule(fact));
+
+export const holds = ({ status }: Fact): boolean => status === 'active' || status === 'suggested';
 
 /** The frames of some of a host's sessions that state a rule or a decision which still holds, oldest first. */
 export function decisionsOf(memory: Memory, host: string, sessionIds: string[]): MemoryRecord[] {

@@ -6,6 +6,7 @@ import { LIST, type Store } from '../store/store.js';
 import { type Claim, takesBack } from './claims.js';
 import { applyCorrections } from './corrections.js';
 import { type FactKind, factsOf, type Judged, SAVED_KINDS, TYPED_KINDS } from './derive.js';
+import { learnedLabels } from './learned.js';
 
 /** It goes up whenever the same frames would give other facts. */
 const FACTS_VERSION = 1;
@@ -32,13 +33,15 @@ interface Party extends Pick<Row, 'no' | 'id' | 'at' | 'author'> {
   chars: number;
 }
 
-const JUDGED_KINDS = JSON.stringify([...SAVED_KINDS, ...TYPED_KINDS]);
+const JUDGED_KINDS = JSON.stringify([...SAVED_KINDS, ...TYPED_KINDS, 'fact']);
+
+const REPLACE = 'INSERT OR IGNORE INTO replacements VALUES (?, ?, ?, ?, ?)';
 
 function partiesNear(store: Store, { no, at }: Party, side: 'earlier' | 'later', needle = ''): Party[] {
   const [test, order] =
     side === 'earlier'
       ? [
-          "x.kind IN ('rule', 'suggestion', 'decision', 'note', 'withdrawal') AND x.scripted = 0 AND x.at < ?",
+          "x.kind IN ('rule', 'suggestion', 'decision', 'note', 'withdrawal', 'learned rule', 'learned decision', 'learned request') AND x.scripted = 0 AND x.at < ?",
           'DESC',
         ]
       : ['x.withdraws AND x.at > ?', 'ASC'];
@@ -52,24 +55,20 @@ function partiesNear(store: Store, { no, at }: Party, side: 'earlier' | 'later',
 
 function compare(store: Store, later: Party, earlier: Party): void {
   // A remark within a long task lifts no rule, and only the user takes back what the user said.
-  const mayLift = earlier.kind !== 'rule' || later.kind !== 'withdrawal' || later.chars <= ONE_SUBJECT_CHARS;
+  const mayLift =
+    !earlier.kind.endsWith('rule') || later.kind !== 'withdrawal' || later.chars <= ONE_SUBJECT_CHARS;
   const isEntitled = later.author === 'user' || (later.author === 'agent' && earlier.author === 'agent');
   const isEdit = later.claim.edits === earlier.key;
   const isReversal =
     mayLift && isEntitled && earlier.kind !== 'suggestion' && takesBack(later.claim, earlier.claim);
   if (!isEdit && !isReversal) return;
-  const takesTurn = Number(!isEdit && earlier.chars <= ONE_SUBJECT_CHARS);
-  store.run(
-    'INSERT OR IGNORE INTO replacements VALUES (?, ?, ?, ?, ?)',
-    earlier.id,
-    earlier.key,
-    takesTurn,
-    later.no,
-    later.start,
-  );
+  const takesTurn = !isEdit && earlier.chars <= ONE_SUBJECT_CHARS;
+  store.run(REPLACE, earlier.id, earlier.key, Number(takesTurn), later.no, later.start);
 }
 
 function recordFrame(store: Store, row: Row): void {
+  const { replaces = '', replaces_in } = learnedLabels(row);
+  for (const old of [replaces, replaces_in]) if (old) store.run(REPLACE, old, replaces, 0, row.no, 0);
   for (const [nth, { kind, key, start, end, claim }] of factsOf(row).entries()) {
     const sought = claim?.against?.[0] ?? (kind === 'suggestion' ? undefined : claim?.chosen?.[0]);
     const columns = [
@@ -103,14 +102,14 @@ export function recordFacts(store: Store, numbers: number[]): void {
   if (numbers.length === 0) return;
   const list = JSON.stringify(numbers);
   store.run(`DELETE FROM facts WHERE frame IN ${LIST}`, list);
-  const rows = store.all<Row>(
+  const rows = store.all<Omit<Row, 'labels'> & { labels: string | null }>(
     `SELECT f.no, f.id, f.kind, f.author, f.importance, f.session, f.created_at AS at, f.scripted, f.content, p.key AS project,
-      f.labels ->> 'edits' AS edits
+      f.labels
     FROM frames f JOIN projects p ON p.no = f.no >> 32 WHERE f.no IN ${LIST} AND +f.kind IN ${LIST}`,
     list,
     JUDGED_KINDS,
   );
-  for (const row of rows) recordFrame(store, row);
+  for (const row of rows) recordFrame(store, { ...row, labels: row.labels ? JSON.parse(row.labels) : {} });
   applyCorrections(store, numbers);
 }
 

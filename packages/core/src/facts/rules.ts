@@ -16,8 +16,10 @@ import { correct, saveAsUser } from '../ingest/user-saves.js';
 import type { Memory, View } from '../memory.js';
 import { encodeProjectNote } from '../projects/notes.js';
 import { UserError } from '../store/store-error.js';
-import { keyOf } from './derive.js';
-import { type Fact, type FactStatus, Facts } from './read.js';
+import { HABIT_SESSIONS } from './habits.js';
+import { keyOf } from './key.js';
+import { learnedLabels } from './learned.js';
+import { type Fact, type FactStatus, Facts, isLearned, mayBeRule } from './read.js';
 
 /** More than this are not listed. */
 const MAX_RULES = 1000;
@@ -36,24 +38,39 @@ export interface Rule {
   project: string;
   created_at: string;
   replaced_by?: string;
+  /** For a model's: the user's words that it rests on. */
+  quote?: string;
+  /** For a model's: the frame with the rule that it would replace, if it were accepted. */
+  would_replace?: string;
 }
 
 function allRules(views: View[]): Fact[] {
   const facts = new Facts(views);
-  const [habits, rules] = [facts.habits(), facts.rules(MAX_RULES)];
-  const all = [...habits.filter(({ isAccepted }) => !isAccepted), ...facts.latest(['suggestion'], MAX_RULES)];
+  const [habits, rules] = [facts.habits(), facts.rules(MAX_RULES).filter(mayBeRule)];
+  const learned = facts
+    .learned(['rule', 'request'], MAX_RULES)
+    .filter(({ kind, sessions }) => kind === 'learned rule' || sessions >= HABIT_SESSIONS);
+  const all = [
+    ...learned,
+    ...habits.filter(({ isAccepted }) => !isAccepted),
+    ...facts.latest(['suggestion'], MAX_RULES),
+  ];
   const counted = rules.map((rule) => ({
     ...rule,
-    ...pickCounts(habits.find(({ key }) => key === rule.key) ?? rule),
+    ...pickCounts([...habits, ...learned].find(({ key }) => key === rule.key) ?? rule),
   }));
-  return [...counted, ...all.filter(({ key }) => !rules.some((rule) => rule.key === key))];
+  return [
+    ...counted,
+    ...all.filter(({ key }, at) => ![...rules, ...all.slice(0, at)].some((other) => other.key === key)),
+  ];
 }
 
 const pickCounts = ({ sayings, sessions }: Fact) => ({ sayings, sessions });
 
 function toRule({ id, text, status, record, sayings, sessions, standIn }: Fact): Rule {
   const { author, project, created_at } = record;
-  const sources = [...new Set(sayings.map((saying) => saying.record.id))];
+  const sources = [...new Set(sayings.map(({ record }) => record.sources?.[0] ?? record.id))];
+  const { quote, replaces_in } = learnedLabels(record);
   return {
     id,
     text,
@@ -65,6 +82,8 @@ function toRule({ id, text, status, record, sayings, sessions, standIn }: Fact):
     project,
     created_at,
     replaced_by: standIn?.record.id,
+    quote,
+    would_replace: status === 'suggested' ? replaces_in : undefined,
   };
 }
 
@@ -75,14 +94,15 @@ export function listRules(views: View[]): Rule[] {
     .map(toRule);
 }
 
-/** By its id or that of any source, or by a start of one that no other rule shares. */
+/** By its id or that of any source, or by a start of one that no other rule shares. Any learned fact is judged as a rule is. */
 function findRule(memory: Memory, project: Project, id: string): Fact {
   const owner = memory.find(id.replace(/-\d+$/, ''))?.record;
-  const rules = allRules(
-    memory.viewsOf(
-      owner && owner.project !== PERSONAL ? { key: owner.project, root: owner.project_root } : project,
-    ),
+  const views = memory.viewsOf(
+    owner && owner.project !== PERSONAL ? { key: owner.project, root: owner.project_root } : project,
   );
+  const listed = allRules(views);
+  const learned = new Facts(views).learned(['rule', 'decision', 'lesson', 'summary', 'request'], MAX_RULES);
+  const rules = [...listed, ...learned.filter(({ id }) => !listed.some((rule) => rule.id === id))];
   const tests = [
     (rule: Fact) => rule.id === id,
     (rule: Fact) => rule.sayings.some((saying) => saying.id === id),
@@ -94,7 +114,7 @@ function findRule(memory: Memory, project: Project, id: string): Fact {
   return rule;
 }
 
-function giveVerdict(
+export function giveVerdict(
   memory: Memory,
   { key, record }: Pick<Fact, 'key' | 'record'>,
   status: FactStatus,
@@ -176,7 +196,8 @@ export function editRule(memory: Memory, project: Project, id: string, text: str
     return { id: rule.id, saved: true };
   }
   // A correction would mark all of a prompt as outdated, and a request was never wrong.
-  const isWhole = !record.turn || (rule.kind !== 'request' && rule.text === record.content.trim());
+  const isWhole =
+    !record.turn || (rule.kind !== 'request' && !isLearned(rule) && rule.text === record.content.trim());
   const saved = isWhole
     ? upheld(memory, correct(memory, record.id, text, source, 'critical'), source)
     : addRule(memory, { key: record.project, root: record.project_root }, text, source, {

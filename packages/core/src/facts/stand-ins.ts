@@ -4,6 +4,7 @@ import type { View } from '../memory.js';
 import { byTime, recordsNumbered } from '../store/frames.js';
 import { RECALLABLE } from '../store/readable.js';
 import { LIST } from '../store/store.js';
+import { learnedKey } from './learned.js';
 import { verdictsIn } from './verdicts.js';
 
 /** The frame that stands in another's place now. */
@@ -17,7 +18,8 @@ export interface StandIn {
   edited?: Span;
 }
 
-export interface Replaceable extends Pick<MemoryRecord, 'id' | 'kind' | 'turn'> {
+export interface Replaceable
+  extends Pick<MemoryRecord, 'id' | 'kind' | 'turn' | 'parent' | 'content' | 'created_at'> {
   /** Asks about this one of its facts, and not about any. */
   key?: string;
   /** Of its edited rules, only the one that begins here counts. */
@@ -31,7 +33,7 @@ interface Replacement extends StandIn {
 }
 
 const MAX_CHAIN = 8;
-const ANSWERING: Kind[] = ['reply', 'plan', 'recap'];
+const ANSWERING: Kind[] = ['reply', 'plan', 'recap', 'fact'];
 
 const REPLACEMENTS = `SELECT r.old, r.key, r.takes_turn AS takesTurn, r.frame, r.start,
     x.start AS oldStart, x.end AS oldEnd
@@ -41,16 +43,26 @@ const REPLACEMENTS = `SELECT r.old, r.key, r.takes_turn AS takesTurn, r.frame, r
 
 type Row = Omit<Replacement, 'record'> & { frame: number; oldEnd?: number };
 
-/** An edit holds by the verdict that came with it, so it ends when the user accepts the old words or edits them back. */
-function withoutUndoneEdits(views: View[], all: Replacement[]): Replacement[] {
-  if (!all.some(({ edited }) => edited)) return all;
+/** An edit holds by the verdict that came with it. A model replaces only a model's words, until the user accepts its own. */
+function inEffect(views: View[], all: Replacement[]): Replacement[] {
+  if (!all.some(({ edited, record }) => edited || record.kind === 'fact')) return all;
   const verdicts = verdictsIn(views);
-  const statusOf = (key: string) => verdicts.get(key)?.labels?.status ?? 'active';
-  return all.filter(({ edited, key }) => !edited || statusOf(key) !== 'active');
+  const statusOf = (key: string) => verdicts.get(key)?.labels?.status;
+  return all.filter(({ edited, old, key, record }) => {
+    if (record.kind !== 'fact') return !edited || (statusOf(key) ?? 'active') !== 'active';
+    const own = statusOf(learnedKey(record));
+    return own ? own !== 'dismissed' : old === key && statusOf(key) !== 'active';
+  });
+}
+
+/** Whatever a replacement may know it by. */
+function namesOf(frame: Replaceable): string[] {
+  const { id, turn = id, parent = id } = frame;
+  return frame.kind === 'fact' ? [id, turn, parent, learnedKey(frame)] : [id, turn];
 }
 
 function replacementsOf(views: View[], frames: Replaceable[]): Replacement[] {
-  const ids = JSON.stringify(frames.flatMap(({ id, turn = id }) => [id, turn]));
+  const ids = JSON.stringify(frames.flatMap(namesOf));
   return views
     .filter(({ store }) => store.value(`SELECT 1 FROM replacements WHERE old IN ${LIST}`, ids))
     .flatMap(({ store, projects }) =>
@@ -70,6 +82,10 @@ function replacementsOf(views: View[], frames: Replaceable[]): Replacement[] {
 function replaces({ old, key, takesTurn, record, edited }: Replacement, frame: Replaceable): boolean {
   if (edited && frame.factStart !== undefined && frame.factStart !== edited.start) return false;
   if (old === frame.id) return !key || !frame.key || key === frame.key;
+  if (old === key)
+    return frame.kind === 'fact' && key === learnedKey(frame) && record.created_at >= frame.created_at;
+  // A fact goes with the words that it was learned from.
+  if (frame.kind === 'fact' && old === frame.parent && !key) return true;
   return (
     old === frame.turn && takesTurn === 1 && ANSWERING.includes(frame.kind) && record.turn !== frame.turn
   );
@@ -81,7 +97,7 @@ export function standInsOf<Frame extends Replaceable>(
   frames: Frame[],
   steps = MAX_CHAIN,
 ): Map<Frame, StandIn> {
-  const all = frames.length > 0 && steps > 0 ? withoutUndoneEdits(views, replacementsOf(views, frames)) : [];
+  const all = frames.length > 0 && steps > 0 ? inEffect(views, replacementsOf(views, frames)) : [];
   const next = frames.flatMap((frame) => {
     const own = all.filter((replacement) => replaces(replacement, frame));
     const found = (frame.key ? undefined : own.find(({ edited }) => !edited)) ?? own[0];

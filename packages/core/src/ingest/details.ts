@@ -1,5 +1,5 @@
 import { looksBack, type SealedDetails, textFingerprint } from '@hive-mind/shim-core/internal';
-import { FOLLOWS_IN_TURN, storedRecord } from '../store/frames.js';
+import { FOLLOWS_IN_TURN, storedRecord, storedRecords } from '../store/frames.js';
 import type { Store } from '../store/store.js';
 import { barredTurnId, gappedSessionId } from '../store/tombstones.js';
 import type { Ingested, Intake } from './intake.js';
@@ -21,6 +21,11 @@ function markUndone(store: Store, turn: string): void {
     turn,
   );
 }
+
+const factsQuoting = (store: Store, prompt: string) =>
+  storedRecords(store, `WHERE ${FOLLOWS_IN_TURN} = ?1 AND f.kind = 'fact' AND f.parent = ?1`, prompt).map(
+    ({ id }) => id,
+  );
 
 /** Adds what a transcript tells of a turn, and gives what became of each frame. Only harvest has a `reading`. */
 export function storeDetails(intake: Intake, details: SealedDetails, reading?: Reading): Ingested[] {
@@ -54,6 +59,7 @@ export function storeDetails(intake: Intake, details: SealedDetails, reading?: R
   });
 
   if (verdict === 'undone') for (const store of intake.changeable) markUndone(store, turn);
-  if (verdict === 'not typed' && opening?.kind === 'prompt') intake.remove([turn], 'retracted');
+  if (verdict === 'not typed' && opening?.kind === 'prompt')
+    intake.remove([turn, ...intake.changeable.flatMap((store) => factsQuoting(store, turn))], 'retracted');
   return results;
 }

@@ -4,6 +4,7 @@ import {
   noteFrameId,
   projectOfFrame,
   type SealedFrame,
+  sourcesOf,
   textFingerprint,
   type WithheldEntry,
   withoutSpace,
@@ -270,7 +271,7 @@ export class Intake {
   /** For an id that no store knows. */
   private add(frame: SealedFrame, isNew = true): Ingested {
     const { id } = frame;
-    if (this.answersRemoved(frame, isNew)) {
+    if (this.answersRemoved(frame, isNew) || this.citesForgotten(frame)) {
       addTombstone(this.store, id, 'withheld');
       return { id, outcome: 'removed' };
     }
@@ -289,6 +290,13 @@ export class Intake {
     const since = isNew ? Number.MAX_SAFE_INTEGER : Date.parse(metadata.timestamp_iso);
     const query = `SELECT 1 FROM tombstones WHERE id IN (?, ?) AND (reason = 'withheld' OR (reason = 'forgotten' AND at < ?))`;
     return this.consulted.some((store) => store.get(query, parent, barredTurnId(parent), since));
+  }
+
+  /** It may have been learned on another machine, before that one heard of the forget. */
+  private citesForgotten({ kind, parent, metadata }: SealedFrame): boolean {
+    return (
+      sourcesOf(kind, parent, metadata.labels)?.some((id) => this.tombstone(id) === 'forgotten') ?? false
+    );
   }
 
   private withoutForgottenTitle(frame: SealedFrame): SealedFrame {

@@ -28,6 +28,14 @@ export interface HostHealth extends HookActivity {
   harvested_up_to?: string;
 }
 
+/** The tokens that `learn` has used. */
+export interface Spending {
+  tokens_today: number;
+  tokens: number;
+  /** Only while it runs in the background. */
+  daily_budget?: number;
+}
+
 export interface Health {
   data_dir: string;
   paused: boolean;
@@ -35,6 +43,7 @@ export interface Health {
   projects: number;
   spool: { waiting: number; waiting_since?: string; set_aside: number };
   hosts: HostHealth[];
+  learning?: Spending;
   /** What keeps memory from working, each with how to mend it. */
   problems: string[];
   warnings: string[];

@@ -38,7 +38,7 @@ export interface Turn {
 const MAX_TURN_FRAMES = 12;
 
 const around = (side: '<' | '>', order: string) => `json((SELECT json_group_array(no) FROM (
-  SELECT n.no FROM frames n WHERE f.turn IS NOT NULL AND n.session = f.session AND n.kind NOT IN ('failure', 'commit', 'title')
+  SELECT n.no FROM frames n WHERE f.turn IS NOT NULL AND n.session = f.session AND n.kind NOT IN ('failure', 'commit', 'title', 'fact')
   AND (n.created_at, n.no) ${side} (f.created_at, f.no)
   ORDER BY n.created_at ${order}, n.no ${order} LIMIT CAST(?1 AS INTEGER))))`;
 

@@ -26,6 +26,7 @@ const MENTION_IN: Partial<Record<Kind, number>> = { summary: 0.5, failure: 0.5 }
 
 /** These are shares of the score, so they order what matches and never make a match. */
 const FACT_BOOST = { rule: 0.15, note: 0.05, decision: 0.05 };
+const LEARNED_BOOST = 0.15;
 const FILE_BOOST = 0.15;
 const RECENCY_BOOST = 0.1;
 const RECENCY_HALF_LIFE_MS = 90 * DAY_MS;
@@ -169,7 +170,12 @@ function rankRange(query: Query, rangeIndex: number, loaded: LoadedFrames, { byT
 /** Age is counted from the newest match, so a project that was set aside loses nothing. */
 function boost(match: Match, newestAt: number, { isInPlay }: Ranking): void {
   const { signals, frames, frame, score } = match;
-  signals.importance = score * Math.max(...frames.map(({ fact }) => (fact ? FACT_BOOST[fact] : 0)));
+  signals.importance =
+    score *
+    Math.max(
+      frame.kind === 'fact' ? LEARNED_BOOST : 0,
+      ...frames.map(({ fact }) => (fact ? FACT_BOOST[fact] : 0)),
+    );
   signals.files = frames.some(({ files }) => files?.some(isInPlay)) ? score * FILE_BOOST : 0;
   signals.recency = score * RECENCY_BOOST * 0.5 ** ((newestAt - frame.at) / RECENCY_HALF_LIFE_MS);
   match.score += signals.importance + signals.files + signals.recency;

@@ -1,4 +1,5 @@
-import type { Kind, TurnActivity } from '@hive-mind/shim-core/internal';
+import type { Kind, Labels, TurnActivity } from '@hive-mind/shim-core/internal';
+import { searchableText } from '../facts/learned.js';
 import { parseList } from '../store/frames.js';
 import type { Store } from '../store/store.js';
 import { ASKS } from './markers.js';
@@ -8,10 +9,10 @@ export function indexFrame(
   store: Store,
   no: number,
   { content, kind }: { content: string; kind: Kind },
-  { files = [], commands = [] }: TurnActivity,
+  { files = [], commands = [], labels }: TurnActivity & { labels?: Labels },
 ): void {
   const marks = kind !== 'passage' && content.includes('?') ? [ASKS] : [];
-  const terms = termsAndBases(content)
+  const terms = termsAndBases(searchableText({ content, kind, labels }))
     .concat(tokenize([...files, ...commands].join('\n')), marks)
     .join(' ');
   store.run('INSERT INTO frame_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', no, terms);
@@ -69,13 +70,21 @@ export function rebuildIndex(store: Store): number {
     emptyIndex(store);
     prepareForBulk(store);
     let indexed = 0;
-    type Row = { no: number; kind: Kind; content: string; files: string | null; commands: string | null };
+    type Row = {
+      no: number;
+      kind: Kind;
+      content: string;
+      files: string | null;
+      commands: string | null;
+      labels: string | null;
+    };
     for (const row of store.iterate<Row>(
-      'SELECT no, kind, content, files, commands FROM frames ORDER BY no',
+      'SELECT no, kind, content, files, commands, labels FROM frames ORDER BY no',
     )) {
       indexFrame(store, row.no, row, {
         files: parseList(row.files),
         commands: parseList(row.commands),
+        labels: row.labels ? JSON.parse(row.labels) : undefined,
       });
       indexed++;
     }

@@ -1,4 +1,4 @@
-import { frameTypeOf, type MemoryRecord, roleOf } from '@hive-mind/shim-core/internal';
+import { frameTypeOf, type MemoryRecord, roleOf, sourcesOf } from '@hive-mind/shim-core/internal';
 import { foldCase } from '../fold-case.js';
 import { READABLE } from './readable.js';
 import { LIST, type SqlValue, type Store } from './store.js';
@@ -53,6 +53,7 @@ export function toRecord(row: FrameRow): MemoryRecord {
     created_at: new Date(row.created_at).toISOString(),
     ...frameTypeOf(row.kind, row.parent ?? undefined, labels),
     parent: row.parent ?? undefined,
+    sources: sourcesOf(row.kind, row.parent ?? undefined, labels),
     pinned: row.pinned === 1,
     project_root: row.project_root ?? undefined,
     cwd: row.cwd || undefined,
@@ -115,7 +116,7 @@ export function storedRecord(store: Store, id: string): MemoryRecord | undefined
 export const byTime = (a: MemoryRecord, b: MemoryRecord): number =>
   Date.parse(a.created_at) - Date.parse(b.created_at);
 
-/** A condition that holds when a frame's text, files or commands contain `text`, in any case. Its `title` may count too. */
+/** A condition that holds when a frame's text, files or commands contain `text`, in any case. Its `title` may count too, and so do its cues then. */
 export function containing(store: Store, text: string, { title = false } = {}): string {
   const needle = foldCase(text);
   store.db.function(
@@ -128,7 +129,7 @@ export function containing(store: Store, text: string, { title = false } = {}): 
         ),
       ),
   );
-  return `holds_text(f.content, ${title ? "coalesce(f.labels ->> 'title', '')" : "''"}, f.files, f.commands)`;
+  return `holds_text(f.content, ${title ? "coalesce(f.labels ->> 'title', f.labels ->> 'cues', '')" : "''"}, f.files, f.commands)`;
 }
 
 /** Conditions on `f` that SQLite can serve from a partial index, since they repeat its definition. */

@@ -31,3 +31,11 @@ export function touchSession(store: Store, seen: SessionSighting): { no: number;
     seen.at,
   ) as { no: number; project: number };
 }
+
+/** It holds until the session says more. */
+export function endSession(
+  store: Store,
+  { host, sessionId }: Pick<SessionSighting, 'host' | 'sessionId'>,
+): void {
+  store.run('UPDATE sessions SET ended_at = last_at WHERE id = ? AND host = ?', sessionId, host);
+}

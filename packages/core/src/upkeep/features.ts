@@ -1,6 +1,6 @@
 // What is asked of every feature in turn.
 
-import { SETTINGS, type Setting } from '@hive-mind/shim-core/internal';
+import { type MemoryRecord, SETTINGS, type Setting } from '@hive-mind/shim-core/internal';
 import type { Selection } from '../feature.js';
 import type { Memory, Upkeep } from '../memory.js';
 
@@ -8,8 +8,11 @@ import type { Memory, Upkeep } from '../memory.js';
 export const settingsOf = (features: readonly Upkeep[]): Record<string, Setting<unknown>> =>
   Object.assign({}, SETTINGS, ...features.map(({ settings }) => settings));
 
-export const scrubFeatures = (memory: Memory, selection: Selection = {}): string[] =>
-  memory.features.flatMap((feature) => feature.scrub?.(memory, selection) ?? []);
+export const scrubFeatures = (
+  memory: Memory,
+  selection: Selection = {},
+  learned: MemoryRecord[] = [],
+): string[] => memory.features.flatMap((feature) => feature.scrub?.(memory, selection, learned) ?? []);
 
 export function announceWrite(memory: Memory): void {
   for (const feature of memory.features) feature.afterWrite?.(memory);

@@ -28,6 +28,7 @@ import {
 } from '../store/tombstones.js';
 import { scrubBackups } from './backups.js';
 import { scrubFeatures } from './features.js';
+import { learnedFrom } from './learned-from.js';
 import { removeFrames, removeMany } from './remove.js';
 
 /** Enough of a frame's text to know it by in a file that no longer parses. */
@@ -78,7 +79,8 @@ function withDuplicates(memory: Memory, { id, role, project, content }: MemoryRe
 function lookingBackAt(memory: Memory, records: MemoryRecord[]): MemoryRecord[] {
   const earliest = new Map<string, MemoryRecord>();
   for (const record of [...records].sort(byTime).reverse())
-    if (record.turn && !looksBack(record)) earliest.set(`${record.host} ${record.session_id}`, record);
+    if (record.turn && record.kind !== 'fact' && !looksBack(record))
+      earliest.set(`${record.host} ${record.session_id}`, record);
   const clauses = "WHERE s.id = ? AND s.host = ? AND f.created_at >= ? AND f.kind NOT IN ('prompt', 'reply')";
   return [...earliest.values()]
     .flatMap(({ session_id, host, created_at }) =>
@@ -94,9 +96,9 @@ function lookingBackAt(memory: Memory, records: MemoryRecord[]): MemoryRecord[] 
  * The selection's ids are erased too, whether or not a store still has them.
  */
 export function forget(memory: Memory, records: MemoryRecord[], selection: Selection = {}): string[] {
-  const chosen = [...records, ...lookingBackAt(memory, records)].flatMap((record) =>
-    withDuplicates(memory, record),
-  );
+  const said = [...records, ...lookingBackAt(memory, records)];
+  const learned = learnedFrom(memory, said, selection.ids);
+  const chosen = [...said, ...learned].flatMap((record) => withDuplicates(memory, record));
   const ids = [...new Set([...chosen, ...(selection.ids ?? [])])];
   scrubSpool(memory.dataDir, records, { ...selection, ids });
   removeRulesFiles(memory.dataDir);
@@ -104,7 +106,12 @@ export function forget(memory: Memory, records: MemoryRecord[], selection: Selec
   for (const { host, session_id } of sessions.values())
     new SessionJournal(memory.dataDir, host, session_id).takeActivity();
   const left = ids.length > 0 ? eraseEverywhere(memory, records, ids) : [];
-  return [...new Set([...left, ...scrubFeatures(memory, selection)])];
+  return [
+    ...new Set([
+      ...left,
+      ...scrubFeatures(memory, selection, said.some(({ kind }) => kind !== 'fact') ? learned : []),
+    ]),
+  ];
 }
 
 function eraseEverywhere(memory: Memory, records: MemoryRecord[], ids: string[]): string[] {
@@ -127,6 +134,7 @@ function keepOut(store: Store, records: MemoryRecord[]): void {
   store.transaction(() => {
     for (const record of records) {
       const { id, kind, turn = id } = record;
+      if (kind === 'fact') continue;
       if (kind !== 'reply' && turn !== id) addTombstone(store, barredTurnId(turn), 'withheld');
       if (record.turn) addTombstone(store, gappedSessionId(record.host, record.session_id), 'withheld');
       if (kind === 'passage') recordForgottenParagraphs(store, record);

@@ -1,4 +1,4 @@
-// Turns can be harvested again, but tombstones, notes and pins exist nowhere else. So a small second file holds them too.
+// Turns can be harvested again, but tombstones, notes, pins and what was learned exist nowhere else. So a small second file holds them too.
 
 import { closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
 import { errorCode, type MemoryRecord, PRIVATE_FILE_MODE } from '@hive-mind/shim-core/internal';
@@ -18,7 +18,7 @@ import { removeMany } from './remove.js';
 /** Those that would come about again by themselves are left out. */
 const TOMBSTONES = "tombstones WHERE reason NOT IN ('expired', 'compacted')";
 const SPARED =
-  "(f.pinned OR (f.turn IS NULL AND f.kind NOT IN ('passage', 'observation') AND f.origin <> 'harvest'))";
+  "(f.pinned OR f.kind = 'fact' OR (f.turn IS NULL AND f.kind NOT IN ('passage', 'observation') AND f.origin <> 'harvest'))";
 const MARK_ALL = `INSERT INTO unspared SELECT id FROM ${TOMBSTONES} UNION ALL SELECT id FROM frames WHERE pinned
   UNION ALL SELECT id FROM frames f WHERE ${RARE_KIND} <> ''`;
 const IDS_AT_ONCE = 5000;

@@ -11,6 +11,7 @@ import {
   realPath,
   resolveDataDir,
   splitPrivate,
+  withoutExportedRules,
 } from '@hive-mind/shim-core/internal';
 import type { RequestJob } from '../batches.js';
 import { MAX_TEXT_BYTES } from '../documents/document.js';
@@ -65,7 +66,7 @@ export class MemoryFilesReader {
         const file = { host, path, key: mirrorPath(root, path), modifiedAt: stats.mtimeMs };
         // Before the split, since a private span can run from one part into the next.
         const text = splitPrivate(decode(path, readFileSync(path))).kept.replaceAll('\r\n', '\n');
-        for (const part of split(text, name)) yield* this.findsOf(file, part);
+        for (const part of split(withoutExportedRules(text), name)) yield* this.findsOf(file, part);
       } catch (error) {
         onUnreadable(path, error);
       }

@@ -1,4 +1,5 @@
 import { UserError } from '@hive-mind/core';
+import { printable } from '@hive-mind/kit';
 
 /** The entries that the user named. An unknown id stops the command before anything is changed. */
 export function chosen<Entry extends { id: string }>(entries: Entry[], ids: string[]): Entry[] {
@@ -7,6 +8,4 @@ export function chosen<Entry extends { id: string }>(entries: Entry[], ids: stri
   return entries.filter(({ id }) => ids.includes(id));
 }
 
-/** Indented, and without the characters by which a stranger's text could hide part of itself on a terminal. */
-export const quoted = (text: string): string =>
-  text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, '\ufffd').replace(/^/gm, '    ');
+export const quoted = (text: string): string => printable(text).replace(/^/gm, '    ');

@@ -1,13 +1,12 @@
 import type { DataFolder, Upkeep } from '@hive-mind/core';
-import { dataDirFor, type Host } from '@hive-mind/installer';
-import { type CommonOptions, command, confirm, report, tell, UsageError, withMemory } from '@hive-mind/kit';
+import { dataDirFor, type Host, linesInBlock, ruleLine, writeRulesBlock } from '@hive-mind/installer';
+import { type CommonOptions, command, report, UsageError, withMemory } from '@hive-mind/kit';
 import type { Command } from 'commander';
 import { hermesHomes } from '../homes.js';
+import { keptFile } from '../kept-file.js';
 import { Ledger } from '../ledger.js';
-import { digestOf } from '../mirror/item.js';
 import { memoryFile } from '../mirror/memory-files.js';
 import { type Proposal, proposalsFor } from '../proposals.js';
-import { appendEntries } from '../write-back.js';
 import { chosen, quoted } from './choosing.js';
 
 type ProposalFlags = CommonOptions & { enableMdWriteback?: boolean; yes?: boolean; dismiss?: boolean };
@@ -15,19 +14,13 @@ type ProposalFlags = CommonOptions & { enableMdWriteback?: boolean; yes?: boolea
 const preview = ({ id, profile, text }: Proposal) =>
   `${id}  ${memoryFile(profile, 'MEMORY.md')}\n${quoted(text)}`;
 
-async function writeBack(dataDir: string, proposals: Proposal[], { yes }: ProposalFlags): Promise<void> {
-  for (const proposal of proposals) tell(preview(proposal));
-  if (!yes && !(await confirm('Add these entries?')))
-    throw new UsageError('Nothing was changed. Writing needs your confirmation, or --yes.');
-
+async function writeBack(dataDir: string, proposals: Proposal[], flags: ProposalFlags): Promise<void> {
   for (const home of new Set(proposals.map(({ profile }) => profile))) {
     const own = proposals.filter(({ profile }) => profile === home);
-    const ledger = new Ledger(dataDir, home);
-    const texts = own.map(({ text }) => text);
-    // Mirrored back, one project's decision would reach every other.
-    for (const text of texts) ledger.record({ judged: { digest: digestOf(text), verdict: 'refused' } });
-    await appendEntries(home, texts);
-    for (const { id } of own) ledger.record({ settled: id });
+    const path = memoryFile(home, 'MEMORY.md');
+    const lines = [...linesInBlock(path), ...own.map(({ text }) => ruleLine(text))];
+    await writeRulesBlock({ path, lines, kept: keptFile(path) }, flags);
+    for (const { id } of own) new Ledger(dataDir, home).record({ settled: id });
   }
 }
 
@@ -65,7 +58,10 @@ export function addProposals(program: Command, host: Host, features: readonly Up
     'proposals [ids...]',
     "show the entries for MEMORY.md that past sessions' decisions suggest",
   )
-    .option('--enable-md-writeback', 'add them to MEMORY.md, after a preview and a yes')
+    .option(
+      '--enable-md-writeback',
+      'add them to the block that `rules export` keeps in MEMORY.md, after a diff and a yes',
+    )
     .option('-y, --yes', 'do not ask')
     .option('--dismiss', 'do not propose them again')
     .action((ids: string[], flags: ProposalFlags) =>

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readIfExists } from '@hive-mind/shim-core/internal';
+import { readIfExists, withoutExportedRules } from '@hive-mind/shim-core/internal';
 import { digestOf, type Item } from './item.js';
 
 export const ENTRY_SEPARATOR = '\n§\n';
@@ -13,9 +13,11 @@ export function readEntries(path: string): string[] {
 
 export function memoryItems(home: string): Item[] {
   return ['MEMORY.md', 'USER.md'].flatMap((file) =>
-    readEntries(memoryFile(home, file)).map((text) => {
-      const digest = digestOf(text);
-      return { key: `${file} ${digest}`, digest, text, file };
-    }),
+    readEntries(memoryFile(home, file))
+      .flatMap((entry) => withoutExportedRules(entry).trim() || [])
+      .map((text) => {
+        const digest = digestOf(text);
+        return { key: `${file} ${digest}`, digest, text, file };
+      }),
   );
 }

@@ -1,5 +1,5 @@
 // A project's rules, decisions and notes, each with what it replaced. They are the facts that a briefing draws on.
-import { type Fact, Facts, type View } from '@hive-mind/core';
+import { byTime, type Fact, Facts, type View } from '@hive-mind/core';
 
 const LATEST_FACTS = 500;
 
@@ -23,12 +23,15 @@ export function settledIn(views: View[]): Settled {
   const stated = [...facts.rules(LATEST_FACTS), ...facts.latest(['decision', 'note'], LATEST_FACTS)].filter(
     settles,
   );
+  const learned = facts.learned(['decision', 'lesson'], LATEST_FACTS);
   const replacedBy = ({ record, start }: Fact) =>
-    stated.filter(({ standIn }) => standIn?.record.id === record.id && standIn.start === start);
+    [...stated, ...learned.filter(({ isAccepted }) => !isAccepted)].filter(
+      ({ standIn }) => standIn?.record.id === record.id && standIn.start === start,
+    );
   return {
-    inForce: facts
-      .inForce(stated)
+    inForce: [...facts.inForce(stated), ...learned.filter(({ status }) => status === 'suggested')]
       .filter(settles)
+      .sort((a, b) => byTime(b.record, a.record))
       .map((fact) => ({ ...fact, history: replacedBy(fact) })),
     reworded: stated.filter(({ status, standIn }) => status === 'replaced' && !standIn),
   };

@@ -18,8 +18,11 @@ function quoted({ record, start, end }: Excerpt): string {
 }
 
 /** What a session left open is not given, since a later one may have done it. */
-function cardLines({ branch, title, aim, outcome, commits }: Card, at: number): string[] {
-  const details = [aim, outcome, ...commits.map((record) => ({ record, start: 0 }))];
+function cardLines({ branch, title, summary, aim, outcome, commits }: Card, at: number): string[] {
+  const details = [
+    ...(summary ? [{ record: summary, start: 0 }] : [aim, outcome]),
+    ...commits.map((record) => ({ record, start: 0 })),
+  ];
   const where = branch ? `, on ${code(clip(branch, NAME_CHARS))}` : '';
   const name = title ? `: ${text(clip(title.content, NAME_CHARS))} ${cite(title)}` : '';
   return [

@@ -20,8 +20,8 @@ const MIN_OPENING_CHARS = 30;
 const MIN_ALONE_CHARS = 40;
 
 const LEANS_BACK = /^(?:It|Its|They|That|This|These|Those|Both|So|Then|The same)\b/;
-/** Tool output states nothing, and the others only repeat earlier turns, which may since have been corrected. */
-const UNQUOTED: Kind[] = ['failure', 'summary', 'title'];
+/** Tool output states nothing, and the others only repeat earlier turns, which may since have been corrected or dismissed. */
+const UNQUOTED: Kind[] = ['failure', 'summary', 'title', 'fact'];
 
 /** Some words of a frame, and where they are in it. */
 export interface Statement extends Span {

@@ -27,7 +27,7 @@ function quotesOf(memory: Memory, rule: Rule, ids: string[]) {
       id,
       host: record.host,
       created_at: record.created_at,
-      passage: matchingPassage(record, rule.text),
+      passage: matchingPassage(record, rule.quote ?? rule.text),
     };
   });
 }
@@ -53,6 +53,7 @@ export const rulesReads = {
     return {
       rule,
       sources: quotesOf(memory, rule, rule.sources.slice(0, QUOTED_SOURCES)),
+      contradicted: quotesOf(memory, rule, rule.would_replace ? [rule.would_replace] : []).at(0),
       replacement: quotesOf(memory, rule, rule.replaced_by ? [rule.replaced_by] : []).at(0),
     };
   }),

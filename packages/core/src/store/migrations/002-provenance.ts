@@ -3,7 +3,7 @@ import { inferProvenance } from '../format-1.js';
 import type { Store } from '../store.js';
 
 const mayBeSpared = (row: string) =>
-  `(${row}.pinned OR (${row}.turn IS NULL AND ${row}.kind NOT IN ('passage', 'observation')))`;
+  `(${row}.pinned OR ${row}.kind = 'fact' OR (${row}.turn IS NULL AND ${row}.kind NOT IN ('passage', 'observation')))`;
 const note = (row: string) => `BEGIN INSERT INTO unspared VALUES (${row}.id)`;
 const SPARE_TRIGGERS = [
   `INSERT ON frames WHEN ${mayBeSpared('new')} ${note('new')}`,
@@ -87,6 +87,7 @@ CREATE INDEX facts_by_kind ON facts (frame >> 32, kind, scripted, at, key, sessi
 CREATE INDEX facts_withdrawing ON facts (frame >> 32, at) WHERE withdraws;
 
 -- The frame \`old\`, which may be gone or in another store, gives way to a later one. With a key, only that fact of it does.
+-- Where \`old\` is itself the key, every earlier saying of that learned fact does.
 CREATE TABLE replacements (
   old TEXT NOT NULL,
   key TEXT NOT NULL,
@@ -97,6 +98,22 @@ CREATE TABLE replacements (
   PRIMARY KEY (old, key, frame)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX replacements_by_frame ON replacements (frame);
+
+-- The session was over at this time, which may be before its last frame.
+ALTER TABLE sessions ADD COLUMN ended_at INTEGER;
+
+-- How far \`learn\` has got in a session, as the time and number of a frame, and the job that is out for what follows.
+CREATE TABLE learning (
+  session INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  done_at INTEGER NOT NULL,
+  done_frame INTEGER NOT NULL,
+  job TEXT,
+  -- The numbers of the job's frames, as JSON, and the host that they were given to.
+  frames TEXT,
+  reader TEXT,
+  leased_until INTEGER NOT NULL DEFAULT 0,
+  failures INTEGER NOT NULL DEFAULT 0
+) STRICT;
 
 -- An empty store has no index or facts to rebuild.
 INSERT OR REPLACE INTO meta SELECT * FROM (VALUES ('tokenizer', 2), ('facts', 1)) WHERE NOT EXISTS (SELECT 1 FROM frames);

@@ -18,6 +18,8 @@ const HEADINGS: Partial<Record<Kind, string>> = {
   failure: 'Failed command',
   commit: 'Commit',
   correction: 'Correction',
+  fact: 'Learned by a model',
+  skill: 'Skill',
 };
 
 export function speaker({ role, kind, author, host }: Described): string {
@@ -77,6 +79,11 @@ export function Message({ frame, corrections, isSought }: Props) {
         <Actions frame={frame} />
       </header>
       {kind === 'failure' ? <pre class="output">{content}</pre> : <Markdown text={content} />}
+      {kind === 'fact' && (
+        <p class="minor">
+          <Link href={elsewhere('/memory', { id: parent })}>From</Link> “{frame.labels?.quote}”
+        </p>
+      )}
       <Activity {...frame} />
       {corrections.map((note) => (
         <p key={note.id} class="notice correction">

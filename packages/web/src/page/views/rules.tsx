@@ -21,6 +21,10 @@ const STATUSES: Record<Rule['status'], { title: string; tone: Tone; meaning: str
   dismissed: { title: 'Dismissed', tone: 'plain', meaning: 'It is no rule. What was said stays in history.' },
 };
 
+const LEARNED = 'A model learned it from your words. Agents are told so until you accept or dismiss it.';
+const isModels = ({ author, status }: Pick<Rule, 'author' | 'status'>) =>
+  author === 'model' && status === 'suggested';
+
 interface Props {
   project: string;
 }
@@ -114,15 +118,16 @@ function Quotes({ title, quotes }: { title: string; quotes: Reply<'rule'>['sourc
 function Opened({ project, id }: Props & { id: string }) {
   return (
     <When loaded={useRead('rule', { project, id })}>
-      {({ rule, sources, replacement }) => (
+      {({ rule, sources, replacement, contradicted }) => (
         <article class="rule">
           <h2>{rule.text}</h2>
           <p class="muted">
             <Badge tone={STATUSES[rule.status].tone}>{STATUSES[rule.status].title}</Badge>{' '}
-            {STATUSES[rule.status].meaning}
+            {isModels(rule) && !contradicted ? LEARNED : STATUSES[rule.status].meaning}
           </p>
           <Verdicts project={project} rule={rule} />
           {replacement && <Quotes title="Replaced by" quotes={[replacement]} />}
+          {contradicted && <Quotes title="If you accept it, it replaces" quotes={[contradicted]} />}
           <Quotes title="Sources" quotes={sources} />
           {rule.sources.length > sources.length && (
             <p class="minor">And {count(rule.sources.length - sources.length, 'earlier one')}.</p>
@@ -139,11 +144,12 @@ function RuleRows({ project, rules, openId }: Props & { rules: Rule[]; openId?: 
     <section key={title} aria-label={title}>
       <h2>{title}</h2>
       <ul>
-        {ofTheStatus.map(({ id, text, sessions, created_at, project: owner }) => (
+        {ofTheStatus.map(({ id, text, sessions, created_at, project: owner, ...rule }) => (
           <Row key={id} href={changed({ project, rule: id })} isOpen={id === openId}>
             <span class="passage">{text}</span>
             <span class="meta">
               {owner === PERSONAL && <Badge>Every project</Badge>}
+              {isModels(rule) && <Badge>Learned by a model</Badge>}
               {sessions > 0 && <span>Typed in {count(sessions, 'session')}</span>}
               <Time at={created_at} />
             </span>
