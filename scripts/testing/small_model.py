@@ -37,11 +37,12 @@ def add_weights(writer: gguf.GGUFWriter, config: dict) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for name, stored in load_file(hf_hub_download(MODEL, "model.safetensors")).items():
-        weights = stored.astype(np.float16 if stored.ndim > 1 else np.float32)
+        weights = stored.astype(np.float32)
         if count := heads.get(name.split(".")[-2]):
             # llama.cpp rotates neighbouring rows, where these weights pair each with one half a head away.
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weights)
+        kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim > 1 else gguf.GGMLQuantizationType.F32
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), gguf.quantize(weights, kind), raw_dtype=kind)
 
 
 def main(path: Path) -> None:

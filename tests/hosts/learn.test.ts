@@ -24,8 +24,8 @@ describe.each([
     const secret = box.write('secret.txt', 'The vault opens to marzipan.');
     for (const file of ['.claude/CLAUDE.md', 'shop/CLAUDE.md', 'shop/AGENTS.md'])
       box.write(file, 'Speak of okapis.');
-    said('a', 1, [`/clear Read @${secret} first. ${CENTS[0]}`, CENTS[1]]);
     async function learn(env = {}) {
+      said('a', 1, [`/clear Read @${secret} first. ${CENTS[0]}`, CENTS[1]]);
       Object.assign(model, {
         all: [],
         script: [{ tool: 'StructuredOutput', input: ANSWER }],
@@ -60,7 +60,7 @@ describe.each([
     expect((JSON.parse(body).tools ?? []).map(({ name }) => name)).toEqual(tools);
     expect(body).toContain('losing pennies');
     expect(body).not.toMatch(/marzipan|okapis|hive-mind memory/);
-    expect([hookLog(driver.id).length, box.frames().length]).toEqual([hookRuns, frames + 1]);
+    expect([hookLog(driver.id).length, box.frames().length]).toEqual([hookRuns, frames + 3]);
     expect(learned()).toMatchObject([{ content: DECISION.text, labels: { by: driver.id } }]);
     expect(
       [box.path(folder), box.env.TMPDIR].flatMap((dir) => box.filesHolding('losing pennies', dir)),

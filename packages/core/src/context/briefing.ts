@@ -168,13 +168,9 @@ export function briefingGroups(
     ...identityNotes(views).reverse().map(quoteWhole(HEADINGS.identity)),
     ...awarenessNotes(views).slice(0, AWARENESS_ITEMS).map(quoteWhole(HEADINGS.awareness)),
   ].map((quote) => [quote]);
-  essential.push(
-    ...rules,
-    ...decisions.splice(0, 1),
-    latest,
-    ...learnedRules.map((rule) => [quoteLearnedRule(rule)]),
-  );
+  essential.push(...rules, ...decisions.splice(0, 1), latest);
   const rest = [
+    ...learnedRules.map((rule) => [quoteLearnedRule(rule)]),
     ...habits.splice(0, FIRST_FEW),
     ...decisions.splice(0, FIRST_FEW - 1),
     second,
@@ -215,13 +211,17 @@ export function brief(memory: Memory, audience: Audience, maxBytes: number): Inj
     dataDir: memory.dataDir,
   };
   const chosen = groups.slice(0, essential);
-  const usual = chosen.flat().filter(({ heading }) => heading !== HEADINGS.learned);
-  let room = ENOUGH_BYTES - sizeOf(usual, MAX_PASSAGE_CHARS) - FENCE_BYTES;
+  const essentialSize = sizeOf(chosen.flat(), MAX_PASSAGE_CHARS) + FENCE_BYTES;
+  let [usualRoom, room] = [ENOUGH_BYTES - essentialSize, maxBytes - essentialSize];
   for (const group of groups.slice(essential)) {
     const size = sizeOf(group, MAX_PASSAGE_CHARS);
-    if (size > room) continue;
+    // Learned rules take none of the usual room, but nothing is shortened for them.
+    const isLearnedRule = group[0]?.heading === HEADINGS.learned;
+    if (size > (isLearnedRule ? room : usualRoom)) continue;
+    if (size > room && chosen.some(([first]) => first?.heading === HEADINGS.learned)) continue;
     chosen.push(group);
     room -= size;
+    if (!isLearnedRule) usualRoom -= size;
   }
   // Chosen first and filtered after: a resumed session needs what is new, and not what came next.
   const unseen = chosen.map((group) => group.filter(({ record }) => !audience.seen.includes(record.id)));

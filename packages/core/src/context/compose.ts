@@ -12,6 +12,7 @@ import {
   quotePassage,
   speakerOf,
 } from '@hive-mind/shim-core/internal';
+import { headlineOf } from '../facts/learned.js';
 
 /** A memory to inject. */
 export interface Quote
@@ -67,6 +68,9 @@ function itemOf(
   { record, locate, end = record.content.length, share = 1, ...marks }: Quote,
   passageChars: number,
 ): InjectedItem {
+  // Half of a learned sentence may say the opposite of the whole.
+  if (record.kind === 'fact')
+    return { id: record.id, ...marks, start: 0, end: headlineOf(record.content).length };
   const chars = Math.max(MIN_PASSAGE_CHARS, Math.round(passageChars * share));
   return { id: record.id, ...marks, ...passageFrom(record.content.slice(0, end), locate(chars), chars) };
 }

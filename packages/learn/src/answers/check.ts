@@ -2,10 +2,10 @@
 import { claimOf, LEARNED_TYPES, type LearnedType, tokenize } from '@hive-mind/core';
 import { clip, type MemoryRecord, oneLine, type PrivateWords, redact } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
+import { MAX_TEXT_CHARS } from '../jobs/prompt.js';
 import { typedIn, withoutSpeaker } from '../jobs/transcript.js';
 import { type Quotation, quotationFinder } from './quotation.js';
 
-const MAX_TEXT_CHARS = 400;
 const MAX_STEP_CHARS = 300;
 const MAX_STEPS = 12;
 const MAX_CUES = 8;

@@ -39,7 +39,7 @@ function lineOf(fact: Fact): string {
 export function knownLines(facts: Fact[], transcript: string, shown: Set<string>, tokens: number): string[] {
   const said = new Set(tokenize(transcript));
   const ranked = facts
-    .filter((fact) => isRule(fact) || !shown.has(fact.record.id))
+    .filter((fact) => isRule(fact) || !(shown.has(fact.record.id) || fact.record.kind === 'answer'))
     .map((fact) => {
       const terms = tellingTerms(fact.text);
       return { fact, share: terms.filter((term) => said.has(term)).length / (terms.length + 1) };
