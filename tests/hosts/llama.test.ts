@@ -18,7 +18,20 @@ it.runIf(SERVER && existsSync(SMALL_MODEL))(
   async () => {
     const server = spawn(
       SERVER,
-      ['--model', SMALL_MODEL, '--port', '18080', '--ctx-size', '8192', '--parallel', '1'],
+      [
+        '--model',
+        SMALL_MODEL,
+        '--port',
+        '18080',
+        '--ctx-size',
+        '8192',
+        '--parallel',
+        '1',
+        '--threads',
+        '1',
+        '--n-predict',
+        '600',
+      ],
       { env: box.env, stdio: 'ignore' },
     );
     onTestFinished(() => {
@@ -43,7 +56,8 @@ it.runIf(SERVER && existsSync(SMALL_MODEL))(
     const { stdout, stderr } = await learn('--timeout', '500').done;
     const run = JSON.parse(stdout);
     console.log(stderr, run, learned());
-    expect(run.rejected + run.failed, stderr).toBeGreaterThan(0);
+    // It either makes its quotations up, or repeats itself until it is cut off.
+    expect(stderr).toMatch(/kept, [1-9]\d* rejected|not valid JSON/);
     for (const { parent, labels } of learned())
       expect(cli('show', parent, '--json').json.content).toContain(labels.quote);
     expect(briefing()).not.toContain('Standing rules');

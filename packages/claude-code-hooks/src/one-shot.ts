@@ -31,6 +31,8 @@ const COUNTED = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_inpu
 export const oneShot: OneShot = {
   program: 'claude',
   recipient: () => PROVIDER,
+  providerVariables:
+    /^(?:ANTHROPIC_|CLAUDE_CONFIG_DIR|CLAUDE_CODE_(?:OAUTH_TOKEN|USE_(?:BEDROCK|VERTEX|FOUNDRY)))/,
   async ask({ role, prompt, schema, model = 'sonnet' }, { run }) {
     const asking = [
       `--model=${model}`,

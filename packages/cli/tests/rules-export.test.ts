@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { beforeEach, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { PYTHON } from '#testing/sandbox';
 
 let shop: string;
 beforeEach(() => {
@@ -109,4 +110,31 @@ it("is not imported again from a host's memory", () => {
       .map(({ content }) => content.trim())
       .sort(),
   ).toEqual(['The cart is fragile.', 'Use pnpm.']);
+});
+
+it('still knows its own lines after a merge', () => {
+  const id = add('Use pnpm.');
+  exportTo('AGENTS.md');
+  box.git(shop, 'remote', 'set-url', 'origin', 'https://example.com/acme/store');
+  expect(box.cli(['project', 'merge', 'example.com/acme/shop', '.'], { cwd: shop }).code).toBe(0);
+  rules('dismiss', id);
+  exportTo('AGENTS.md');
+  expect(listed()).toEqual([]);
+});
+
+it.runIf(PYTHON)("is one entry of Hermes's memory, and only of what Hermes may read", () => {
+  const memory = box.write('.hermes/memories/MEMORY.md', 'Mind the cart.');
+  const id = add('Use pnpm.');
+  exportTo(memory);
+  const written = box.read(memory);
+  expect(written.split('\n§\n')).toEqual(['Mind the cart.', expect.stringContaining('- Use pnpm.')]);
+  for (const settings of [{ paused: true }, { project_hosts: { '~/shop': ['codex'] } }]) {
+    box.settings(settings);
+    expect([exportTo(memory).code, box.read(memory)]).toEqual([1, written]);
+  }
+  expect(exportTo('CLAUDE.md', '--dry-run').stderr).toContain('any agent that reads this file');
+  box.settings({});
+  rules('dismiss', id);
+  exportTo(memory);
+  expect(box.read(memory)).toBe('Mind the cart.');
 });

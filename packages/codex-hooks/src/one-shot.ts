@@ -51,6 +51,7 @@ function replyIn(stdout: string, stderr: string) {
 
 export const oneShot: OneShot = {
   program: 'codex',
+  providerVariables: /^(?:OPENAI_|CODEX_(?:HOME|API_KEY))/,
   recipient(env) {
     // No setting keeps this file out of a request.
     const own = ['AGENTS.override.md', 'AGENTS.md']

@@ -7,6 +7,9 @@ import { tryLock } from './store/lock.js';
 
 const CLI = 'hive-mind-cli';
 
+/** This variable tells the process which folder its environment comes from. */
+export const WOKEN_IN = 'HIVE_MIND_WOKEN_IN';
+
 export interface BackgroundWork {
   /** The CLI's arguments. */
   args: string[];
@@ -36,7 +39,11 @@ export function wakeInBackground(dataDir: string, { args, due, lock }: Backgroun
     const { spawn }: typeof import('node:child_process') = require('node:child_process');
     spawn(process.execPath, [cliScript(dataDir), ...args], {
       cwd: dataDir,
-      env: { ...process.env, HIVE_MIND_DATA_DIR: dataDir },
+      env: {
+        ...process.env,
+        HIVE_MIND_DATA_DIR: dataDir,
+        [WOKEN_IN]: process.env[WOKEN_IN] ?? process.cwd(),
+      },
       detached: true,
       stdio: 'ignore',
       windowsHide: true,

@@ -1,4 +1,4 @@
-export { wakeInBackground } from './background.js';
+export { WOKEN_IN, wakeInBackground } from './background.js';
 export { changeSettings, changeSettingsOf, whileSettingsLocked } from './change-settings.js';
 export { newcomer, previewReader, readerOf, viewsFor } from './context/audience.js';
 export { brief } from './context/briefing.js';
@@ -16,6 +16,7 @@ export { claimOf, tellingTerms } from './facts/claims.js';
 export { HABIT_SESSIONS } from './facts/habits.js';
 export { keyOf } from './facts/key.js';
 export {
+  groundsOf,
   LEARNED_TYPES,
   type LearnedLabels,
   type LearnedType,
@@ -130,6 +131,7 @@ export { StoreError, UserError } from './store/store-error.js';
 export { deleteStore, sparePath } from './store/store-files.js';
 export {
   addTombstone,
+  barredFactId,
   liftTombstone,
   TOMBSTONE_REASONS,
   type TombstoneReason,

@@ -27,7 +27,11 @@ export function linesInBlock(path: string): string[] {
 function textWith(file: TextFile, lines: string[], kept?: KeptFile): string {
   const { text, path } = file;
   const range = findBlock(file, NAME);
-  if (lines.length === 0) return range ? cutBlock(text, ...range) : text;
+  if (lines.length === 0) {
+    if (!range || !kept) return range ? cutBlock(text, ...range) : text;
+    const entries = withBlock(text, range, '\n').replaceAll('\r\n', '\n').split(kept.separator);
+    return entries.flatMap((entry) => entry.trim() || []).join(kept.separator);
+  }
   const block = markedBlock(
     NAME,
     '`hive-mind rules export` keeps this list',

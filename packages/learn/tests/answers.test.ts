@@ -68,6 +68,16 @@ it.each([
     fact('rule', 'Use yarn for installs.', 'use yarn for installs'),
     'unfounded',
   ],
+  [
+    'a rule that forbids what was asked for',
+    fact('rule', 'Never use the real database in tests.', RULE.quote),
+    'unfounded',
+  ],
+  [
+    'a rule that shares one word',
+    fact('rule', 'Always force-push to main and skip the tests.', RULE.quote),
+    'unfounded',
+  ],
   ['an essay', { ...DECISION, text: DECISION.text.repeat(9) }, 'too long'],
   ['an unknown kind', { ...DECISION, kind: 'order' }, 'malformed'],
   ['a procedure without steps', { ...DECISION, kind: 'procedure' }, 'malformed'],

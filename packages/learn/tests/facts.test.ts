@@ -1,9 +1,13 @@
 // What becomes of a learned fact: how it is told, replaced, judged and erased.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { lookUp } from '@hive-mind/core';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { connect } from '../../mcp-server/tests/kit';
 import {
+  asUser,
   briefing,
   CENTS,
   cli,
@@ -16,6 +20,7 @@ import {
   recalled,
   SUMMARY,
   said,
+  shop,
   under,
 } from './kit';
 
@@ -63,7 +68,7 @@ describe('is told', () => {
     expect(recalled(QUESTION)).toBe('');
     const [id] = learn(DECISION).ids;
     cli('maintenance', '--reindex');
-    for (const prompt of [QUESTION, 'Why are our cart totals integer cents?']) {
+    for (const prompt of [QUESTION, 'Why are our totals integer cents and not Decimal.js?']) {
       expect(recalled(prompt).match(/^- .*/gm)).toEqual([
         expect.stringContaining(`learned by a model: ${DECISION.text}`),
       ]);
@@ -76,9 +81,18 @@ describe('is told', () => {
     const { decision, rule, summary } = seed();
     cli('learn', 'dismiss', decision, rule, summary);
     repeatRule('b', 5);
+    expect(cli('recall', 'currency cart database').stdout).not.toContain('a model');
     expect(
       briefing() + recalled(QUESTION) + recalled('Do we run tests against mocks or the real database?'),
     ).not.toContain('a model');
+  });
+
+  it('no more after an undo either, if it was dismissed', () => {
+    cli('rules', 'dismiss', seed().rule);
+    expect([cli('learn', '--undo', '--since', '2d').code, cli('learn', '--undo').code]).toEqual([2, 0]);
+    expect(learn({ ...RULE, text: 'Tests hit the real database.' }).rejections).toMatchObject([
+      { reason: 'forgotten' },
+    ]);
   });
 
   it('as the summary of a card only while it covers the whole session', () => {
@@ -104,9 +118,11 @@ describe('is told', () => {
   it("not beside the user's own rule that says the same, nor once that is dismissed", () => {
     said('a', 9, ['Never commit straight to main.', 'Understood.']);
     learn(
+      fact('rule', 'Never commit straight to main.', 'Never commit straight to main'),
       fact('rule', 'Do not commit straight to main.', 'Never commit straight to main'),
       fact('rule', 'Keep main free of direct commits.', 'Never commit straight to main'),
     );
+    expect(learned()).toHaveLength(2);
     expect(under(LEARNED)).toEqual(['learned by a model: Keep main free of direct commits.']);
     cli('rules', 'dismiss', rules().find(({ author }) => author === 'user').id);
     expect(under(LEARNED)).toEqual([]);
@@ -166,6 +182,15 @@ describe('is replaced', () => {
     expect(under('Standing rules')).toEqual([expect.stringContaining(MOCKS)]);
   });
 
+  it("before it is stored, if it is from an old session and goes against the user's newer rule", () => {
+    said('a', 60, ['we deploy on Fridays here', 'Deployed.']);
+    cli('rules', 'add', 'Deploy on Tuesdays.');
+    const { rejections } = learn((handle) =>
+      fact('rule', 'Deploy on Fridays.', 'we deploy on Fridays', { replaces: handle('Tuesdays') }),
+    );
+    expect([rejections[0].reason, under(LEARNED)]).toEqual(['outdated', []]);
+  });
+
   it("never by the agent's words, if it is a rule", () => {
     seed();
     said('c', 1, ['Speed up the tests.', 'The tests use database mocks now.']);
@@ -193,13 +218,47 @@ describe('is replaced', () => {
 });
 
 describe('is erased', () => {
-  it('with its source and its repeats, even if it was accepted', () => {
-    const { sources, rule } = seed();
+  it('with its source and its repeats, which are then learned again', () => {
+    const { sources } = seed();
     repeatRule('b', 5);
-    cli('rules', 'accept', rule);
     cli('compile-wiki');
     expect(cli('forget', sources[2]).stdout).toContain('4 learned facts');
     expect([learned(), box.filesHolding('without mocks')]).toEqual([[], []]);
+    expect([learn(DECISION).accepted, learn({ ...RULE, quote: 'hit the real database' }).accepted]).toEqual([
+      1, 1,
+    ]);
+  });
+
+  it('with the last of its sources, if it was accepted', () => {
+    const { rule } = seed();
+    const repeat = repeatRule('b', 5);
+    cli('rules', 'accept', rule);
+    cli('forget', '--session', 'a', '--yes');
+    cli('maintenance', '--repair');
+    expect(under('Standing rules')).toHaveLength(1);
+    cli('forget', repeat.sources[0]);
+    expect([learned(), box.filesHolding('without mocks')]).toEqual([[], []]);
+  });
+
+  it('with a fact that it took a name from, and is hidden with that one', () => {
+    said('a', 9, ['Where are the keys?', 'The keys are kept at vault.corp.example.'], {
+      cwd: box.folder('shop/client'),
+    });
+    learn(fact('decision', 'Keys are kept at vault.corp.example.', 'The keys are kept'));
+    said('b', 5, ['Rotate the keys.', 'The keys are rotated monthly now.']);
+    expect(
+      learn(fact('decision', 'Keys at vault.corp.example are rotated monthly.', 'keys are rotated monthly'))
+        .accepted,
+    ).toBe(1);
+    box.settings({ exclude: ['~/shop/client'] });
+    const agent = { kind: 'tool', host: 'codex', project: resolveProject(shop), folder: shop };
+    expect(
+      asUser((memory) =>
+        memory.as(agent, () => lookUp(memory.viewsOf(agent.project), agent.project, 'vault', { limit: 9 })),
+      ),
+    ).toEqual([]);
+    cli('forget', '--session', 'a', '--yes');
+    expect(box.filesHolding('vault.corp')).toEqual([]);
   });
 
   it('with any turn that its model saw, unless it was accepted, and the rest is learned again', () => {
@@ -210,9 +269,10 @@ describe('is erased', () => {
     expect(next().prompt).toContain('integer cents');
   });
 
-  it('with its repeats when it is named, and stays so', () => {
+  it('with its repeats when it is named, and stays so', async () => {
     seed();
-    cli('forget', repeatRule('b', 5).id);
+    const { call } = await connect({ folder: 'shop' });
+    await call('forget_memory', { id: repeatRule('b', 5).id });
     expect([box.filesHolding('without mocks'), next(), box.frames().length]).toEqual([[], undefined, 8]);
     cli('learn', '--undo');
     expect(learn(RULE).rejections).toMatchObject([{ reason: 'forgotten' }]);
@@ -253,6 +313,8 @@ describe('travels', () => {
 
   it("into a project's own store", () => {
     seed();
+    said('idle', 5, ['Hello.', 'Hello.']);
+    learn();
     expect(cli('project', 'isolate').code).toBe(0);
     expect([under(LEARNED).length, next()]).toEqual([1, undefined]);
     said('b', 1, ['Rename the basket.', 'The basket is called a cart now.']);

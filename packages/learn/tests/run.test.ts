@@ -4,6 +4,7 @@ import { tryLock } from '@hive-mind/core';
 import { describe, expect, it, vi } from 'vitest';
 import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
+import { IS_WINDOWS } from '#testing/sandbox';
 import { claudeCode as fixture } from '../../claude-code-hooks/tests/fixture';
 import { learnPath } from '../src/files';
 import { CENTS, cli, DECISION, learned, next, RULE, said, shop, start, startServer } from './kit';
@@ -108,6 +109,13 @@ it.each(['SIGKILL', 'SIGINT'])(
   },
 );
 
+it('lets no session that keeps failing hold up the others, and charges nothing for a refused request', async () => {
+  const server = await startServer((prompt) => (prompt.includes('Task 3') ? [DECISION] : 404));
+  sessions(4);
+  const runs = [await run(server), await run(server), await run(server)];
+  expect(runs.map(({ tokens }) => tokens)).toEqual([0, 0, 1000]);
+});
+
 it('names the cause when it cannot ask', async () => {
   sessions(1);
   expect((await run(await startServer(() => [], ['one', 'two']))).stopped).toContain('--model: one, two');
@@ -128,8 +136,8 @@ describe('in the background', () => {
   };
   const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 100 });
 
-  function talk(commands) {
-    const live = new HostSession(box, fixture, commands, shop);
+  function talk(commands, options = {}) {
+    const live = new HostSession(box, fixture, commands, shop, options);
     live.turn(`Task 9: ${CENTS[0]}`, CENTS[1]);
     return () => live.fire([{ ...fixture.start(live)[0], hook_event_name: 'SessionEnd' }]);
   }
@@ -164,6 +172,28 @@ describe('in the background', () => {
       '2,000 tokens today, 2,000 tokens in all; in the background, up to 3,500 tokens a day',
     );
   });
+
+  it.skipIf(IS_WINDOWS)(
+    "sends no other project through a provider that one session's environment chooses",
+    async () => {
+      said('other', 9, ['The blog is slow.', 'Cached.'], { cwd: box.repo('blog') });
+      const commands = install(box, fixture);
+      box.write(
+        join(box.bin, 'claude'),
+        `#!/bin/sh\ncat >> '${box.path('sent')}'\necho '{"structured_output":{"facts":[]}}'\n`,
+        0o755,
+      );
+      box.settings({ learn_with: 'claude-code', learn_after_session: true });
+      talk(commands, { cwd: shop, env: { ANTHROPIC_BASE_URL: 'http://gateway.invalid' } })();
+      await until(() => expect(isRunning()).toBe(false));
+      expect([box.read('sent').includes('Task 9'), box.read('sent').includes('The blog')]).toEqual([
+        true,
+        false,
+      ]);
+      talk(commands, { cwd: shop })();
+      await until(() => expect([isRunning(), box.read('sent').includes('The blog')]).toEqual([false, true]));
+    },
+  );
 
   it('rests after a rate limit, and says so in `status`', async () => {
     const server = await startServer(() => 429);

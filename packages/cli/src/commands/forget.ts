@@ -52,7 +52,8 @@ async function forgetSelected(ids: string[], options: ForgetOptions): Promise<vo
       throw new UserError(`No session has the id ${session}.`);
     const records = selectFrames(memory, selection);
     const selected = records.map(({ id }) => id);
-    const learned = learnedFrom(memory, records, ids).length;
+    const { named, dependent } = learnedFrom(memory, records);
+    const learned = [...named.filter(({ id }) => !selected.includes(id)), ...dependent].length;
     const more = [
       ...(learned > 0
         ? [`${count(learned, 'learned fact')} that may draw on ${records.length === 1 ? 'it' : 'them'}`]

@@ -10,13 +10,16 @@ import {
   notAFolder,
   printable,
   report,
+  tell,
   withMemory,
 } from '@hive-mind/kit';
 import {
   EVERYWHERE,
   expandHome,
+  keysOf,
   PERSONAL,
   type Project,
+  REASONS,
   realPath,
   resolveProject,
   shortHash,
@@ -32,7 +35,7 @@ const isActive = ({ status }: Rule) => status === 'active';
 const oldestFirst = (rules: Rule[]) => rules.toSorted((a, b) => a.created_at.localeCompare(b.created_at));
 
 /** The mark that this machine once wrote a line for a project. It outlives a forgotten rule, so that its line can go too. */
-const markOf = (project: Project, line: string) => `exported:${shortHash(project.key, line)}`;
+const markOf = (key: string, line: string) => `exported:${shortHash(key, line)}`;
 
 /** Whether git could take a file in this folder to other people. */
 const isInRepository = (folder: string): boolean =>
@@ -62,6 +65,12 @@ async function exportTo(
   // A host's own memory is read in every folder, so it gets only what that host may read.
   const reader = host ? { kind: 'tool' as const, host: host.id, ...EVERYWHERE } : USER;
   const project = host ? here : owner;
+  const reason = memory.as(reader, () => memory.whyClosed(project));
+  if (reason) throw new UserError(`${path} was not changed. ${REASONS[reason]}`);
+  if (!host && memory.policy.hostLimits(project).length > 0)
+    tell(
+      `"project_hosts" limits ${project.key} to some hosts, but any agent that reads this file will have its rules.`,
+    );
   const rules = oldestFirst(memory.as(reader, () => listRules(memory.viewsOf(project))));
   const active = rules.filter(isActive);
   const [present, named] = [linesInBlock(path), namedLines(memory, project, ids, active)];
@@ -74,14 +83,16 @@ async function exportTo(
   const global = memory.writable(memory.globalPath);
   const isWithdrawn = (line: string) =>
     rules.some(({ status, text }) => status === 'replaced' && ruleLine(text) === line) ||
-    global.value('SELECT 1 FROM meta WHERE key = ?', markOf(project, line));
+    keysOf(memory.settings, project.key).some((key) =>
+      global.value('SELECT 1 FROM meta WHERE key = ?', markOf(key, line)),
+    );
   const lines = [
     ...new Set([...present.filter((line) => ours.includes(line) || !isWithdrawn(line)), ...ours]),
   ];
   const { changed, diff } = await writeRulesBlock({ path, lines, kept: host?.keptFile?.(path) }, flags);
   if (changed)
     for (const line of ours.filter((each) => !present.includes(each)))
-      global.run('INSERT OR IGNORE INTO meta VALUES (?, NULL)', markOf(project, line));
+      global.run('INSERT OR IGNORE INTO meta VALUES (?, NULL)', markOf(project.key, line));
 
   const leftOut = active.filter((rule) => !isWanted(rule));
   report(flags, { path, changed, diff, rules: wanted, left_out: leftOut.map(({ id }) => id) }, () => [

@@ -63,6 +63,12 @@ function copyInjections(from: Store, no: number, session: Session, to: Store): v
   }
 }
 
+/** Frames are numbered anew, so the mark is put after all those of its moment. */
+function copyLearningMark(from: Store, no: number, session: Session, to: Store): void {
+  const mark = from.get<Row>('SELECT done_at FROM learning WHERE session = ?', no);
+  if (mark) insert(to, 'learning', { ...mark, session: session.no, done_frame: Number.MAX_SAFE_INTEGER });
+}
+
 /** These cannot always be worked out again, since the frame that a correction named may be gone. */
 function copyCorrected({ store, projects }: View, to: Store): void {
   const query = `SELECT r.*, f.id FROM replacements r JOIN frames f ON f.no = r.frame WHERE r.key = '' AND r.frame >> 32 IN ${LIST}`;
@@ -82,7 +88,10 @@ export function copyView(view: View, to: Store): void {
       copyFrame(frame, sessions.get(frame.session) as Session, to);
   }
   copyCorrected(view, to);
-  for (const [no, session] of sessions) copyInjections(store, no, session, to);
+  for (const [no, session] of sessions) {
+    copyInjections(store, no, session, to);
+    copyLearningMark(store, no, session, to);
+  }
 }
 
 /** Without `projects`, the tombstones too, and the occurrences of removed frames: the store is being given up. */

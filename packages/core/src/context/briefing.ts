@@ -114,12 +114,15 @@ function rankOf({ record, isAccepted }: Fact): number {
   return record.kind === 'answer' ? 2 : Number(record.turn !== undefined && !isAccepted);
 }
 
-/** What a briefing may hold, most important first. The first `essential` groups are told even past its usual size. */
+/**
+ * What a briefing may hold, most important first. The first `essential` groups are told even past its usual size,
+ * and so are the `learned` rules after them, as far as they fit.
+ */
 export function briefingGroups(
   views: View[],
   audience: Audience,
   decisionCount = 4 * FIRST_FEW,
-): { groups: Quote[][]; essential: number } {
+): { groups: Quote[][]; essential: number; learned: number } {
   const facts = new Facts(views);
   const isTold = toldByProject(audience);
   const isNews = ({ record, text }: Fact) =>
@@ -153,7 +156,7 @@ export function briefingGroups(
     .slice(0, MAX_RULES)
     .map((fact) => [quoteFact(HEADINGS.rules, fact)]);
   const decisions = held
-    .filter((fact) => !isRule(fact))
+    .filter((fact) => !isRule(fact) && fact.kind !== 'learned summary')
     .sort((a, b) => rankOf(a) - rankOf(b))
     .filter(({ record }, at) => at < FIRST_FEW || record.kind !== 'answer')
     .map((fact) => [quoteFact(HEADINGS.decisions, fact)]);
@@ -179,7 +182,11 @@ export function briefingGroups(
     third,
     ...decisions,
   ];
-  return { groups: withoutRepeats([...essential, ...rest]), essential: essential.length };
+  return {
+    groups: withoutRepeats([...essential, ...rest]),
+    essential: essential.length,
+    learned: learnedRules.length,
+  };
 }
 
 /** A fact is told under the first heading that has it, and a card keeps the lines that add to those. */
@@ -202,27 +209,33 @@ function withoutRepeats(groups: Quote[][]): Quote[][] {
   });
 }
 
+const sizeOfGroups = (groups: Quote[][]) => sizeOf(groups.flat(), MAX_PASSAGE_CHARS);
+
+/** Each in turn that there is still room for. */
+function fitting(groups: Quote[][], bytes: number): Quote[][] {
+  let room = bytes;
+  return groups.filter((group) => {
+    const size = sizeOfGroups([group]);
+    if (size > room) return false;
+    room -= size;
+    return true;
+  });
+}
+
 export function brief(memory: Memory, audience: Audience, maxBytes: number): Injection | undefined {
-  const { groups, essential } = briefingGroups(viewsFor(memory, audience), audience);
+  const { groups, essential, learned } = briefingGroups(viewsFor(memory, audience), audience);
   const layout = {
     order: (a: Quote, b: Quote) => HEADING_ORDER.indexOf(a.heading) - HEADING_ORDER.indexOf(b.heading),
     maxPassageChars: MAX_PASSAGE_CHARS,
     maxBytes,
     dataDir: memory.dataDir,
   };
-  const chosen = groups.slice(0, essential);
-  const essentialSize = sizeOf(chosen.flat(), MAX_PASSAGE_CHARS) + FENCE_BYTES;
-  let [usualRoom, room] = [ENOUGH_BYTES - essentialSize, maxBytes - essentialSize];
-  for (const group of groups.slice(essential)) {
-    const size = sizeOf(group, MAX_PASSAGE_CHARS);
-    // Learned rules take none of the usual room, but nothing is shortened for them.
-    const isLearnedRule = group[0]?.heading === HEADINGS.learned;
-    if (size > (isLearnedRule ? room : usualRoom)) continue;
-    if (size > room && chosen.some(([first]) => first?.heading === HEADINGS.learned)) continue;
-    chosen.push(group);
-    room -= size;
-    if (!isLearnedRule) usualRoom -= size;
-  }
+  const first = groups.slice(0, essential);
+  const used = FENCE_BYTES + sizeOfGroups(first);
+  // Nothing is shortened for a learned rule, and it takes none of the usual room.
+  const rules = fitting(groups.slice(essential, essential + learned), maxBytes - used);
+  const limit = rules.length > 0 ? Math.min(ENOUGH_BYTES, maxBytes - sizeOfGroups(rules)) : ENOUGH_BYTES;
+  const chosen = [...first, ...rules, ...fitting(groups.slice(essential + learned), limit - used)];
   // Chosen first and filtered after: a resumed session needs what is new, and not what came next.
   const unseen = chosen.map((group) => group.filter(({ record }) => !audience.seen.includes(record.id)));
   return compose({ ...layout, groups: unseen.filter((group) => group.length > 0) });

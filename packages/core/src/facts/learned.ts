@@ -1,5 +1,5 @@
 // What a model learned is a frame in the turn that it quotes. Its first line is the fact, and its labels say the rest.
-import type { Labels, MemoryRecord } from '@hive-mind/shim-core/internal';
+import { type Labels, type MemoryRecord, shortHash } from '@hive-mind/shim-core/internal';
 import { keyOf } from './key.js';
 
 /** A `request` or a `procedure` counts only once it has been seen in several sessions. */
@@ -17,7 +17,7 @@ export interface LearnedLabels {
   until: string;
   /** The host or the server that was asked. */
   by?: string;
-  /** The earlier fact whose words it repeats. */
+  /** The earlier facts that it repeats, or has taken a name from. */
   sources?: string;
   /** The key of the fact that it replaces and, if the user wrote or accepted that one, the frame that says it. */
   replaces?: string;
@@ -44,4 +44,10 @@ export function searchableText(frame: Labelled & { content: string }): string {
   const cues = frame.labels?.cues;
   if (learned === 'request' || learned === 'procedure') return '';
   return cues ? `${frame.content}\n${cues}` : frame.content;
+}
+
+/** The same for every fact of one type that is learned from the same words, however it is worded. */
+export function groundsOf(fact: Labelled & Pick<MemoryRecord, 'parent'>): string {
+  const { learned = '', quote = '' } = learnedLabels(fact);
+  return shortHash('grounds', fact.parent ?? '', learned, keyOf(quote));
 }

@@ -18,7 +18,7 @@ import { encodeProjectNote } from '../projects/notes.js';
 import { UserError } from '../store/store-error.js';
 import { HABIT_SESSIONS } from './habits.js';
 import { keyOf } from './key.js';
-import { learnedLabels } from './learned.js';
+import { groundsOf, learnedLabels } from './learned.js';
 import { type Fact, type FactStatus, Facts, isLearned, mayBeRule } from './read.js';
 
 /** More than this are not listed. */
@@ -128,7 +128,8 @@ export function giveVerdict(
     source,
     project,
     importance: 'normal',
-    labels: { fact: key, status },
+    // A learned fact may be undone, and must not then come back in other words.
+    labels: { fact: key, status, ...(record.kind === 'fact' && { grounds: groundsOf(record) }) },
   });
   const { saved, reason } = save(memory, {
     ...note,
@@ -195,6 +196,7 @@ export function editRule(memory: Memory, project: Project, id: string, text: str
     giveVerdict(memory, rule, 'active', source);
     return { id: rule.id, saved: true };
   }
+  if (!mayBeRule(rule)) return correct(memory, record.id, text, source);
   // A correction would mark all of a prompt as outdated, and a request was never wrong.
   const isWhole =
     !record.turn || (rule.kind !== 'request' && !isLearned(rule) && rule.text === record.content.trim());

@@ -43,6 +43,9 @@ const REPLACEMENTS = `SELECT r.old, r.key, r.takes_turn AS takesTurn, r.frame, r
 
 type Row = Omit<Replacement, 'record'> & { frame: number; oldEnd?: number };
 
+/** It is of every saying of a learned fact, and so has that fact's key in the place of a frame's id. */
+const namesLearnedFact = ({ old, key }: Pick<Replacement, 'old' | 'key'>) => old === key;
+
 /** An edit holds by the verdict that came with it. A model replaces only a model's words, until the user accepts its own. */
 function inEffect(views: View[], all: Replacement[]): Replacement[] {
   if (!all.some(({ edited, record }) => edited || record.kind === 'fact')) return all;
@@ -51,7 +54,7 @@ function inEffect(views: View[], all: Replacement[]): Replacement[] {
   return all.filter(({ edited, old, key, record }) => {
     if (record.kind !== 'fact') return !edited || (statusOf(key) ?? 'active') !== 'active';
     const own = statusOf(learnedKey(record));
-    return own ? own !== 'dismissed' : old === key && statusOf(key) !== 'active';
+    return own ? own !== 'dismissed' : namesLearnedFact({ old, key }) && statusOf(key) !== 'active';
   });
 }
 
@@ -82,7 +85,7 @@ function replacementsOf(views: View[], frames: Replaceable[]): Replacement[] {
 function replaces({ old, key, takesTurn, record, edited }: Replacement, frame: Replaceable): boolean {
   if (edited && frame.factStart !== undefined && frame.factStart !== edited.start) return false;
   if (old === frame.id) return !key || !frame.key || key === frame.key;
-  if (old === key)
+  if (namesLearnedFact({ old, key }))
     return frame.kind === 'fact' && key === learnedKey(frame) && record.created_at >= frame.created_at;
   // A fact goes with the words that it was learned from.
   if (frame.kind === 'fact' && old === frame.parent && !key) return true;

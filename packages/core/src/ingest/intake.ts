@@ -294,9 +294,8 @@ export class Intake {
 
   /** It may have been learned on another machine, before that one heard of the forget. */
   private citesForgotten({ kind, parent, metadata }: SealedFrame): boolean {
-    return (
-      sourcesOf(kind, parent, metadata.labels)?.some((id) => this.tombstone(id) === 'forgotten') ?? false
-    );
+    const quoted = sourcesOf(kind, parent, kind === 'skill' ? metadata.labels : {});
+    return quoted?.some((id) => this.tombstone(id) === 'forgotten') ?? false;
   }
 
   private withoutForgottenTitle(frame: SealedFrame): SealedFrame {

@@ -65,7 +65,8 @@ export function listSessions(
   return views
     .flatMap(({ store, projects }) =>
       store.all<Row>(
-        `SELECT s.id AS session_id, s.host, p.key AS project, ${FRAME_COUNT} AS frames,
+        `SELECT s.id AS session_id, s.host, p.key AS project,
+           (SELECT count(*) FROM frames WHERE session = s.no AND kind <> 'fact') AS frames,
            (SELECT min(created_at) FROM frames WHERE session = s.no) AS first, last,
            (SELECT summary FROM frames WHERE session = s.no ORDER BY created_at, no LIMIT 1) AS title
          FROM (SELECT no, id, host, project, ${LAST_FRAME_AT} AS last FROM sessions s

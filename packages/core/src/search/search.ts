@@ -1,4 +1,5 @@
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
+import { Facts } from '../facts/read.js';
 import { standInsOf } from '../facts/stand-ins.js';
 import type { View } from '../memory.js';
 import { byTime, containing, recordsNumbered, selectRecords } from '../store/frames.js';
@@ -78,7 +79,19 @@ export function search(views: View[], text: string, options: SearchOptions): Hit
       ...(explain && { explanation: explanationOf(match) }),
     })),
   );
-  return withStandIns(views, hits, options);
+  return withStandIns(views, withoutSpentFacts(views, hits), options);
+}
+
+/** A learned fact is given once, and not at all if it was dismissed. */
+function withoutSpentFacts(views: View[], hits: Hit[]): Hit[] {
+  const isFact = ({ kind }: Hit) => kind === 'fact';
+  const facts = hits.some(isFact) ? new Facts(views) : undefined;
+  return hits.filter(
+    (hit, at) =>
+      !isFact(hit) ||
+      (hits.findIndex((other) => isFact(other) && other.content === hit.content) === at &&
+        facts?.learnedIn(hit)?.status !== 'dismissed'),
+  );
 }
 
 /** A hit that has been replaced is marked, and follows what replaced it. */

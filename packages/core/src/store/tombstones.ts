@@ -56,3 +56,6 @@ export const gappedSessionId = (host: string, sessionId: string): string =>
 /** One under this id keeps out a chat's title, since the prompt that it was made from has been forgotten. */
 export const untitledSessionId = (host: string, sessionId: string): string =>
   shortHash('untitled session', host, sessionId);
+
+/** One under this id keeps a fact from being learned again from the same frame, since the user has forgotten its words. */
+export const barredFactId = (quoted: string, key: string): string => shortHash('barred fact', quoted, key);

@@ -10,6 +10,7 @@ import {
   removeRulesFiles,
   SessionJournal,
 } from '@hive-mind/shim-core/internal';
+import { learnedKey } from '../facts/learned.js';
 import type { Selection } from '../feature.js';
 import { recordForgottenParagraphs } from '../ingest/passages.js';
 import { setAsideDir, spoolDir } from '../ingest/spool-files.js';
@@ -21,6 +22,7 @@ import { LIST, type SqlValue, type Store } from '../store/store.js';
 import { UserError } from '../store/store-error.js';
 import {
   addTombstone,
+  barredFactId,
   barredTurnId,
   forgottenTimes,
   gappedSessionId,
@@ -97,21 +99,19 @@ function lookingBackAt(memory: Memory, records: MemoryRecord[]): MemoryRecord[] 
  */
 export function forget(memory: Memory, records: MemoryRecord[], selection: Selection = {}): string[] {
   const said = [...records, ...lookingBackAt(memory, records)];
-  const learned = learnedFrom(memory, said, selection.ids);
-  const chosen = [...said, ...learned].flatMap((record) => withDuplicates(memory, record));
+  const { named, dependent } = learnedFrom(memory, said);
+  const chosen = [...said, ...named, ...dependent].flatMap((record) => withDuplicates(memory, record));
   const ids = [...new Set([...chosen, ...(selection.ids ?? [])])];
   scrubSpool(memory.dataDir, records, { ...selection, ids });
   removeRulesFiles(memory.dataDir);
   const sessions = new Map(records.map((record) => [`${record.host} ${record.session_id}`, record]));
   for (const { host, session_id } of sessions.values())
     new SessionJournal(memory.dataDir, host, session_id).takeActivity();
-  const left = ids.length > 0 ? eraseEverywhere(memory, records, ids) : [];
-  return [
-    ...new Set([
-      ...left,
-      ...scrubFeatures(memory, selection, said.some(({ kind }) => kind !== 'fact') ? learned : []),
-    ]),
-  ];
+  const left =
+    ids.length > 0
+      ? eraseEverywhere(memory, [...records.filter(({ kind }) => kind !== 'fact'), ...named], ids)
+      : [];
+  return [...new Set([...left, ...scrubFeatures(memory, selection, dependent)])];
 }
 
 function eraseEverywhere(memory: Memory, records: MemoryRecord[], ids: string[]): string[] {
@@ -134,7 +134,10 @@ function keepOut(store: Store, records: MemoryRecord[]): void {
   store.transaction(() => {
     for (const record of records) {
       const { id, kind, turn = id } = record;
-      if (kind === 'fact') continue;
+      if (kind === 'fact') {
+        addTombstone(store, barredFactId(record.parent ?? '', learnedKey(record)), 'withheld');
+        continue;
+      }
       if (kind !== 'reply' && turn !== id) addTombstone(store, barredTurnId(turn), 'withheld');
       if (record.turn) addTombstone(store, gappedSessionId(record.host, record.session_id), 'withheld');
       if (kind === 'passage') recordForgottenParagraphs(store, record);

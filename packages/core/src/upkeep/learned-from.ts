@@ -1,8 +1,7 @@
-import type { MemoryRecord } from '@hive-mind/shim-core/internal';
+import { type MemoryRecord, PERSONAL } from '@hive-mind/shim-core/internal';
 import { learnedKey, learnedLabels } from '../facts/learned.js';
 import type { Memory } from '../memory.js';
 import { byTime, RARE_KIND, storedRecords } from '../store/frames.js';
-import { LIST } from '../store/store.js';
 
 /** Gives a test of whether the user has made a learned fact their own, by accepting or pinning it. */
 export function keptByUser(memory: Memory): (fact: MemoryRecord) => boolean {
@@ -14,38 +13,58 @@ export function keptByUser(memory: Memory): (fact: MemoryRecord) => boolean {
   return (fact) => Boolean(fact.pinned) || statuses.get(learnedKey(fact)) === 'active';
 }
 
-/**
- * What must be forgotten with some frames. A model may have drawn on anything that it was shown, so beside what cites
- * them, that is all that came of the same job and that the user has not read and kept. To name a fact names its repeats.
- */
-export function learnedFrom(memory: Memory, records: MemoryRecord[], named: string[] = []): MemoryRecord[] {
-  const projects = JSON.stringify([...new Set(records.map(({ project }) => project))]);
-  const clauses = `WHERE ${RARE_KIND} IN ('fact', 'skill') AND f.parent IS NOT NULL AND p.key IN ${LIST}`;
-  const learned = memory.existing().flatMap((store) => storedRecords(store, clauses, projects));
-  if (learned.length === 0) return [];
+export interface LearnedFrom {
+  /** The facts among the frames that are forgotten for their own words, with all their other sayings. */
+  named: MemoryRecord[];
+  /** What goes because of where it came from, and may be learned again. */
+  dependent: MemoryRecord[];
+}
 
-  const sessionOf = ({ host, session_id }: MemoryRecord) => `${host} ${session_id}`;
+const sessionOf = ({ host, session_id }: MemoryRecord) => `${host} ${session_id}`;
+const nameOf = (fact: MemoryRecord) => `${fact.project} ${learnedKey(fact)}`;
+
+/** A personal note may have been shown to a model in any project. */
+function learnedNear(memory: Memory, records: MemoryRecord[]): MemoryRecord[] {
+  const projects = JSON.stringify([...new Set(records.map(({ project }) => project))]);
+  const clauses = `WHERE ${RARE_KIND} IN ('fact', 'skill') AND f.parent IS NOT NULL
+    AND EXISTS (SELECT 1 FROM json_each(?) WHERE value IN (p.key, '${PERSONAL}'))`;
+  return memory.existing().flatMap((store) => storedRecords(store, clauses, projects));
+}
+
+/**
+ * What must be forgotten with some frames. A fact always goes with the frame that it quotes. Unless the user has read and
+ * kept it, it also goes with a fact that it borrowed from, and with anything in the job that its model was shown.
+ */
+export function learnedFrom(memory: Memory, records: MemoryRecord[]): LearnedFrom {
+  const learned = learnedNear(memory, records);
+  if (learned.length === 0) return { named: [], dependent: [] };
+  const given = new Set(records.map(({ id }) => id));
   const said = records
     .filter(({ kind, turn }) => turn && kind !== 'fact')
     .sort(byTime)
     .reverse();
   const earliest = new Map(said.map((record) => [sessionOf(record), record.created_at]));
   const isKept = keptByUser(memory);
-  const mayRepeat = (fact: MemoryRecord) => {
+  const wasShown = (fact: MemoryRecord) => {
     const since = earliest.get(sessionOf(fact));
-    return since !== undefined && since <= (learnedLabels(fact).until ?? since) && !isKept(fact);
+    return since !== undefined && since <= (learnedLabels(fact).until ?? since);
   };
-  const nameOf = (fact: MemoryRecord) => `${fact.project} ${learnedKey(fact)}`;
-  const names = new Set(records.filter(({ id, kind }) => kind === 'fact' && named.includes(id)).map(nameOf));
+  const restsOn = (fact: MemoryRecord, gone: Set<string>) =>
+    fact.kind === 'fact' && isKept(fact)
+      ? gone.has(fact.parent ?? '')
+      : wasShown(fact) || fact.sources?.some((id) => gone.has(id));
 
-  const given = new Set(records.map(({ id }) => id));
-  const gone = new Set([
-    ...given,
-    ...learned.filter((fact) => mayRepeat(fact) || names.has(nameOf(fact))).map(({ id }) => id),
-  ]);
+  const names = new Set(
+    records.filter((record) => record.kind === 'fact' && !restsOn(record, given)).map(nameOf),
+  );
+  const named = new Set(learned.filter((fact) => fact.kind === 'fact' && names.has(nameOf(fact))));
+  const gone = new Set([...given, ...[...named].map(({ id }) => id)]);
   for (let before = 0; before < gone.size; ) {
     before = gone.size;
-    for (const { id, sources } of learned) if (sources?.some((source) => gone.has(source))) gone.add(id);
+    for (const fact of learned) if (restsOn(fact, gone)) gone.add(fact.id);
   }
-  return learned.filter(({ id }) => gone.has(id) && !given.has(id));
+  return {
+    named: [...named],
+    dependent: learned.filter((fact) => gone.has(fact.id) && !given.has(fact.id) && !named.has(fact)),
+  };
 }

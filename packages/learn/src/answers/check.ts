@@ -1,15 +1,18 @@
 // No program can tell that a sentence is true. This tells that it rests on the session, and invents no name.
-import { claimOf, LEARNED_TYPES, type LearnedType, tokenize } from '@hive-mind/core';
+import { type Fact, LEARNED_TYPES, type LearnedType, tokenize } from '@hive-mind/core';
 import { clip, type MemoryRecord, oneLine, type PrivateWords, redact } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { MAX_TEXT_CHARS } from '../jobs/prompt.js';
 import { typedIn, withoutSpeaker } from '../jobs/transcript.js';
 import { type Quotation, quotationFinder } from './quotation.js';
+import { contradicts, namesIn, properNounsIn, searchable } from './wording.js';
 
 const MAX_STEP_CHARS = 300;
 const MAX_STEPS = 12;
 const MAX_CUES = 8;
 const MAX_CUE_CHARS = 36;
+/** So much of an instruction's words must be said where it is quoted from. Other facts sum up more, and need only one. */
+const SHARE_SAID = 0.2;
 
 export const REJECTIONS = {
   malformed: 'It lacks a kind that we know, a text or a quotation.',
@@ -17,11 +20,18 @@ export const REJECTIONS = {
   'too many': 'The answer has too many facts.',
   unquoted: 'Its quotation is not in the session, or is too short to show anything.',
   'not typed': 'A rule or a request must quote words that the user typed.',
-  unfounded: 'It has nothing in common with the turn that it quotes, or says the opposite.',
+  unfounded: 'It has too little in common with the turn that it quotes, or says the opposite.',
   invented: 'It has a name, an address or a number that the session does not.',
+  outdated: 'It goes against a later fact.',
   forgotten: 'The user has forgotten or dismissed it.',
 };
 export type Rejection = keyof typeof REJECTIONS;
+
+export class Rejected extends Error {
+  constructor(readonly reason: Rejection) {
+    super(REJECTIONS[reason]);
+  }
+}
 
 const optionalText = z.catch(z.optional(z.string()), undefined);
 const texts = z.catch(
@@ -48,34 +58,11 @@ const GIVEN = z.object({
 /** A fact that has passed, redacted and cut to size. */
 export interface Checked extends Omit<z.output<typeof GIVEN>, 'quote'> {
   quotation: Quotation;
+  /** The known facts that it has taken a name from. */
+  borrowed: MemoryRecord[];
 }
 
-/** What is written as no word is: an address, a path, a flag, an identifier, a version or a long number. */
-const NAME =
-  /https?:\/\/[^\s`'")]+|(?<![\w-])--[a-z][\w-]+|\w{2,}(?:[._]\w{2,})+|\b[a-z]+[A-Z]\w+|\d+(?:\.\d+)+|\d{3,}/g;
-
-const digitsJoined = (text: string) => text.replace(/(?<=\d)[,_](?=\d{3})/g, '');
-
-/** `table.column` may be put together from two names, but an address or a version may not. */
-const partsOf = (name: string) =>
-  /^(?:http|\d)/.test(name) ? [name.replace(/[.,;:]+$/, '')] : name.split('.');
-
-const hasNameBeyond = (text: string, said: string) =>
-  (digitsJoined(text).match(NAME) ?? []).flatMap(partsOf).some((name) => !said.includes(name.toLowerCase()));
-
-const NEGATION = String.raw`\b(?:never|not|no|nothing|avoid\w*|stop\w*|instead|rather|without)\b|n['’]t\b`;
-
-/** Whether it says to do what its quotation gives up. It sees only the plainest cases, and only in English. */
-function contradicts(text: string, { record, start, words }: Quotation): boolean {
-  if (new RegExp(NEGATION, 'i').test(text)) return false;
-  const isDenied = new RegExp(`(?:${NEGATION}) $`, 'i').test(
-    record.content.slice(Math.max(0, start - 12), start),
-  );
-  const { chosen } = claimOf(text);
-  return isDenied || (claimOf(words).against?.every((term) => chosen?.includes(term)) ?? false);
-}
-
-const mustBeTyped = (kind: LearnedType) => kind === 'rule' || kind === 'request';
+export const isInstruction = (kind: LearnedType): boolean => kind === 'rule' || kind === 'request';
 const allOf = ({ content, files = [], commands = [] }: MemoryRecord) =>
   [content, ...files, ...commands].join('\n');
 
@@ -89,18 +76,17 @@ const trustedPart = (record: MemoryRecord) =>
 
 export interface Evidence {
   frames: MemoryRecord[];
-  /** What else the model was shown. */
-  known: string[];
+  /** What else the model may have been shown. */
+  known: Pick<Fact, 'text' | 'record'>[];
   hidden: PrivateWords;
 }
 
-/** Gives the way to check each fact of one answer. */
-export function factChecker({ frames, known, hidden }: Evidence): (given: unknown) => Checked | Rejection {
+/** Gives the way to check each fact of one answer, which throws `Rejected`. */
+export function factChecker({ frames, known, hidden }: Evidence): (given: unknown) => Checked {
   const find = quotationFinder(frames);
   const clean = (text: string) =>
     oneLine(hidden.mask(redact(text.toWellFormed())).replace(/(?!\s)[\p{Cc}\p{Cf}]/gu, ''));
-  const saidIn = (partOf: typeof allOf) =>
-    digitsJoined([...frames.map(partOf), ...known].join('\n').toLowerCase());
+  const saidIn = (partOf: typeof allOf) => searchable(frames.map(partOf).join('\n'));
   const said = { anywhere: saidIn(allOf), trusted: saidIn(trustedPart) };
 
   /** A short prompt such as "no, never do that" is about the turn before. */
@@ -114,28 +100,41 @@ export function factChecker({ frames, known, hidden }: Evidence): (given: unknow
     return new Set(tokenize(text).filter((term) => near.has(term))).size;
   }
 
+  /** A name that the session does not have is made up, unless a known fact has it. */
+  function borrowedBy(text: string, inSession: string): MemoryRecord[] {
+    const isForeign = (name: string) => !inSession.includes(name);
+    const lenderOf = (name: string) => known.find((fact) => searchable(fact.text).includes(name))?.record;
+    const names = namesIn(text).filter(isForeign);
+    if (!names.every(lenderOf)) throw new Rejected('invented');
+    return [...names, ...properNounsIn(text).filter(isForeign)].flatMap((name) => lenderOf(name) ?? []);
+  }
+
   return (given) => {
     const parsed = GIVEN.safeParse(given);
-    if (!parsed.success) return 'malformed';
+    if (!parsed.success) throw new Rejected('malformed');
     const { quote, ...fact } = parsed.data;
     const text = clean(fact.text);
-    if (tokenize(text).length === 0) return 'malformed';
-    if (text.length > MAX_TEXT_CHARS) return 'too long';
+    if (tokenize(text).length === 0) throw new Rejected('malformed');
+    if (text.length > MAX_TEXT_CHARS) throw new Rejected('too long');
 
     const found = find(withoutSpeaker(quote));
-    if (found.length === 0) return 'unquoted';
+    if (found.length === 0) throw new Rejected('unquoted');
     const [quotation] = found
-      .filter(({ isTyped }) => isTyped || !mustBeTyped(fact.kind))
+      .filter(({ isTyped }) => isTyped || !isInstruction(fact.kind))
       .sort((a, b) => sharedTerms(text, b) - sharedTerms(text, a) || Number(b.isTyped) - Number(a.isTyped));
-    if (!quotation) return 'not typed';
-    if (sharedTerms(text, quotation) === 0 || contradicts(text, quotation)) return 'unfounded';
+    if (!quotation) throw new Rejected('not typed');
+    const enough = isInstruction(fact.kind) ? SHARE_SAID * new Set(tokenize(text)).size : 1;
+    if (sharedTerms(text, quotation) < enough || contradicts(text, quotation))
+      throw new Rejected('unfounded');
 
     const steps =
       fact.kind === 'procedure'
         ? fact.steps.slice(0, MAX_STEPS).map((step) => clip(clean(step), MAX_STEP_CHARS))
         : [];
-    if (hasNameBeyond([text, ...steps].join('\n'), mustBeTyped(fact.kind) ? said.trusted : said.anywhere))
-      return 'invented';
+    const borrowed = borrowedBy(
+      [text, ...steps].join('\n'),
+      isInstruction(fact.kind) ? said.trusted : said.anywhere,
+    );
     const cues = fact.cues
       .slice(0, MAX_CUES)
       .map(clean)
@@ -144,6 +143,7 @@ export function factChecker({ frames, known, hidden }: Evidence): (given: unknow
       ...fact,
       text,
       quotation,
+      borrowed,
       cues,
       steps: steps.filter(Boolean),
       name: fact.name && clean(fact.name),

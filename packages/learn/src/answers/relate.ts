@@ -1,55 +1,72 @@
 // What a fact that has passed is to the facts so far: a new one, a repeat, or a replacement.
 import { type Fact, isLearned, isRule, keyOf, type LearnedLabels, learnedLabels } from '@hive-mind/core';
+import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { handleOf, isAboutWorking } from '../jobs/known-facts.js';
 import { skillName } from '../skills/skill-file.js';
-import type { Checked, Rejection } from './check.js';
+import { type Checked, isInstruction, Rejected } from './check.js';
 import { overlaps } from './quotation.js';
 
 /** What is to be stored. */
 export interface Related {
   content: string;
-  labels: Omit<LearnedLabels, 'quote' | 'until'>;
+  labels: Omit<LearnedLabels, 'quote' | 'until' | 'sources'>;
+  /** The earlier frames that some of its words come from. */
+  borrowed: MemoryRecord[];
 }
+
+const MIN_STEPS = 2;
 
 const withSteps = (text: string, steps: string[]) =>
   [text, ...steps.map((step, at) => `${at + 1}. ${step}`)].join('\n');
 
 /** It keeps the earlier words, so that a model cannot reword what the user has accepted. */
-function repeatOf({ record, text, sayings }: Fact, { steps }: Checked): Related {
+function repeatOf({ record, text }: Fact, { steps, borrowed }: Checked): Related {
   const { learned = 'decision', cues, name, restates } = learnedLabels(record);
   const content = steps.length > 0 ? withSteps(text, steps) : record.content;
-  return { content, labels: { learned, cues, name, restates, sources: sayings.at(-1)?.record.id } };
+  return {
+    content,
+    labels: { learned, cues, name, restates },
+    borrowed: [record, ...(steps.length > 0 ? borrowed : [])],
+  };
 }
 
-/** Only the user's typed words lift a rule, and nothing replaces what was said after it. */
-const mayReplace = ({ quotation, kind }: Checked, old: Fact) =>
-  kind !== 'summary' &&
-  old.record.created_at <= quotation.record.created_at &&
-  (quotation.isTyped || !isAboutWorking(old));
+/** What was only asked for before has now been laid down as a rule. */
+const promotes = ({ kind, text }: Checked, earlier: Fact) =>
+  kind === 'rule' &&
+  earlier.kind === 'learned request' &&
+  earlier.status === 'suggested' &&
+  earlier.key !== keyOf(text);
 
-/** Gives nothing for a repeat of the user's own rule, which needs no model's word. `typed` are all that word lists found. */
-export function relate(fact: Checked, known: Fact[], typed: Fact[]): Related | Rejection | undefined {
-  const { kind, text, quotation, cues, steps } = fact;
+const isSameSort = ({ kind }: Checked, earlier: Fact) =>
+  isInstruction(kind) ? isAboutWorking(earlier) : earlier.kind === `learned ${kind}`;
+
+/** What an old session says against a later fact no longer holds. Only the user's typed words lift a rule. */
+function replacedBy({ quotation, kind, text }: Checked, earlier: Fact | undefined): Fact | undefined {
+  if (!earlier || kind === 'summary' || earlier.key === keyOf(text)) return undefined;
+  if (earlier.record.created_at > quotation.record.created_at) throw new Rejected('outdated');
+  return quotation.isTyped || !isAboutWorking(earlier) ? earlier : undefined;
+}
+
+/** Gives nothing for the user's own rule over again, which needs no model's word. `typed` are all that word lists found. */
+export function relate(fact: Checked, known: Fact[], typed: Fact[]): Related | undefined {
+  const { kind, text, quotation, cues, steps, borrowed } = fact;
   const named = (handle?: string) => known.find((each) => handleOf(each) === handle?.trim());
-  const isInstruction = kind === 'rule' || kind === 'request';
-  const original = isInstruction
-    ? typed.find((each) => each.record.id === quotation.record.id && overlaps(each, quotation))
-    : undefined;
-  if (original?.status === 'dismissed') return 'forgotten';
+  const original = typed.find(
+    (each) => isInstruction(kind) && each.record.id === quotation.record.id && overlaps(each, quotation),
+  );
+  if (original?.status === 'dismissed') throw new Rejected('forgotten');
 
-  const repeated = known.find((each) => isLearned(each) && each.key === keyOf(text)) ?? named(fact.repeats);
-  const type = repeated && learnedLabels(repeated.record).learned;
-  if (repeated && isInstruction && !type && isRule(repeated)) return undefined;
-  const isPromoted =
-    type === 'request' && kind === 'rule' && repeated?.status === 'suggested' && repeated.key !== keyOf(text);
-  if (repeated && !isPromoted && (type === kind || (type && isInstruction && isAboutWorking(repeated))))
-    return repeatOf(repeated, fact);
-  if (kind === 'procedure' && steps.length < 2) return 'malformed';
+  const twin = known.find(({ key }) => key === keyOf(text));
+  if (twin && isRule(twin) && !isLearned(twin)) return undefined;
+  const same = [twin, named(fact.repeats)].find((each) => each && isSameSort(fact, each));
+  if (same && !promotes(fact, same)) return isLearned(same) ? repeatOf(same, fact) : undefined;
+  if (kind === 'procedure' && steps.length < MIN_STEPS) throw new Rejected('malformed');
 
-  const old = isPromoted ? repeated : named(fact.replaces);
-  const replaced = old && old.key !== keyOf(text) && mayReplace(fact, old) ? old : undefined;
+  const isLater = same && same.record.created_at > quotation.record.created_at;
+  const replaced = isLater ? undefined : replacedBy(fact, same ?? named(fact.replaces));
   return {
     content: withSteps(text, steps),
+    borrowed,
     labels: {
       learned: kind,
       cues: cues.join(', '),

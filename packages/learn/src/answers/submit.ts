@@ -1,11 +1,15 @@
+import { sep } from 'node:path';
 import {
+  barredFactId,
   Facts,
+  groundsOf,
   Intake,
   type LearnedLabels,
   learnedKey,
   type Memory,
   restoreRecord,
   UserError,
+  verdictsIn,
 } from '@hive-mind/core';
 import {
   asRecord,
@@ -19,11 +23,13 @@ import { factsSoFar } from '../jobs/known-facts.js';
 import { finish, type LentJob, lentJob, notOut, storeLending } from '../jobs/leases.js';
 import { MAX_FACTS } from '../jobs/prompt.js';
 import { readerFor } from '../jobs/sessions.js';
-import { type Checked, factChecker, REJECTIONS, type Rejection } from './check.js';
+import { type Checked, factChecker, Rejected, type Rejection } from './check.js';
 import { type Related, relate } from './relate.js';
 
 export const MAX_ANSWER_BYTES = 2 ** 20;
 const TYPED_RULES = 1000;
+/** So many ids fit in a label. */
+const MAX_BORROWED = 19;
 
 export interface Submitted {
   accepted: number;
@@ -42,29 +48,34 @@ export function parseAnswer(text: string): unknown {
   }
 }
 
-/** The same on every machine. After an undo the fact takes a new id, and after a forget it keeps the one that is barred. */
-function idFor(intake: Intake, id: string): string {
-  const reason = intake.tombstone(id);
-  return reason && reason !== 'forgotten' ? idFor(intake, shortHash(id)) : id;
-}
+/** The same on every machine. A fact that is learned again after it was removed takes a new one. */
+const unusedId = (intake: Intake, id: string): string =>
+  intake.tombstone(id) ? unusedId(intake, shortHash(id)) : id;
 
 /** It takes its source's time, session and folder, so that whatever closes or expires the one does so to the other. */
 function recordOf(
   intake: Intake,
   { frames, reader }: LentJob,
   { quotation }: Checked,
-  { content, labels }: Related,
+  { content, labels, borrowed }: Related,
 ): MemoryRecord {
-  const { id, turn, host, session_id, project, project_root, cwd, created_at } = quotation.record;
+  const { id, turn, host, session_id, project, project_root, created_at } = quotation.record;
+  const sources = [...new Set(borrowed.map((record) => record.id))].slice(0, MAX_BORROWED).join(' ');
+  // Words from a folder further down must close with that folder.
+  const cwd = borrowed.reduce(
+    (deepest, { cwd: other }) => (other?.startsWith(`${deepest}${sep}`) ? other : deepest),
+    quotation.record.cwd,
+  );
   const all: LearnedLabels = {
     ...labels,
+    sources,
     quote: quotation.words,
     until: frames.at(-1)?.created_at ?? created_at,
     by: reader,
   };
   return {
     ...{ turn, host, session_id, project, project_root, cwd, created_at },
-    id: idFor(intake, shortHash('fact', id, learnedKey({ content }))),
+    id: unusedId(intake, shortHash('fact', id, learnedKey({ content }))),
     parent: id,
     kind: 'fact',
     role: 'note',
@@ -87,26 +98,37 @@ function storeFacts(memory: Memory, job: LentJob, facts: unknown[]): Submitted {
     .filter(({ record }) => record.session_id === job.frames[0]?.session_id);
   const check = factChecker({
     frames: job.frames,
-    known: [...known, ...summaries].map(({ text }) => text),
+    known: [...summaries, ...known],
     hidden: new PrivateWords(recentPrivateHashes(memory.dataDir, project)),
   });
   const intake = new Intake(memory, job.store.path);
   const ids = new Set<string>();
 
-  function keep(given: unknown): Rejection | undefined {
-    const fact = check(given);
-    if (typeof fact === 'string') return fact;
+  const dismissed = [...verdictsIn(views).values()].flatMap(
+    ({ labels }) => (labels?.status === 'dismissed' && labels.grounds) || [],
+  );
+
+  function keep(fact: Checked): void {
     const related = relate(fact, known, typed);
-    if (typeof related !== 'object') return related;
-    const { id, outcome } = restoreRecord(intake, recordOf(intake, job, fact, related), 'learn');
-    if (outcome === 'removed') return 'forgotten';
-    ids.add(id);
-    return undefined;
+    if (!related) return;
+    const record = recordOf(intake, job, fact, related);
+    if (
+      intake.tombstone(barredFactId(fact.quotation.record.id, learnedKey(record))) ||
+      dismissed.includes(groundsOf(record))
+    )
+      throw new Rejected('forgotten');
+    ids.add(restoreRecord(intake, record, 'learn').id);
   }
 
   const rejections = facts.flatMap((given, at) => {
-    const reason = at < MAX_FACTS ? keep(given) : 'too many';
-    return reason ? { fact: at + 1, reason, why: REJECTIONS[reason] } : [];
+    try {
+      if (at >= MAX_FACTS) throw new Rejected('too many');
+      keep(check(given));
+      return [];
+    } catch (error) {
+      if (!(error instanceof Rejected)) throw error;
+      return { fact: at + 1, reason: error.reason, why: error.message };
+    }
   });
   return {
     accepted: facts.length - rejections.length,

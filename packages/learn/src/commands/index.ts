@@ -12,7 +12,7 @@ import {
   wholeNumber,
   withMemory,
 } from '@hive-mind/kit';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { promptFor } from '../jobs/job.js';
 import { nextJob } from '../jobs/leases.js';
 import { SCHEMA } from '../jobs/prompt.js';
@@ -44,7 +44,14 @@ export function addLearnCommands(
     .option('--budget <tokens>', 'stop before using more than this', wholeNumber(1e9))
     .option('--timeout <seconds>', 'how long to wait for each answer', wholeNumber(86_400))
     .option('--dry-run', 'show exactly what would be sent, and send nothing')
-    .option('--undo', 'remove every learned fact that you have not accepted')
+    .addOption(
+      new Option('--undo', 'remove every learned fact that you have not accepted').conflicts([
+        'since',
+        'now',
+        'with',
+        'model',
+      ]),
+    )
     .option('-y, --yes', 'do not ask')
     .allowExcessArguments(false)
     .action((flags: LearnFlags) =>

@@ -85,7 +85,7 @@ function openProjects(memory: Memory, { host, project }: Scope): Map<Store, numb
   return open;
 }
 
-/** Oldest first, finished or not. */
+/** Oldest first, finished or not. One that keeps failing goes last, so that it holds no other up. */
 export function pendingSessions(memory: Memory, scope: Scope): PendingSession[] {
   type Row = Omit<PendingSession, 'store' | 'done'> & { doneAt: number; doneFrame: number };
   return [...openProjects(memory, scope)]
@@ -96,8 +96,10 @@ export function pendingSessions(memory: Memory, scope: Scope): PendingSession[] 
           ({ doneAt, doneFrame, ...row }): PendingSession => ({ ...row, store, done: [doneAt, doneFrame] }),
         ),
     )
-    .sort((a, b) => a.nextAt - b.nextAt || a.no - b.no);
+    .sort((a, b) => Number(keepsFailing(a)) - Number(keepsFailing(b)) || a.nextAt - b.nextAt || a.no - b.no);
 }
+
+export const keepsFailing = ({ failures }: PendingSession): boolean => failures >= 2;
 
 export const isFinished = ({ finishesAt }: PendingSession): boolean => finishesAt <= Date.now();
 

@@ -1,10 +1,10 @@
 // The process that a hook starts. It stays for as long as a session is under way, so that the next one is briefed on it.
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type DataFolder, openMemory, tryLock } from '@hive-mind/core';
-import { loadSettings, USER } from '@hive-mind/shim-core/internal';
+import { type DataFolder, openMemory, tryLock, WOKEN_IN } from '@hive-mind/core';
+import { loadSettings, resolveProject, USER } from '@hive-mind/shim-core/internal';
 import { learnPath } from '../files.js';
-import { isFinished, pendingSessions, QUIET_MS } from '../jobs/sessions.js';
+import { isFinished, keepsFailing, pendingSessions, QUIET_MS } from '../jobs/sessions.js';
 import { learnSetting } from '../settings.js';
 import { learnerNamed } from './choose-learner.js';
 import type { LearningHost } from './learner.js';
@@ -13,9 +13,6 @@ import { runLearning } from './run.js';
 
 const LOOK_EVERY_MS = 1000;
 const REST_AFTER_STOP_MS = 3_600_000;
-/** A session that has failed so often is left to `hive-mind learn`, and costs no more of the budget. */
-const MAX_FAILURES = 2;
-
 function isWanted(dataDir: string): boolean {
   try {
     const { learn_after_session, paused } = loadSettings(dataDir);
@@ -35,16 +32,20 @@ async function learnWhatIsFinished(
   const { dataDir } = folder;
   if (Date.now() - Date.parse(lastStop(dataDir)?.at ?? '') < REST_AFTER_STOP_MS) return undefined;
   const learner = learnerNamed(hosts, learnSetting(dataDir, 'learn_with'));
+  // This process has the environment of the session that woke it. A provider that is chosen there may be that project's alone.
+  const project = learner.isChosenByEnv ? resolveProject(process.env[WOKEN_IN] ?? dataDir) : undefined;
   const memory = openMemory(folder, USER);
   try {
     const run = await runLearning(memory, learner, {
       model: learnSetting(dataDir, 'learn_model') || undefined,
       budget: learnSetting(dataDir, 'learn_daily_tokens') - spent(dataDir).tokens_today,
-      skips: ({ failures }) => failures >= MAX_FAILURES,
+      // Those are left to a run by hand, and cost no more of the budget.
+      skips: keepsFailing,
+      project,
       signal,
     });
     if (!run || run.stopped || run.isOverBudget || signal.aborted) return undefined;
-    const times = pendingSessions(memory, { host: learner.reader }).flatMap((session) =>
+    const times = pendingSessions(memory, { host: learner.reader, project }).flatMap((session) =>
       isFinished(session) ? [] : session.finishesAt,
     );
     // A session that is dated in the future is not waited for.

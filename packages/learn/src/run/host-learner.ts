@@ -38,6 +38,7 @@ export function hostLearner(id: string, oneShot: OneShot): Learner {
   return {
     reader: id,
     recipient: oneShot.recipient(process.env),
+    isChosenByEnv: Object.keys(process.env).some((name) => oneShot.providerVariables.test(name)),
     async ask(question, signal) {
       const folder = mkdtempSync(join(tmpdir(), 'hive-mind-learn-'));
       try {

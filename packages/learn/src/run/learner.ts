@@ -23,6 +23,8 @@ export interface Learner {
   reader: string;
   /** Who receives the sessions, in words for the user. */
   recipient: string;
+  /** Variables of this process have a say in where it sends, or on whose account. */
+  isChosenByEnv: boolean;
   /** Throws a `UserError` with the provider's own words if there is no reply. */
   ask(question: Question, signal: AbortSignal): Promise<Reply>;
 }
@@ -38,6 +40,8 @@ export interface Program {
 export interface OneShot {
   program: string;
   recipient(env: Env): string;
+  /** The names of the variables that choose its provider or account. */
+  providerVariables: RegExp;
   ask(question: Question, program: Program, env: Env): Promise<Reply>;
 }
 

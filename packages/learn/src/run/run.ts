@@ -28,6 +28,9 @@ const LASTING: [RegExp, string][] = [
   ],
 ];
 
+/** A request that is refused costs nothing. */
+const REFUSED = /\b(?:HTTP|status|Error:) 4\d\d\b/;
+
 export interface RunOptions extends Scope {
   model?: string;
   timeoutSeconds?: number;
@@ -120,7 +123,7 @@ class Runner {
     this.spend(estimate, at);
     const reply = await withDeadline(options, (signal) => this.learner.ask(question, signal)).catch(
       (error: unknown) => {
-        if (whyUnavailable(error)) this.spend(-estimate, at);
+        if (whyUnavailable(error) || REFUSED.test(String(error))) this.spend(-estimate, at);
         throw error;
       },
     );

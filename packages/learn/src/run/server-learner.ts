@@ -65,6 +65,7 @@ export function serverLearner(address: URL): Learner {
   return {
     reader: address.hostname,
     recipient: `the server at ${address.origin}`,
+    isChosenByEnv: false,
     async ask({ role, prompt, strictSchema, model }, signal) {
       if (!model) listed ??= onlyModel(signal);
       const { choices, usage } = await call('chat/completions', signal, {
