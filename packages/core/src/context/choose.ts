@@ -6,12 +6,14 @@ import {
   asksAnything,
   asksWhatHolds,
   barFor,
+  barsOnceLearned,
   type Footing,
   isOnTopic,
   type Stance,
   stanceOf,
 } from '../search/gate.js';
 import { isSameTurn, lastOf } from '../search/indexed-frames.js';
+import { hasLearned, matchLearned } from '../search/learned-matches.js';
 import { isNearDuplicate } from '../search/likeness.js';
 import { type Condition, type Range, rangesOf } from '../search/postings.js';
 import { lookUpQuery, mostHeldBy, type Query, type QueryTerm, readablePart } from '../search/query.js';
@@ -88,13 +90,14 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
   if (!period && !query.terms.some((term) => term.telling)) return silence;
 
   const edited = [...own.values()].flatMap(({ files }) => files);
+  const except = ({ store }: Range) => own.get(store)?.frames ?? [];
   const find = (asked: Query, only?: Condition) =>
     rank(asked, {
       size: SHORTLIST,
       byTurn: true,
       minWeight: lowest * LEAST_SHARE_OF_BAR,
       only,
-      except: ({ store }) => own.get(store)?.frames ?? [],
+      except,
       isInPlay: (file) => edited.includes(file) || namesFile(text, file),
     }).filter((match) => isOnTopic(match) && !own.get(match.store)?.frames.includes(match.frame.no));
   const found = find(query);
@@ -103,9 +106,20 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
     ? merged(found, find(lookUpQuery(ranges, text, POSTINGS_PER_TERM, period, among), among))
     : found;
   const [best] = matches;
-  const bar = barWith(best?.matched);
+  const usualBar = barWith(best?.matched);
+  const isLearned = best !== undefined && hasLearned(ranges);
+  const [bar, factsBar] = isLearned
+    ? barsOnceLearned(usualBar, query, stance, footing)
+    : [usualBar, usualBar];
+  if (!best || best.score < factsBar) return { ...silence, bar, best };
 
-  if (!best || best.score < bar) return { ...silence, bar, best };
-  const chosen = distinctTurns(matches);
-  return { ...silence, bar, best, chosen: asksWhatHolds(text) ? withLastWord(chosen, matches) : chosen };
+  const facts = isLearned ? matchLearned(query, except) : [];
+  if (best.score < bar) return { ...silence, bar: facts.length > 0 ? factsBar : bar, best, chosen: facts };
+  const turns = distinctTurns(matches).slice(0, facts.length > 0 ? MAX_TURNS : undefined);
+  return {
+    ...silence,
+    bar,
+    best,
+    chosen: [...facts, ...(asksWhatHolds(text) ? withLastWord(turns, matches) : turns)],
+  };
 }

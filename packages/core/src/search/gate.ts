@@ -111,6 +111,29 @@ export function barFor(
   return (bar + BAR_PER_OWN_WEIGHT * alreadySaid) * doubt * BAR_BY_EAGERNESS[eagerness];
 }
 
+/** Once a model has learned from a project, its briefing says more, and a later prompt needs less. */
+const BAR_UNDER_WAY_ONCE_LEARNED = 1.2;
+/** A question may get learned facts alone below the bar, since they are short, and their cues allow for other words. */
+const BAR_FOR_FACTS_ALONE = 0.7;
+
+/** In a project that has learned facts: the bar for turns, and that for facts. */
+export function barsOnceLearned(
+  bar: number,
+  { terms }: Query,
+  stance: Stance,
+  { isFirst, isQuestion }: Footing,
+): [turns: number, facts: number] {
+  const isWordy = terms.filter((term) => term.telling).length > WORDY_TERMS;
+  const asks =
+    isQuestion &&
+    !isWordy &&
+    stance !== 'asks for something new' &&
+    (isFirst || stance === 'asks about the past');
+  if (asks) return [bar, BAR_FOR_FACTS_ALONE * bar];
+  const raised = isFirst ? bar : BAR_UNDER_WAY_ONCE_LEARNED * bar;
+  return [raised, raised];
+}
+
 /** A turn that shares only workaday words with the prompt is not about it, unless it is from the day asked about. */
 export const isOnTopic = ({ matched, signals }: Match): boolean =>
   signals.date > 0 || matched.some((term) => term.telling);

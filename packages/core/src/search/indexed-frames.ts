@@ -1,4 +1,5 @@
 import type { Author, Kind } from '@hive-mind/shim-core/internal';
+import type { LearnedType } from '../facts/learned.js';
 import { RECALLABLE } from '../store/readable.js';
 import { LIST, type Store } from '../store/store.js';
 
@@ -16,6 +17,7 @@ export interface IndexedFrame {
   scripted: number;
   /** The weightiest fact that it states. */
   fact: 'rule' | 'note' | 'decision' | null;
+  learned: LearnedType | null;
   files: string[] | null;
   /** With a space at each end. */
   terms: string;
@@ -45,7 +47,7 @@ const around = (side: '<' | '>', order: string) => `json((SELECT json_group_arra
 const LOAD = `SELECT json_group_array(json_object(
     'no', f.no, 'id', f.id, 'parent', f.parent, 'kind', f.kind, 'author', f.author, 'turn', coalesce(f.turn, f.id),
     'at', f.created_at, 'session', f.session, 'scripted', f.scripted,
-    'fact', (SELECT max(kind) FROM facts WHERE frame = f.no AND kind IN ('rule', 'note', 'decision')), 'files', json(f.files), 'terms', ' ' || t.c0 || ' ',
+    'fact', (SELECT max(kind) FROM facts WHERE frame = f.no AND kind IN ('rule', 'note', 'decision')), 'learned', iif(f.kind = 'fact', f.labels ->> 'learned', NULL), 'files', json(f.files), 'terms', ' ' || t.c0 || ' ',
     'before', ${around('<', 'DESC')}, 'after', ${around('>', 'ASC')},
     'members', json((SELECT json_group_array(no) FROM (SELECT m.no FROM frames m
       WHERE (m.id = f.turn OR (m.turn = f.turn AND m.turn <> m.id)) AND +m.session = f.session

@@ -5,3 +5,6 @@ export const ASKS = '¿';
 
 /** It follows a word's base, which then matches only other bases. */
 export const BASE = '¬';
+
+/** A model learned the frame, and it may be recalled. */
+export const LEARNED = '¤';

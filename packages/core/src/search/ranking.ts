@@ -20,7 +20,7 @@ const DATE_WEIGHT = 1;
 /** BM25's constants, low because saying a word again says little in conversation. */
 const K1 = 0.8;
 const B = 0.4;
-const TYPICAL_TERMS_CHARS = 300;
+export const TYPICAL_TERMS_CHARS = 300;
 /** A summary or an error names many things in passing. */
 const MENTION_IN: Partial<Record<Kind, number>> = { summary: 0.5, failure: 0.5 };
 
@@ -36,6 +36,17 @@ export type Signals = Record<
   'words' | 'neighbours' | 'session' | 'phrase' | 'date' | 'importance' | 'files' | 'recency',
   number
 >;
+
+export const NO_SIGNALS: Signals = {
+  words: 0,
+  neighbours: 0,
+  session: 0,
+  phrase: 0,
+  date: 0,
+  importance: 0,
+  files: 0,
+  recency: 0,
+};
 
 export interface Match extends Turn {
   score: number;
@@ -125,16 +136,7 @@ function rankRange(query: Query, rangeIndex: number, loaded: LoadedFrames, { byT
     const isAnswer = !byTurn && previous?.terms.includes(ASKS);
     const fromPrevious = lenders.includes(before) ? 0 : isAnswer ? FROM_QUESTION : FROM_PREVIOUS;
     const fromNext = lenders.includes(after) ? 0 : FROM_NEXT;
-    const signals = {
-      words: 0,
-      neighbours: 0,
-      session,
-      phrase: 0,
-      date: 0,
-      importance: 0,
-      files: 0,
-      recency: 0,
-    };
+    const signals = { ...NO_SIGNALS, session };
     const matched: QueryTerm[] = [];
     for (let index = 0; index < terms.length; index++) {
       const mentions = own[index] as number;

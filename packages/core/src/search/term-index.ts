@@ -2,7 +2,7 @@ import type { Kind, Labels, TurnActivity } from '@hive-mind/shim-core/internal';
 import { searchableText } from '../facts/learned.js';
 import { parseList } from '../store/frames.js';
 import type { Store } from '../store/store.js';
-import { ASKS } from './markers.js';
+import { ASKS, LEARNED } from './markers.js';
 import { TOKENIZER_VERSION, termsAndBases, tokenize } from './tokenizer.js';
 
 export function indexFrame(
@@ -12,7 +12,9 @@ export function indexFrame(
   { files = [], commands = [], labels }: TurnActivity & { labels?: Labels },
 ): void {
   const marks = kind !== 'passage' && content.includes('?') ? [ASKS] : [];
-  const terms = termsAndBases(searchableText({ content, kind, labels }))
+  const text = searchableText({ content, kind, labels });
+  if (kind === 'fact' && text) marks.push(LEARNED);
+  const terms = termsAndBases(text)
     .concat(tokenize([...files, ...commands].join('\n')), marks)
     .join(' ');
   store.run('INSERT INTO frame_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', no, terms);
