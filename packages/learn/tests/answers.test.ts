@@ -10,7 +10,7 @@ const SESSION = [
   'Always squash the commits, I think.',
   'テストは本物のデータベースがいいですね',
   'はい。',
-  '/review',
+  '/review the cart',
   'Reviewed.',
 ];
 
@@ -25,8 +25,13 @@ it.each([
     fact('rule', 'テストは本物のデータベースで実行する', '本物のデータベースがいい'),
     undefined,
   ],
-  ['a request that is all of a prompt', fact('request', 'Review the change.', '/review'), undefined],
+  ['a request that is a command', fact('request', 'Review the change.', '/review'), undefined],
   ['a quotation with its speaker', fact('request', 'Review the change.', 'USER: /review'), undefined],
+  [
+    'commands that were run',
+    fact('decision', 'Cart tags are signed.', 'git tag -s cart ; git fetch'),
+    undefined,
+  ],
   [
     'cues as one text, and null for what is absent',
     { ...DECISION, cues: 'money, price', repeats: null, steps: null },
@@ -83,7 +88,7 @@ it.each([
   ['a procedure without steps', { ...DECISION, kind: 'procedure' }, 'malformed'],
   ['what is no fact', 'rule', 'malformed'],
 ])('judges %s', (_, given, reason) => {
-  said('a', 1, SESSION);
+  said('a', 1, SESSION, { commands: ['git tag -s cart', 'git fetch --tags'] });
   expect(learn(given).rejections.map((each) => each.reason)).toEqual(reason ? [reason] : []);
   expect(briefing().includes('learned by a model')).toBe(!reason && given.kind !== 'request');
 });

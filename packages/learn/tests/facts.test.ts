@@ -77,6 +77,19 @@ describe('is told', () => {
     expect(cli('recall', 'cart totals cents', '--json').json.hits[0].id).toBe(id);
   });
 
+  it('although long turns have more of the words, and to a question that has only a cue', () => {
+    said('a', 9, CENTS);
+    learn(DECISION);
+    for (let nth = 0; nth < 20; nth++)
+      said(`noise${nth}`, 5, [
+        `Look at the totals of report ${nth}.`,
+        `Report ${nth} has totals, cents and a chart: ${'column '.repeat(nth)}`,
+      ]);
+    for (const prompt of ['Why does the report chart have totals in integer cents?', 'Which currency unit?'])
+      expect(recalled(prompt)).toContain(DECISION.text);
+    expect(recalled('Add a currency picker to the header of the landing page.')).toBe('');
+  });
+
   it('no more once it is dismissed, even if a model says it again', () => {
     const { decision, rule, summary } = seed();
     cli('learn', 'dismiss', decision, rule, summary);
@@ -204,6 +217,9 @@ describe('is replaced', () => {
     said('a', 9, ['Which cache?', 'The session cache is Redis. Memcached lost data.']);
     learn(fact('decision', 'The session cache is Redis; Memcached was rejected.', 'session cache is Redis'));
     said('b', 5, ["Let's drop Memcached."]);
+    said('bug', 4, [
+      'Production is fine, but on my own server the logins still use the local files instead of Redis.',
+    ]);
     expect(under('Decisions').join()).toContain('cache is Redis');
     said('c', 1, ["Let's drop Redis."]);
     expect(under('Decisions').join()).not.toContain('cache is Redis');

@@ -29,7 +29,12 @@ export function asUser(work) {
 }
 
 /** Stores a session of prompts and replies in turn, a second apart. Gives their ids. */
-export function said(sessionId, daysAgo, texts, { cwd = shop, source = 'codex', scripted = false } = {}) {
+export function said(
+  sessionId,
+  daysAgo,
+  texts,
+  { cwd = shop, source = 'codex', scripted = false, commands = [] } = {},
+) {
   const began = Date.now() - daysAgo * DAY - 1000 * texts.length;
   return asUser((memory) => {
     const intake = new Intake(memory, memory.pathFor(resolveProject(cwd)));
@@ -37,7 +42,7 @@ export function said(sessionId, daysAgo, texts, { cwd = shop, source = 'codex', 
       const turn = { type: at % 2 ? 'reply' : 'prompt', turnId: `${daysAgo}-${at >> 1}`, text: words };
       const timestamp = new Date(began + 1000 * at).toISOString();
       return intake.inBulk(
-        () => intake.live(encodeFrame({ ...turn, source, sessionId, cwd, scripted, timestamp })).id,
+        () => intake.live(encodeFrame({ ...turn, source, sessionId, cwd, scripted, commands, timestamp })).id,
       );
     });
   });

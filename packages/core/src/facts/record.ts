@@ -15,6 +15,8 @@ const COMPARED_FACTS = 500;
 const FRAMES_AT_ONCE = 2000;
 /** A reply to a prompt this short is about the same thing. */
 const ONE_SUBJECT_CHARS = 300;
+/** A prompt this short that gives something up says nothing else. */
+const PLAIN_ORDER_CHARS = 80;
 
 interface Row extends Judged {
   no: number;
@@ -57,10 +59,17 @@ function compare(store: Store, later: Party, earlier: Party): void {
   // A remark within a long task lifts no rule, and only the user takes back what the user said.
   const mayLift =
     !earlier.kind.endsWith('rule') || later.kind !== 'withdrawal' || later.chars <= ONE_SUBJECT_CHARS;
+  // Learned facts are many, and one may name the very thing that a bug report has "instead of".
+  const isClear =
+    !earlier.kind.startsWith('learned') || later.kind !== 'withdrawal' || later.chars <= PLAIN_ORDER_CHARS;
   const isEntitled = later.author === 'user' || (later.author === 'agent' && earlier.author === 'agent');
   const isEdit = later.claim.edits === earlier.key;
   const isReversal =
-    mayLift && isEntitled && earlier.kind !== 'suggestion' && takesBack(later.claim, earlier.claim);
+    mayLift &&
+    isClear &&
+    isEntitled &&
+    earlier.kind !== 'suggestion' &&
+    takesBack(later.claim, earlier.claim);
   if (!isEdit && !isReversal) return;
   const takesTurn = !isEdit && earlier.chars <= ONE_SUBJECT_CHARS;
   store.run(REPLACE, earlier.id, earlier.key, Number(takesTurn), later.no, later.start);

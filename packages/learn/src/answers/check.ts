@@ -3,7 +3,7 @@ import { type Fact, LEARNED_TYPES, type LearnedType, tokenize } from '@hive-mind
 import { clip, type MemoryRecord, oneLine, type PrivateWords, redact } from '@hive-mind/shim-core/internal';
 import * as z from 'zod/mini';
 import { MAX_TEXT_CHARS } from '../jobs/prompt.js';
-import { typedIn, withoutSpeaker } from '../jobs/transcript.js';
+import { allOf, typedIn, withoutSpeaker } from '../jobs/transcript.js';
 import { type Quotation, quotationFinder } from './quotation.js';
 import { contradicts, namesIn, properNounsIn, searchable } from './wording.js';
 
@@ -63,9 +63,6 @@ export interface Checked extends Omit<z.output<typeof GIVEN>, 'quote'> {
 }
 
 export const isInstruction = (kind: LearnedType): boolean => kind === 'rule' || kind === 'request';
-const allOf = ({ content, files = [], commands = [] }: MemoryRecord) =>
-  [content, ...files, ...commands].join('\n');
-
 /** Whoever wrote a pasted text or a tool's output must not get to name what a rule says. */
 const trustedPart = (record: MemoryRecord) =>
   record.role === 'user'

@@ -1,7 +1,7 @@
 // Finds a model's quotation in a session. Only its letters and digits must match, since a model drops Markdown and tidies spaces.
 import { tokenize } from '@hive-mind/core';
 import { type MemoryRecord, type Span, sentences } from '@hive-mind/shim-core/internal';
-import { typedIn } from '../jobs/transcript.js';
+import { allOf, typedIn } from '../jobs/transcript.js';
 
 /** In UTF-8, so that four Chinese characters are enough. */
 const MIN_BYTES = 7;
@@ -35,26 +35,29 @@ export const overlaps = (one: Span, other: Span): boolean => one.start < other.e
 
 /** Gives the way to find every place where some words stand in these frames. */
 export function quotationFinder(records: MemoryRecord[]): (quote: string) => Quotation[] {
-  const texts = records.map((record) => ({ record, ...lettersOf(record.content), typed: typedIn(record) }));
+  const texts = records.map((record) => ({
+    record,
+    all: allOf(record),
+    ...lettersOf(allOf(record)),
+    typed: typedIn(record),
+  }));
   return (quote) => {
     const sought = lettersOf(quote).text;
     const isTelling =
       Buffer.byteLength(sought) >= MIN_BYTES && tokenize(quote).length > 0 && /\S\s+\S|[^ -~]/.test(quote);
-    return texts.flatMap(({ record, text, offsets, typed }) => {
+    return texts.flatMap(({ record, all, text, offsets, typed }) => {
       const at = sought ? text.indexOf(sought) : -1;
-      // A word or two is no evidence, unless it is all that was said.
-      if (at === -1 || !(isTelling || sought === text)) return [];
+      // A word or two is no evidence, unless it is all that was said, or the command that was typed.
+      const isCommand = quote.startsWith('/') && all.startsWith(`${quote} `);
+      if (at === -1 || !(isTelling || isCommand || sought === text)) return [];
       const matched = offsets.slice(at, at + sought.length);
       const span = { start: matched[0] ?? 0, end: (matched.at(-1) ?? 0) + 1 };
-      const around = sentences(record.content).filter((sentence) => overlaps(sentence, span));
-      const whole = record.content.slice(around[0]?.start, around.at(-1)?.end);
+      const around = sentences(all).filter((sentence) => overlaps(sentence, span));
+      const whole = all.slice(around[0]?.start, around.at(-1)?.end);
       return {
         ...span,
         record,
-        words:
-          whole.length <= MAX_SENTENCES_CHARS
-            ? whole
-            : record.content.slice(span.start, span.end).toWellFormed(),
+        words: whole.length <= MAX_SENTENCES_CHARS ? whole : all.slice(span.start, span.end).toWellFormed(),
         isTyped: matched.every((offset) => typed.some(({ start, end }) => start <= offset && offset < end)),
       };
     });

@@ -54,3 +54,7 @@ export const transcriptOf = (records: MemoryRecord[]): string => records.flatMap
 
 /** A model may copy a line with its label. */
 export const withoutSpeaker = (quote: string): string => quote.replace(/^[A-Z][A-Z, ]{2,24}: /, '');
+
+/** All that a model may be shown of a frame. It opens with the frame's text, so offsets into that still hold. */
+export const allOf = ({ content, files = [], commands = [] }: MemoryRecord): string =>
+  [content, files.join(', '), commands.join(' ; ')].filter(Boolean).join('\n');
