@@ -4,9 +4,11 @@ import { runProcess } from '@hive-mind/shim-core/internal';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { builtCommand } from '#testing/sandbox';
-import { CENTS, DECISION, learned, next, said, shop } from '../../packages/learn/tests/kit';
+import { CENTS, DECISION, learned, next, said, shop, useShop } from '../../packages/learn/tests/kit';
 import { claudeCode, codex, drive, hookLog, hostEnv, putOnPath } from './drivers';
 import { startModel } from './mock-model';
+
+useShop();
 
 const ANSWER = { facts: [DECISION, { ...DECISION, quote: 'what no one ever said' }] };
 

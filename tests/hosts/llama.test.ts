@@ -4,7 +4,9 @@ import { existsSync } from 'node:fs';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { box } from '#testing/isolate';
 import { SMALL_MODEL } from '#testing/real-hosts';
-import { briefing, CENTS, cli, learned, said, start } from '../../packages/learn/tests/kit';
+import { briefing, CENTS, cli, learned, said, start, useShop } from '../../packages/learn/tests/kit';
+
+useShop();
 
 const SERVER = process.env.HIVE_MIND_LLAMA_SERVER;
 /** The tests have a network of their own, so no other program has it. */
@@ -53,9 +55,7 @@ it.runIf(SERVER && existsSync(SMALL_MODEL))(
     await killed.done;
     expect(learned()).toEqual([]);
 
-    const { stdout, stderr } = await learn('--timeout', '500').done;
-    const run = JSON.parse(stdout);
-    console.log(stderr, run, learned());
+    const { stderr } = await learn('--timeout', '500').done;
     // It either makes its quotations up, or repeats itself until it is cut off.
     expect(stderr).toMatch(/kept, [1-9]\d* rejected|not valid JSON/);
     for (const { parent, labels } of learned())

@@ -255,7 +255,10 @@ describe.skipIf(!PYTHON)('the installed plugin', () => {
 
     box.write(hermes.configPath, config);
     expect(hooks('proposals', '--enable-md-writeback', '--yes').code).toBe(0);
-    expect(box.read(MEMORY).split('\n§\n')).toEqual([before, expect.stringContaining(`\n- ${decision}\n`)]);
+    expect(box.read(MEMORY).split('\n§\n')).toEqual([
+      ...entries,
+      expect.stringContaining(`\n- ${decision}\n`),
+    ]);
     session().start();
     expect(contents()).toEqual([...entries, decision, 'Done.']);
     expect(hooks('proposals', '--json').json.proposals).toEqual([]);

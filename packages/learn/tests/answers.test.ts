@@ -2,7 +2,22 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { session } from '../../mesh/tests/kit';
-import { answer, briefing, CENTS, DECISION, fact, learn, learned, next, RULE, said, shop } from './kit';
+import {
+  answer,
+  briefing,
+  CENTS,
+  DECISION,
+  fact,
+  learn,
+  learned,
+  next,
+  RULE,
+  said,
+  shop,
+  useShop,
+} from './kit';
+
+useShop();
 
 const SESSION = [
   ...CENTS,

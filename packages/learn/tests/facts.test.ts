@@ -22,7 +22,10 @@ import {
   said,
   shop,
   under,
+  useShop,
 } from './kit';
+
+useShop();
 
 const LEARNED = 'How the user likes';
 const QUESTION = 'How did we handle currency rounding for money?';

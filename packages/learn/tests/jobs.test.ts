@@ -3,7 +3,23 @@ import { box } from '#testing/isolate';
 import { connect } from '../../mcp-server/tests/kit';
 import { session } from '../../mesh/tests/kit';
 import { tokensIn } from '../src/tokens';
-import { answer, CENTS, cli, DECISION, fact, learn, learned, next, RULE, SUMMARY, said, shop } from './kit';
+import {
+  answer,
+  CENTS,
+  cli,
+  DECISION,
+  fact,
+  learn,
+  learned,
+  next,
+  RULE,
+  SUMMARY,
+  said,
+  shop,
+  useShop,
+} from './kit';
+
+useShop();
 
 const recordIn = ({ prompt }) =>
   prompt

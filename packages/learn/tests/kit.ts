@@ -14,9 +14,12 @@ import { nextJob } from '../src/jobs/leases';
 
 export const DAY = 86_400_000;
 export let shop: string;
-beforeEach(() => {
-  shop = box.repo('shop', 'https://example.com/acme/shop');
-});
+
+/** Gives each test of a file the project that these helpers work in. */
+export const useShop = () =>
+  beforeEach(() => {
+    shop = box.repo('shop', 'https://example.com/acme/shop');
+  });
 
 export function asUser(work) {
   const memory = openAsUser(box.dataDir);

@@ -7,7 +7,9 @@ import { box } from '#testing/isolate';
 import { IS_WINDOWS } from '#testing/sandbox';
 import { claudeCode as fixture } from '../../claude-code-hooks/tests/fixture';
 import { learnPath } from '../src/files';
-import { CENTS, cli, DECISION, learned, next, RULE, said, shop, start, startServer } from './kit';
+import { CENTS, cli, DECISION, learned, next, RULE, said, shop, start, startServer, useShop } from './kit';
+
+useShop();
 
 const sessions = (count) =>
   Array.from({ length: count }, (_, at) => said(`s${at}`, 9 - at, [`Task ${at}: ${CENTS[0]}`, CENTS[1]]));

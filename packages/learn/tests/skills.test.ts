@@ -5,7 +5,9 @@ import { folderAt } from '#testing/memory';
 import { connect } from '../../mcp-server/tests/kit';
 import { session } from '../../mesh/tests/kit';
 import { acceptSkill, skillsIn } from '../src/skills/skills';
-import { asUser, briefing, cli, DAY, fact, learn, recalled, said, shop } from './kit';
+import { asUser, briefing, cli, DAY, fact, learn, recalled, said, shop, useShop } from './kit';
+
+useShop();
 
 const TEXT = 'Release the package: bump, tag and publish.';
 const STEPS = ['Bump with `npm version patch`.', 'Publish with `npm publish`.'];

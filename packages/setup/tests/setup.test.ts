@@ -14,6 +14,9 @@ function giveHostWithHistory() {
   box.fakeProgram('claude', claudeCode.versionOutput);
   const session = new HostSession(box, claudeCode, {}, box.repo('shop', 'https://example.com/acme/shop'));
   session.unseenTurn('Always run the linter before a commit.', 'Understood.');
+  // An hour ago, so that the session is over.
+  session.turns[0].at = new Date(Date.now() - 3_600_000);
+  session.saveHistory();
 }
 
 describe('setup', () => {
@@ -110,6 +113,9 @@ describe('setup', () => {
       ]);
       expect(existsSync(box.path('.claude/CLAUDE.md'))).toBe(answers[1] === 'y');
       expect(screen.includes('] 100%')).toBe(frames > 0);
+      // Enter alone declines, and the offer is noted so that it is not made again.
+      expect(/1 session, about .* would go to Anthropic.*\[y\/N\]/s.test(screen)).toBe(frames > 0);
+      expect(box.files(join(box.dataDir, 'learn'))).toEqual(frames > 0 ? ['offered'] : []);
     },
   );
 });

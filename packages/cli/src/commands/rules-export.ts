@@ -95,12 +95,14 @@ async function exportTo(
       global.run('INSERT OR IGNORE INTO meta VALUES (?, NULL)', markOf(project.key, line));
 
   const leftOut = active.filter((rule) => !isWanted(rule));
+  const unchanged = diff
+    ? 'Nothing was changed.'
+    : lines.length > 0
+      ? `${path} is up to date.`
+      : 'There are no active rules to export.';
+  const outcome = changed ? `Wrote ${count(lines.length, 'rule')} to ${path}.` : unchanged;
   report(flags, { path, changed, diff, rules: wanted, left_out: leftOut.map(({ id }) => id) }, () => [
-    changed
-      ? `Wrote ${count(lines.length, 'rule')} to ${path}.`
-      : diff
-        ? 'Nothing was changed.'
-        : `${path} is up to date.`,
+    outcome,
     ...(leftOut.length > 0
       ? [
           `Left out ${count(leftOut.length, 'personal rule')}. To share one, name its id: rules export <id> --to ${flags.to}`,

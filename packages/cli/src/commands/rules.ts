@@ -46,7 +46,8 @@ function originOf({
   replaced_by,
   would_replace,
 }: Rule): string {
-  const when = sessions > 1 ? `typed in ${sessions} sessions` : localDay(created_at);
+  const when =
+    sessions > 1 ? `${author === 'model' ? 'from' : 'typed in'} ${sessions} sessions` : localDay(created_at);
   return [
     author === 'model' && status !== 'active' && 'learned by a model',
     when,

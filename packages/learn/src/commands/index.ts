@@ -38,7 +38,9 @@ export function addLearnCommands(
     .command('learn')
     .description('have a model distil rules, decisions and lessons from your sessions');
 
-  withScope(command(learn, 'run', 'say what would be sent, ask, and learn from it', { isDefault: true }))
+  const run = withScope(
+    command(learn, 'run', 'say what would be sent, ask, and learn from it', { isDefault: true }),
+  )
     .option('--with <host or URL>', 'the agent or the OpenAI-compatible server to ask', nonEmpty)
     .option('--model <name>', 'the model that it should use', nonEmpty)
     .option('--budget <tokens>', 'stop before using more than this', wholeNumber(1e9))
@@ -59,6 +61,11 @@ export function addLearnCommands(
         (await import('./learn.js')).learn(memory, here, hosts, flags),
       ),
     );
+
+  learn.addHelpText(
+    'after',
+    () => `\nWith no command, it is \`run\`.\n${run.helpInformation().replace(/^[\s\S]*?(?=Options:)/, '')}`,
+  );
 
   withScope(command(learn, 'next', 'give one job, to be answered by a model of your own'))
     .option('--with <host>', 'the host that will read it, for a project that is limited to some', nonEmpty)

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { daysAgo, shop, spoolTurn } from '../../../core/tests/kit';
+import { CENTS, learn, RULE, said } from '../../../learn/tests/kit';
 import { press, soon, texts, visit } from './kit';
 
 const HABIT = 'Update the changelog';
@@ -91,4 +92,19 @@ test('on a phone a suggestion opens, is dismissed, and closes', async () => {
   expect(await page.locator('.rule').evaluate((rule) => rule.scrollWidth <= rule.clientWidth)).toBe(true);
   await page.locator('.back').tap();
   await page.locator('[aria-label=Dismissed] .row').waitFor();
+});
+
+test("a learned rule is marked as a model's until it is accepted, and leads to the words that it quotes", async () => {
+  said('a', 1, CENTS, { cwd: shop() });
+  learn(RULE);
+  const page = await visit('/rules');
+  await texts(page, '.row .badge').toEqual(['Learned by a model']);
+  await press(page, 'Accept');
+  await rows(page, 'Active').toEqual([RULE.text]);
+  await texts(page, '.row .badge').toEqual([]);
+  await page.locator('[aria-label=Sources] a').click();
+  await texts(page, '.message[aria-current=true]').toEqual([expect.stringContaining(RULE.quote)]);
+  await texts(page, '.message.note').toEqual([
+    expect.stringMatching(/Learned by a model.*without mocks.*From.*I want the real/s),
+  ]);
 });

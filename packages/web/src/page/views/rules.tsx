@@ -150,7 +150,11 @@ function RuleRows({ project, rules, openId }: Props & { rules: Rule[]; openId?: 
             <span class="meta">
               {owner === PERSONAL && <Badge>Every project</Badge>}
               {isModels(rule) && <Badge>Learned by a model</Badge>}
-              {sessions > 0 && <span>Typed in {count(sessions, 'session')}</span>}
+              {sessions > 0 && (
+                <span>
+                  {rule.author === 'model' ? 'From' : 'Typed in'} {count(sessions, 'session')}
+                </span>
+              )}
               <Time at={created_at} />
             </span>
           </Row>
