@@ -42,6 +42,25 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.16)(yaml@2.9.1))
 
+  packages/actions:
+    dependencies:
+      '@hive-mind/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hive-mind/shim-core':
+        specifier: workspace:*
+        version: link:../shim-core
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
+    devDependencies:
+      '@types/picomatch':
+        specifier: ^4.0.2
+        version: 4.0.3
+
   packages/claude-code-hooks:
     devDependencies:
       '@hive-mind/cursor-hooks':
@@ -65,6 +84,9 @@ importers:
 
   packages/cli:
     devDependencies:
+      '@hive-mind/actions':
+        specifier: workspace:*
+        version: link:../actions
       '@hive-mind/claude-code-hooks':
         specifier: workspace:*
         version: link:../claude-code-hooks
@@ -204,6 +226,9 @@ importers:
 
   packages/engine:
     dependencies:
+      '@hive-mind/actions':
+        specifier: workspace:*
+        version: link:../actions
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -438,6 +463,9 @@ importers:
 
   packages/mcp-server:
     dependencies:
+      '@hive-mind/actions':
+        specifier: workspace:*
+        version: link:../actions
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -582,6 +610,9 @@ importers:
 
   packages/web:
     dependencies:
+      '@hive-mind/actions':
+        specifier: workspace:*
+        version: link:../actions
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -1461,6 +1492,9 @@ packages:
 
   '@types/pg@8.23.1':
     resolution: {integrity: sha512-fKVHpikPdg4GKks3JuLEhvwSyvwzF23hnabPy6DD8ljVbC7+6J5dQzdv4arV6jqq57djnMgs1HKBxX4P8aBI3A==}
+
+  '@types/picomatch@4.0.3':
+    resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
   '@types/semver@7.8.0':
     resolution: {integrity: sha512-1mAINjtQCXXeLkJ9ehXkwOcBpqtLxiVtKhpUf83DdRNdQKV0iXZpaHYqRr7nj+wvxuJzoAmAwXI+sCNMv1CzLQ==}
@@ -2835,6 +2869,10 @@ packages:
   uhyphen@0.2.0:
     resolution: {integrity: sha512-qz3o9CHXmJJPGBdqzab7qAYuW8kQGKNEuoHFYrBwV6hWIMcpAmxDLXojcHfFr9US1Pe6zUswEIJIbLI610fuqA==}
 
+  unbash@6.0.6:
+    resolution: {integrity: sha512-1PnNuUgmJofwJNBuwpzV2EbopxyF+Y2lx25oQQ/PnVHGXLrWKUOQKrZXK7es5eg1vPjprbpu7NBDSegtfryHdw==}
+    engines: {node: '>=14'}
+
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
 
@@ -3651,6 +3689,8 @@ snapshots:
       '@types/node': 20.19.43
       pg-protocol: 1.16.1
       pg-types: 2.2.0
+
+  '@types/picomatch@4.0.3': {}
 
   '@types/semver@7.8.0': {}
 
@@ -4995,6 +5035,8 @@ snapshots:
   ufo@1.6.4: {}
 
   uhyphen@0.2.0: {}
+
+  unbash@6.0.6: {}
 
   undici-types@6.21.0: {}
 

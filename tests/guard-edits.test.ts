@@ -10,8 +10,11 @@ import { gemini } from '../packages/gemini-hooks/tests/fixture';
 const WARNING = { systemMessage: expect.stringContaining('walrus has locked src') };
 const NOTICE = expect.stringContaining('another peer has locked');
 const injected = (hookEventName) => ({ hookSpecificOutput: { hookEventName, additionalContext: NOTICE } });
-const byPath = (file_path) => ({ file_path });
-const byPatch = (file) => ({ command: `*** Begin Patch\n*** Update File: ${file}\n*** End Patch\n` });
+const byPath = (file_path) => ({ tool_input: { file_path } });
+const byPatch = (file) => ({
+  tool_name: 'apply_patch',
+  tool_input: { command: `*** Begin Patch\n*** Update File: ${file}\n*** End Patch\n` },
+});
 const QUESTION = {
   hookSpecificOutput: {
     ...injected('PreToolUse').hookSpecificOutput,
@@ -39,8 +42,7 @@ describe('install --guard-edits', () => {
 
     const [payload] = fixture.prompt(session, session.begin(''));
     for (const [hook_event_name, answer] of Object.entries(answers)) {
-      const edit = (file) =>
-        session.run({ ...payload, hook_event_name, tool_input: inputFor(join(shop, file)) });
+      const edit = (file) => session.run({ ...payload, hook_event_name, ...inputFor(join(shop, file)) });
       expect(edit('src/cart.js').json).toEqual(answer);
       expect(edit('README.md')).toEqual({ code: 0, stdout: '', stderr: '' });
     }
@@ -59,7 +61,7 @@ describe('install --guard-edits', () => {
       hook_event_name: 'PreToolUse',
       session_id: session.id,
       cwd: shop,
-      tool_input: byPath('src'),
+      ...byPath('src'),
     };
     const unasked = { ...WARNING, ...injected('PreToolUse') };
     expect(session.run({ ...edit, permission_mode: 'bypassPermissions' }).json).toEqual(unasked);

@@ -13,7 +13,7 @@ const ROWS = [
   ['shim-core'],
   ['core'],
   ['kit'],
-  ['harvest', 'knowledge', 'learn', 'mesh', 'sync'],
+  ['actions', 'harvest', 'knowledge', 'learn', 'mesh', 'sync'],
   ['engine'],
   ['mcp-server', 'web', 'installer'],
   hostPackages,
@@ -42,7 +42,7 @@ it('a package imports only from the rows above its own', () => {
 });
 
 it('the shared packages name no host', () => {
-  const shared = ['shim-core', 'kit', 'learn', 'mesh', 'engine', 'mcp-server', 'installer', 'web'];
+  const shared = ['shim-core', 'actions', 'kit', 'learn', 'mesh', 'engine', 'mcp-server', 'installer', 'web'];
   const aHost = /claude|codex|gemini|hermes|openclaw|opencode|['"]cursor['"]/i;
   const lines = sources()
     .filter(({ name }) => shared.includes(name))

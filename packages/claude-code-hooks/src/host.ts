@@ -9,10 +9,11 @@ import { PROMPT_TOOL } from './payloads.js';
 import { profile } from './profile.js';
 import { rehearsedTranscript } from './rehearsal.js';
 
+const EDIT_TOOLS = 'Edit|Write|MultiEdit|NotebookEdit';
 const CURSOR_NOTICE =
   "Cursor runs Claude Code's hooks too, so its prompts will be stored, as Cursor's, and it will be sent memory. Its replies are stored only with its own hooks: `hive-mind install cursor`.";
 const CURSOR_GUARD_NOTICE =
-  "Cursor runs Claude Code's edit guard too, and some versions are reported to block an edit when such a hook is silent. If yours does, install with --no-guard-edits.";
+  "Cursor runs Claude Code's edit guard and rule guard too, and some versions are reported to block a tool when such a hook is silent. If yours does, install with --no-guard-edits --no-guard-rules.";
 
 export const host: HostDescription = {
   ...profile,
@@ -32,6 +33,7 @@ export const host: HostDescription = {
     { event: 'UserPromptSubmit', script: 'user-prompt-submit', role: 'prompt' },
     { event: 'Stop', script: 'stop', role: 'reply' },
     { event: 'PreCompact', script: 'pre-compact' },
+    { event: 'PostToolUseFailure', script: 'after-failure', matcher: 'Bash' },
     // Not `Interrupt`: older versions complain of an event that they do not know.
     { event: 'SessionEnd', script: 'session-end' },
   ],
@@ -59,7 +61,14 @@ export const host: HostDescription = {
       ],
     },
     guardEdits: {
-      hooks: [{ event: 'PreToolUse', script: 'before-edit', matcher: 'Edit|Write|MultiEdit|NotebookEdit' }],
+      replaces: 'before-write',
+      hooks: [{ event: 'PreToolUse', script: 'before-edit', matcher: EDIT_TOOLS }],
+    },
+    guardRules: {
+      hooks: [
+        { event: 'PreToolUse', script: 'before-command', matcher: 'Bash' },
+        { event: 'PreToolUse', script: 'before-write', matcher: EDIT_TOOLS },
+      ],
     },
   },
   payload: (event, { sessionId, turnId, cwd, prompt, reply }) => ({

@@ -1,3 +1,4 @@
+import { actionsFeature } from '@hive-mind/actions/feature';
 import { spareCopy } from '@hive-mind/core';
 import { harvestFeature } from '@hive-mind/harvest/feature';
 import type { Feature } from '@hive-mind/kit';
@@ -6,11 +7,14 @@ import { learnFeature } from '@hive-mind/learn/feature';
 import { meshFeature } from '@hive-mind/mesh/feature';
 import { syncFeature } from '@hive-mind/sync/feature';
 import { webFeature } from '@hive-mind/web/feature';
+import { hostArming } from './arming.js';
 import { HISTORIES, HOST_PROFILES } from './hosts.js';
 
 /** The one list of features. Their commands and tools are listed in this order. */
 export const FEATURES: readonly Feature[] = [
   spareCopy,
+  actionsFeature,
+  hostArming,
   harvestFeature(HISTORIES),
   learnFeature(HOST_PROFILES),
   knowledgeFeature,

@@ -26,7 +26,17 @@ export const host: HostDescription = {
     { event: 'PreCompact', script: 'pre-compact' },
   ],
   variants: {
-    guardEdits: { hooks: [{ event: 'PreToolUse', script: 'before-edit', matcher: 'apply_patch' }] },
+    guardEdits: {
+      replaces: 'before-write',
+      hooks: [{ event: 'PreToolUse', script: 'before-edit', matcher: 'apply_patch' }],
+    },
+    guardRules: {
+      hooks: [
+        { event: 'PreToolUse', script: 'before-command', matcher: 'Bash' },
+        { event: 'PreToolUse', script: 'before-write', matcher: 'apply_patch' },
+      ],
+    },
+    failureHints: { hooks: [{ event: 'PostToolUse', script: 'after-command', matcher: 'Bash' }] },
   },
   payload: (event, { sessionId, turnId, cwd, prompt, reply }) => ({
     hook_event_name: event,

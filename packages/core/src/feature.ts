@@ -30,6 +30,10 @@ export interface UpkeepOf<Memory> {
   /** Each runs for a store that is open for writing. A hook may be waiting. */
   onOpen?(memory: Memory, store: Store): void;
   beforeClose?(store: Store): void;
+  /** Runs when a command, a tool or the console is done with memory that it may have changed. A hook never runs it. */
+  afterUse?(memory: Memory): void;
+  /** Gives the hosts the hook that a trigger needs, and says what that does. With `dryRun`, it only says. */
+  armHosts?(dataDir: string, options: { dryRun: boolean }): string[];
   /** Runs in the transaction that takes the frames out. A hook may be waiting. */
   onRemoval?(store: Store, removal: Removal): void;
   /** Runs when a hook, a tool or the console has changed memory. It must neither wait nor throw. */

@@ -2,6 +2,7 @@ export { WOKEN_IN, wakeInBackground } from './background.js';
 export { changeSettings, changeSettingsOf, whileSettingsLocked } from './change-settings.js';
 export { newcomer, previewReader, readerOf, viewsFor } from './context/audience.js';
 export { brief } from './context/briefing.js';
+export { compose, memoryLine, type Quote } from './context/compose.js';
 export {
   awarenessNotes,
   identityNotes,
@@ -23,20 +24,25 @@ export {
   learnedKey,
   learnedLabels,
 } from './facts/learned.js';
-export { decisionsOf, type Fact, Facts, holds, isLearned, isRule } from './facts/read.js';
+export { decisionsOf, type Fact, Facts, holds, isLearned, isRule, mayBeRule } from './facts/read.js';
 export { rebuildFacts } from './facts/record.js';
 export {
   addRule,
   editRule,
+  findRule,
   giveVerdict,
   judgeRules,
   listRules,
+  MAX_RULES,
   type Rule,
   ruleText,
   upheld,
 } from './facts/rules.js';
 export { type StandIn, standInsOf } from './facts/stand-ins.js';
+export { saveTrigger, triggersIn } from './facts/triggers.js';
 export { verdictsIn } from './facts/verdicts.js';
+export { errorIn, namesAnError } from './failures/error-lines.js';
+export { failureText, readFailure } from './failures/failure-text.js';
 export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';
 export { BulkWriter } from './ingest/bulk-writer.js';

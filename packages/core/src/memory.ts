@@ -257,6 +257,8 @@ export class Memory implements DataFolder {
   }
 
   close(): void {
+    if (this.reader.kind !== 'hook' && this.opened.some(({ isReadOnly }) => !isReadOnly))
+      for (const feature of this.features) feature.afterUse?.(this);
     for (const store of this.stores.values()) {
       if (!store.isReadOnly) for (const feature of this.features) feature.beforeClose?.(store);
       store.close();

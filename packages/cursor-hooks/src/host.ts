@@ -7,6 +7,9 @@ import { addPublishCommand } from './publish.js';
 /** Tools cannot be counted without starting each server. This many often have more than 40. */
 const MANY_SERVERS = 6;
 
+const SILENCE_NOTICE =
+  'The rule guard says nothing when no rule applies, and some versions of Cursor are reported to block the tool then. If yours does, install with --no-guard-rules.';
+
 export const host: HostDescription = {
   ...profile,
   provider: 'Cursor, and the model provider that it uses',
@@ -39,7 +42,12 @@ export const host: HostDescription = {
     { event: 'preCompact', script: 'observe' },
     { event: 'sessionEnd', script: 'session-end' },
   ],
-  variants: { guardEdits: { hooks: [{ event: 'postToolUse', script: 'after-edit', matcher: 'Write' }] } },
+  variants: {
+    guardEdits: { hooks: [{ event: 'postToolUse', script: 'after-edit', matcher: 'Write' }] },
+    guardRules: { hooks: [{ event: 'preToolUse', script: 'before-tool', matcher: 'Shell|Write|Delete' }] },
+  },
+  inspect: ({ hooks }) =>
+    hooks.some(({ event }) => event === 'preToolUse') ? [warning(SILENCE_NOTICE)] : [],
   payload: (event, { sessionId, turnId, cwd, prompt, reply }) => ({
     hook_event_name: event,
     cursor_version: '3.20.17',

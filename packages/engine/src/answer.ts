@@ -1,6 +1,8 @@
+import { serveAction } from '@hive-mind/actions';
 import { type DataFolder, serve, servePrompt } from '@hive-mind/core';
 import { type MeshNews, newsFor } from '@hive-mind/mesh';
 import {
+  type ActionRequest,
   type EngineCall,
   type EngineReply,
   type Injection,
@@ -39,13 +41,23 @@ function answer(
   return { news, injection: request && askMemory(remainderOf(request, news)) };
 }
 
-export function answerCall(folder: DataFolder, call: EngineCall): EngineReply {
+/** A hook that never meets a tool call is built without the shell's parser. */
+export function answerTurnCall(folder: DataFolder, call: EngineCall): EngineReply {
   const faults: string[] = [];
   const reply = answer(folder.dataDir, call, (request) =>
     serve(folder, request, (fault) => faults.push(fault)),
   );
   return { ...reply, fault: faults[0] };
 }
+
+const isOfAction = (request?: MemoryRequest): request is ActionRequest =>
+  request?.op === 'check-action' || request?.op === 'hint';
+
+export const answerActionCall = (dataDir: string, call: EngineCall): EngineReply =>
+  answer(dataDir, call, (request) => (isOfAction(request) ? serveAction(dataDir, request) : undefined));
+
+export const answerCall = (folder: DataFolder, call: EngineCall): EngineReply =>
+  isOfAction(call.request) ? answerActionCall(folder.dataDir, call) : answerTurnCall(folder, call);
 
 /** A prompt only reads, so the hook that the user waits for is built without the code that writes. */
 export const answerPromptCall = (dataDir: string, call: EngineCall): EngineReply =>

@@ -1,8 +1,11 @@
 // The payloads that several hosts share: `session_id` and `cwd` in, and `hookSpecificOutput` out.
 import {
+  type Action,
   asArray,
+  asRecord,
   asString,
   type EventContext,
+  type FailureEvent,
   type HookEvent,
   type HookResult,
   type HostIdentity,
@@ -37,7 +40,11 @@ function contextOf({ source, traits, details }: Dialect, payload: JsonObject): D
   return { source, traits, sessionId, cwd, ...details?.(payload) };
 }
 
-function responseOf(hookEventName: string, { context, warning }: HookResult): object | undefined {
+function responseOf(hookEventName: string, { context, warning, stop }: HookResult): object | undefined {
+  if (stop)
+    return {
+      hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: stop },
+    };
   if (!context && !warning) return undefined;
   return {
     systemMessage: warning,
@@ -77,3 +84,38 @@ export const BREAK: DialectHook = { translate: (context) => ({ ...context, type:
 export const SESSION_END: DialectHook = {
   translate: (context) => ({ ...context, type: 'break', isLast: true }),
 };
+
+/** Before a tool call, in a subagent too. `guardsEdits` adds the warning of other peers' locks. */
+export function beforeAction(
+  actionOf: (payload: JsonObject) => Action,
+  { guardsEdits = false } = {},
+): DialectHook {
+  return {
+    inSubagents: true,
+    injectsAs: 'PreToolUse',
+    translate: (context, payload) => ({
+      ...context,
+      ...actionOf(payload),
+      type: 'before-action',
+      agentId: asString(payload.agent_id),
+      guardsEdits,
+    }),
+  };
+}
+
+/** After a command. `outputOf` gives nothing unless it has failed, or may have. */
+export function afterFailure(
+  injectsAs: string,
+  outputOf: (payload: JsonObject) => Pick<FailureEvent, 'output' | 'mayHavePassed'> | undefined,
+): DialectHook {
+  return {
+    inSubagents: true,
+    injectsAs,
+    translate(context, payload) {
+      const [command = '', failed] = [asString(asRecord(payload.tool_input).command), outputOf(payload)];
+      return (
+        failed && { ...context, ...failed, type: 'failure', command, agentId: asString(payload.agent_id) }
+      );
+    },
+  };
+}

@@ -1,7 +1,9 @@
 export { answerCall, answerPromptCall } from './answer.js';
 export {
+  afterFailure,
   BEFORE_COMPACTION,
   BREAK,
+  beforeAction,
   type Dialect,
   type DialectHook,
   inDialect,
@@ -9,4 +11,4 @@ export {
   SESSION_START,
 } from './dialect.js';
 export type { HostProfile, KeptFile, PromptTool } from './host-profile.js';
-export { engineBridge, HOOK_FEATURES, runEngine, runHook, runPromptHook } from './run-hook.js';
+export { engineBridge, HOOK_FEATURES, runActionHook, runEngine, runHook, runPromptHook } from './run-hook.js';

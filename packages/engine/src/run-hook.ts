@@ -12,7 +12,7 @@ import {
   writeStdout,
 } from '@hive-mind/shim-core/internal';
 import { backgroundSync } from '@hive-mind/sync';
-import { answerCall, answerPromptCall } from './answer.js';
+import { answerActionCall, answerCall, answerPromptCall, answerTurnCall } from './answer.js';
 
 /** Of the features, only the parts that a hook can set off. It must start fast, so it carries no more. */
 export const HOOK_FEATURES: readonly Upkeep[] = [spareCopy, wikiTakeDown, backgroundLearning, backgroundSync];
@@ -28,7 +28,14 @@ function bridgeTo(answer: typeof answerHere): EngineBridge | undefined {
 export const engineBridge = (): EngineBridge | undefined => bridgeTo(answerHere);
 
 export function runHook(hook: StdinHook): void {
-  void runStdinHook({ ...hook, bridge: engineBridge() });
+  void runStdinHook({
+    ...hook,
+    bridge: bridgeTo((dataDir, call) => answerTurnCall({ dataDir, features: HOOK_FEATURES }, call)),
+  });
+}
+
+export function runActionHook(hook: StdinHook): void {
+  void runStdinHook({ ...hook, bridge: bridgeTo(answerActionCall) });
 }
 
 export function runPromptHook(hook: StdinHook): void {

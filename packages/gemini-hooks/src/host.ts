@@ -6,6 +6,7 @@ import { profile } from './profile.js';
 
 /** Shown while a hook runs, in place of its command. */
 const HOOK_NAME = 'hive-mind';
+const SHELL_TOOL = '^run_shell_command$';
 const EDIT_TOOLS = '^(write_file|replace)$';
 
 const settingsPath = (env: Env) => join(geminiDir(env), 'settings.json');
@@ -30,7 +31,15 @@ export const host: HostDescription = {
     { event: 'PreCompress', script: 'pre-compress', matcher: 'manual' },
   ],
   variants: {
+    guardRules: {
+      hooks: [
+        { event: 'BeforeTool', script: 'before-command', matcher: SHELL_TOOL },
+        { event: 'BeforeTool', script: 'before-write', matcher: EDIT_TOOLS },
+      ],
+    },
+    failureHints: { hooks: [{ event: 'AfterTool', script: 'after-command', matcher: SHELL_TOOL }] },
     guardEdits: {
+      replaces: 'before-write',
       hooks: [
         { event: 'BeforeTool', script: 'before-edit', matcher: EDIT_TOOLS },
         { event: 'AfterTool', script: 'after-edit', matcher: EDIT_TOOLS },
@@ -39,6 +48,7 @@ export const host: HostDescription = {
   },
   payload: (event, { sessionId, cwd, prompt, reply }) => ({
     hook_event_name: event,
+    ...(event === 'AfterTool' && { tool_response: { llmContent: 'Output: It broke.\nExit Code: 1' } }),
     session_id: sessionId,
     cwd,
     prompt,

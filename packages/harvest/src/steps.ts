@@ -1,5 +1,5 @@
 // What a turn's tool calls did. Of their output, only a commit's line and the lines that identify an error are kept.
-import { stripVTControlCharacters } from 'node:util';
+import { errorIn, failureText } from '@hive-mind/core';
 import {
   type Aside,
   clip,
@@ -22,34 +22,9 @@ export interface Step {
   timestamp?: string;
 }
 
-const SCANNED_CHARS_PER_END = 4000;
-const ERROR_LINES = 4;
 const LINE_CHARS = 200;
 const MAX_FAILURES = 10;
 const MENDING_STEPS = 12;
-const NAMES_AN_ERROR =
-  /error|exception|\bfail|fatal|panic|\bERR|denied|refused|not found|no such|cannot|can't|could not|unable to|undefined|unknown|invalid|timed out|[✗✖×]|\.\w+:\d+:/i;
-const REPORTS_NO_ERROR = /\b(?:0|no) (?:error|fail)|^(?:[✓✔]|\(pass\)|ok\b|(?:--- )?PASS|=== RUN|hint:)/i;
-
-function errorIn(output: string): string {
-  const ends = [
-    output.slice(0, SCANNED_CHARS_PER_END),
-    output.slice(SCANNED_CHARS_PER_END).slice(-SCANNED_CHARS_PER_END),
-  ];
-  const isCut = output.length > 2 * SCANNED_CHARS_PER_END;
-  // A secret is known by what stands around it, so it is sought before lines are picked, and no line is cut in two.
-  const scanned = isCut ? `${ends[0]?.replace(/.*$/, '')}${ends[1]?.replace(/^.*/, '')}` : output;
-  const lines = [...new Set(redact(stripVTControlCharacters(scanned)).split('\n').map(oneLine))].filter(
-    Boolean,
-  );
-  const named = lines.filter((line) => NAMES_AN_ERROR.test(line) && !REPORTS_NO_ERROR.test(line));
-  const kept =
-    named.length > 0
-      ? named.slice(0, ERROR_LINES)
-      : lines.filter((_, at) => at === 0 || at === lines.length - 1);
-  return kept.map((line) => clip(line, LINE_CHARS)).join('\n');
-}
-
 /** Git announces a commit as `[main 1a2b3c4] Subject`. A quiet one shows only in a log line with the command's own subject. */
 function commitsIn(command: string, output: string): string[] {
   if (!command.includes('git') || !/\b(?:commit|cherry-pick|revert)\b/.test(command)) return [];
@@ -81,18 +56,15 @@ export function activityOf(steps: Step[]): Required<TurnActivity> {
 
 const shown = (command = '') => clip(oneLine(redact(command)), LINE_CHARS);
 
-function describeFailure({ command, error }: Step, between: Step[] | undefined, cwd: string): string {
-  const failure = `Failed: ${shown(command)}\n${error}`;
-  if (!between) return failure;
+function describeFailure({ command, error = '' }: Step, between: Step[] | undefined, cwd: string): string {
+  if (!between) return failureText(shown(command), error);
   const { files, commands } = activityOf(between.filter((step) => step.command !== command));
   const latest = (list: string[]) => [...new Set(list)].slice(-MENDING_STEPS);
   const mend = [
     ...latest(files).map((file) => `edited ${withinCheckout(file, cwd)}`),
     ...latest(commands).map((each) => `ran ${shown(each)}`),
   ];
-  return [failure, mend.length > 0 ? 'It passed after:' : 'It passed when it was run again.', ...mend].join(
-    '\n',
-  );
+  return failureText(shown(command), error, mend);
 }
 
 /** Each failure once, with the steps up to its command's next pass, if there was one. */

@@ -48,6 +48,7 @@ def register(ctx: PluginContext) -> None:
     callbacks: list[Hook] = [
         hooks.on_session_start,
         hooks.pre_llm_call,
+        hooks.pre_tool_call,
         hooks.post_tool_call,
         hooks.transform_tool_result,
         hooks.post_llm_call,

@@ -13,6 +13,7 @@ from .missed import log_failure, record_missed
 
 ACTIVITY_ARGUMENTS = ("path", "command", "patch")
 EDIT_TOOLS = ("write_file", "patch")
+SHELL_TOOL = "terminal"
 MIRRORED_TOOLS = ("memory", "skill_manage")
 SUMMARY_OPENINGS = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]", "[PRIOR CONTEXT")
 OPENING_CHARS = 100
@@ -48,6 +49,14 @@ def without_output(result: object) -> str:
         return json.dumps({"error": bool(fields.get("error")), "exit_code": fields.get("exit_code")})
     except (ValueError, AttributeError):
         return opening_of(result)
+
+
+def failed_output(result: str) -> str | None:
+    try:
+        fields = json.loads(result)
+        return str(fields["output"]) if fields["exit_code"] > 0 else None
+    except (ValueError, KeyError, TypeError):
+        return None
 
 
 def latest_summary(history: list[Message]) -> str:
@@ -86,6 +95,19 @@ class Hooks:
         context = self._send("prompt", session_id, fields).get("context")
         return {"context": context} if context else None
 
+    def pre_tool_call(
+        self,
+        session_id: str = "",
+        turn_id: str = "",
+        tool_name: str = "",
+        args: Message | None = None,
+        **_: object,
+    ) -> Message | None:
+        if tool_name not in (*EDIT_TOOLS, SHELL_TOOL) or not args:
+            return None
+        stop = self._send("action", session_id, self._call(turn_id, tool_name, args)).get("stop")
+        return {"action": "block", "message": stop} if stop else None
+
     def post_tool_call(
         self,
         session_id: str = "",
@@ -113,11 +135,12 @@ class Hooks:
         result: str = "",
         **_: object,
     ) -> str | None:
-        """The edit guard. Before a tool runs, a plugin can only block it or ask for approval."""
-        if tool_name not in EDIT_TOOLS or not args:
+        """The edit guard, since before a tool runs a plugin can only block it, and the hint at a failure."""
+        output = failed_output(result) if tool_name == SHELL_TOOL else None
+        if not args or (tool_name not in EDIT_TOOLS and not output):
             return None
-        fields = {**self._turn(turn_id).origin(), "tools": [{"name": tool_name, "args": telling_part(args)}]}
-        context = self._send("edit", session_id, fields).get("context")
+        fields = {**self._call(turn_id, tool_name, args), "message": output}
+        context = self._send("failure" if output else "edit", session_id, fields).get("context")
         if not context:
             return None
         # Hermes parses the result too, so it must stay JSON.
@@ -144,6 +167,9 @@ class Hooks:
 
     def on_session_finalize(self, session_id: str | None = None, **_: object) -> None:
         self._send("end", session_id, {})
+
+    def _call(self, turn_id: str, tool_name: str, args: Message) -> Message:
+        return {**self._turn(turn_id).origin(), "tools": [{"name": tool_name, "args": telling_part(args)}]}
 
     def _turn(self, turn_id: str) -> Turn:
         with self._turns_lock:

@@ -4,6 +4,7 @@ kind: standalone
 provides_hooks:
   - on_session_start
   - pre_llm_call
+  - pre_tool_call
   - post_tool_call
   - transform_tool_result
   - post_llm_call

@@ -32,7 +32,7 @@ export const host: PluginHost = {
   ...profile,
   provider: 'the model provider that Hermes uses',
   version: { programs: ['hermes'], known: ['0.19.0'] },
-  variants: { guardEdits: {} },
+  variants: { guardEdits: {}, failureHints: {} },
   addCommands(program, features) {
     addSenders(program, host);
     addReview(program, host);

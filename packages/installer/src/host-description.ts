@@ -24,13 +24,13 @@ export interface HookDescription {
   toolFields?: string[];
 }
 
-export type Variant = 'warm' | 'guardEdits';
+export type Variant = 'warm' | 'guardEdits' | 'guardRules' | 'failureHints';
 
 /** What a variant means on one host. */
 export interface HostVariant {
   /** A plugin has none, and reads the install record. */
   hooks?: HookDescription[];
-  /** The script of the usual hook whose place they take. */
+  /** The script of the hook whose place they take. */
   replaces?: string;
   /** The oldest version of the host that can do it. */
   minimum?: string;

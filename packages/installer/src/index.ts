@@ -1,3 +1,4 @@
+export { armHosts } from './arm-hosts.js';
 export { ourHooks } from './config/hook-entries.js';
 export { jsonDialect } from './config/json-syntax.js';
 export * as jsonText from './config/json-text.js';

@@ -76,12 +76,13 @@ export function purge(folder: DataFolder): Finding[] {
 function removeOurs({ dataDir, features }: DataFolder): void {
   // Every log of ours starts with a line that gives its name.
   const isOurLog = (name: string) =>
-    /\.(?:errors\.json|no-node)$/.test(name) ||
+    /\.(?:errors\.json|no-node|checking)$/.test(name) ||
     (name.endsWith('.log') &&
       readIfExists(dataPath(dataDir, 'logs', name))?.includes(`"name":"${name.split('.')[0]}"`));
   const owners = {
     spool: (name: string) => /^(?:\d{13}-|set-aside$)/.test(name),
     sessions: (name: string) => /^\w{14}(?:\.activity|\.private)?\.jsonl$/.test(name),
+    checkouts: (name: string) => /^\w{14}\.json$/.test(name),
     logs: isOurLog,
     backups: (name: string) => /^\d{4}-\d\d-\d\dT[\d-]+Z\./.test(name),
     runtime: (name: string) => name.startsWith('hive-mind'),

@@ -20,7 +20,11 @@ export const ruleLine = (text: string): string =>
 export function linesInBlock(path: string): string[] {
   const file = new TextFile(path);
   const [start = 0, end = 0] = findBlock(file, NAME) ?? [];
-  const lines = file.text.slice(start, end).trim().split(/\r\n?|\n/).slice(1, -1);
+  const lines = file.text
+    .slice(start, end)
+    .trim()
+    .split(/\r\n?|\n/)
+    .slice(1, -1);
   return lines.map((line) => line.trimEnd()).filter((line) => line && line !== HEADING);
 }
 

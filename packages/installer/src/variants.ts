@@ -1,9 +1,10 @@
 // Ways of installing that are off until the user asks. A host says which it has, and what each one changes.
+import { existsSync } from 'node:fs';
 import { UserError } from '@hive-mind/core';
+import { dataPath } from '@hive-mind/shim-core/internal';
 import semver from 'semver';
 import type { Detection } from './detect.js';
-import type { Finding } from './findings.js';
-import { ok, problem, warning } from './findings.js';
+import { type Finding, ok, problem, warning } from './findings.js';
 import type { Host } from './host.js';
 import type { HookDescription, HostDescription, Variant } from './host-description.js';
 import type { Site } from './sites/site.js';
@@ -28,6 +29,16 @@ export const VARIANTS: Record<Variant, VariantDescription> = {
     name: 'edit guard',
     help: 'warn before an edit to a file that another agent has locked',
   },
+  guardRules: {
+    flag: 'guard-rules',
+    name: 'rule guard',
+    help: "stop an action that a rule's trigger names; your first trigger turns this on",
+  },
+  failureHints: {
+    flag: 'failure-hints',
+    name: 'hint at a failure',
+    help: 'after each command, look for an error that was mended before',
+  },
 };
 export const ALL_VARIANTS = Object.keys(VARIANTS) as Variant[];
 
@@ -45,8 +56,8 @@ export const hooksOf = (host: HostDescription, variant: Variant): HookDescriptio
 
 export function withVariants(host: HostDescription, variants: Variant[]): HostDescription {
   const replaced = variants.map((variant) => host.variants?.[variant]?.replaces);
-  const kept = host.hooks.filter(({ script }) => !replaced.includes(script));
-  return { ...host, hooks: [...kept, ...variants.flatMap((variant) => hooksOf(host, variant))] };
+  const all = [...host.hooks, ...variants.flatMap((variant) => hooksOf(host, variant))];
+  return { ...host, hooks: all.filter(({ script }) => !replaced.includes(script)) };
 }
 
 function obstacleTo(variant: Variant, host: Host, { server, obstacles }: Site, { version }: Detection) {
@@ -74,7 +85,12 @@ export function settleVariants(
     const obstacle = isWanted && obstacleTo(variant, host, site, detection);
     if (obstacle && asked[variant]) throw new UserError(`--${flag}: ${obstacle} Nothing was changed.`);
     if (obstacle) notes.push(warning(`The ${name} is left out: ${obstacle}`));
-    if (asked[variant] && !isWanted) notes.push(warning(`${host.name} has no ${name}.`));
+    if (asked[variant] && !isWanted)
+      notes.push(
+        warning(
+          `${host.name} has no ${name}${variant === 'warm' || variant === 'guardEdits' ? '' : ' to turn on'}.`,
+        ),
+      );
     choices[variant] = isWanted && !obstacle;
   }
   return { choices, notes };
@@ -83,8 +99,16 @@ export function settleVariants(
 export const variantLine = (variant: Variant): string =>
   `The ${VARIANTS[variant].name} is on; install --no-${VARIANTS[variant].flag} turns it off.`;
 
-export function inspectVariants({ id }: Host, { variants, server }: Site): Finding[] {
-  return variants.map((variant) => {
+export const hasTriggers = (dataDir: string): boolean => existsSync(dataPath(dataDir, 'triggers'));
+
+export const lacksRuleGuard = (host: Host, { variants }: Site): boolean =>
+  variantsOf(host).includes('guardRules') && !variants.includes('guardRules');
+
+export function inspectVariants(host: Host, site: Site): Finding[] {
+  const [{ id }, { variants, server }] = [host, site];
+  const unguarded = `Your rules' triggers stop nothing in ${host.name}. \`hive-mind install ${id} --guard-rules\` adds the hook.`;
+  const gaps = hasTriggers(site.dataDir) && lacksRuleGuard(host, site) ? [warning(unguarded)] : [];
+  const found = variants.map((variant) => {
     const { flag, name, needsServer } = VARIANTS[variant];
     return needsServer && !server.command
       ? problem(
@@ -92,4 +116,5 @@ export function inspectVariants({ id }: Host, { variants, server }: Site): Findi
         )
       : ok(variantLine(variant));
   });
+  return [...found, ...gaps];
 }

@@ -1,4 +1,5 @@
-import { compact, forget, reconcileIndex, TEMPORARY_DAYS } from '@hive-mind/core';
+import { holdsUpTrigger } from '@hive-mind/actions';
+import { compact, forget, reconcileIndex, TEMPORARY_DAYS, UserError } from '@hive-mind/core';
 import {
   defineTool,
   described,
@@ -40,6 +41,10 @@ export const cleanupFrames = defineTool({
     const frames = framesOn(views, { importedOnly: action === 'wipe_imports' }).filter(
       ({ pinned }) => !pinned,
     );
+    if (holdsUpTrigger(memory, frames))
+      throw new UserError(
+        'A rule here has a trigger, which only the user can remove, with: hive-mind rules trigger <id> --remove',
+      );
     const selection = action === 'wipe_all' ? { project: project.key } : {};
     return { action, frames_deleted: frames.length, unscrubbed: forget(memory, frames, selection) };
   },

@@ -1,3 +1,4 @@
+import { holdsUpTrigger } from '@hive-mind/actions';
 import { forget, lookUp, UserError, type View } from '@hive-mind/core';
 import {
   defineTool,
@@ -93,6 +94,8 @@ export const forgetMemory = defineTool({
   run({ id, workspace }, context) {
     const { record } = requireFrame(ownViews(context, editableWorkspace(context, workspace)), id);
     if (record.pinned) throw new UserError('The user has pinned this memory, so only they can forget it.');
+    if (holdsUpTrigger(context.memory(), [record]))
+      throw new UserError('This is part of a rule that has a trigger, so only the user can forget it.');
     return { forgotten: 1, id, unscrubbed: forget(context.memory(), [record]) };
   },
 });

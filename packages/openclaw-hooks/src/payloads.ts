@@ -1,6 +1,8 @@
 // What OpenClaw's plugin and its history reader must agree on.
 import { basename, join, resolve } from 'node:path';
+import { patchedFiles } from '@hive-mind/harvest';
 import {
+  type Action,
   asArray,
   asRecord,
   asString,
@@ -83,4 +85,14 @@ export function openClawActivity(messages: JsonObject[]): { files: string[]; com
       (call) => (tools.includes(String(call.name)) && asString(asRecord(call.arguments)[name])) || [],
     );
   return { files: argumentOf(['write', 'edit'], 'path'), commands: argumentOf(['exec'], 'command') };
+}
+
+/** What a call of one of its tools is about to do, if it runs a command or edits a file. */
+export function openClawAction(tool: unknown, params: unknown): Action | undefined {
+  const { command, path, file_path, input } = asRecord(params);
+  if (tool === 'exec') return { command: asString(command) };
+  if (tool === 'apply_patch') return { files: patchedFiles(asString(input) ?? '') };
+  return tool === 'write' || tool === 'edit'
+    ? { files: [asString(path ?? file_path) ?? []].flat() }
+    : undefined;
 }

@@ -12,7 +12,7 @@ function turns(): Turns {
   return shared[SHARED];
 }
 
-/** A throw from `before_agent_run` would block the user's turn. */
+/** A throw from `before_agent_run` or `before_tool_call` would block the user's turn. */
 function neverThrowing(handler: Handler): Handler {
   return async (event, context) => {
     try {
@@ -35,6 +35,7 @@ export default {
       requiresToolAuthority: true,
     });
     on('before_agent_run', (event, context) => turns().confirmSender(event, context));
+    on('before_tool_call', (event, context) => turns().checkTool(event, context));
     on('agent_end', (event, context) => turns().end(event, context));
     on('before_compaction', (_, context) => turns().compact(context));
     on('before_reset', (_, context) => turns().compact(context));

@@ -10,6 +10,7 @@ import {
 import { Chats, hasOwnerTool } from './owner-gate.js';
 import {
   mayBePrivateSession,
+  openClawAction,
   openClawActivity,
   openClawFinalReply,
   openClawLabels,
@@ -24,6 +25,8 @@ interface Run {
   prompt?: string;
   isOwners?: boolean;
   captured?: Promise<HookResult>;
+  /** Set once its model may be told the user's memory. A tool call's own context does not name the folder. */
+  told?: EventContext;
 }
 
 function sessionOf({
@@ -61,6 +64,8 @@ export class Turns {
     this.notePrompt(event, context);
     const captureOnly = !this.chats.mayBeTold(context, config);
     const recalled = await this.admit(context, { captureOnly });
+    const { run, event: session } = this.privateTurn(context) ?? {};
+    if (run) run.told = captureOnly ? undefined : session;
     // An earlier attempt may have recalled for another model.
     return recalled?.context && !captureOnly ? { prependContext: recalled.context } : undefined;
   }
@@ -69,6 +74,17 @@ export class Turns {
   async confirmSender({ senderIsOwner }: JsonObject, context: JsonObject): Promise<void> {
     if (senderIsOwner === true) await this.admit(context, { captureOnly: true });
     else this.chats.noteGuest(context);
+  }
+
+  async checkTool(
+    { toolName, params, runId }: JsonObject,
+    context: JsonObject,
+  ): Promise<{ block: true; blockReason: string } | undefined> {
+    const session = this.runs.get(`${context.sessionId}:${runId ?? context.runId}`)?.told;
+    const action = openClawAction(toolName, params);
+    const { stop } =
+      session && action ? await this.lifecycle.handle({ ...session, ...action, type: 'before-action' }) : {};
+    return stop ? { block: true, blockReason: stop } : undefined;
   }
 
   async end({ messages }: JsonObject, context: JsonObject): Promise<void> {

@@ -33,5 +33,5 @@ export const host: PluginHost = {
     entry: ({ command, args }) => ({ type: 'local', command: [command, ...args] }),
   },
   instructionsPath,
-  variants: { guardEdits: {} },
+  variants: { guardEdits: {}, failureHints: {} },
 };

@@ -25,12 +25,19 @@ export interface ToolCall {
   tool: string;
   sessionID: string;
   callID: string;
+  /** Only after the call. */
+  args?: unknown;
+}
+
+export interface ToolResult {
+  output: string;
+  metadata?: { exit?: number | null };
 }
 
 export interface Hooks {
   'chat.message'(input: { sessionID: string }, output: ChatMessage): Promise<void>;
   'tool.execute.before'(input: ToolCall, output: { args: unknown }): Promise<void>;
-  'tool.execute.after'(input: ToolCall, output: { output: string }): Promise<void>;
+  'tool.execute.after'(input: ToolCall, output: ToolResult): Promise<void>;
   event(input: { event: BusEvent }): Promise<void>;
   dispose(): Promise<void>;
 }

@@ -31,10 +31,12 @@ export default {
         if (added?.length) output.parts.push(...added);
       },
       async 'tool.execute.before'(call, output) {
-        await safely(() => sessions.beforeTool(call, output.args));
+        const stop = await safely(() => sessions.beforeTool(call, output.args));
+        // Here a throw refuses only the call, and the model is given its message.
+        if (stop) throw new Error(stop);
       },
       async 'tool.execute.after'(call, output) {
-        await safely(async () => sessions.afterTool(call, output));
+        await safely(() => sessions.afterTool(call, output));
       },
       async event({ event }) {
         if (event?.type === 'session.idle')

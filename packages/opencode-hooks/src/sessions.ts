@@ -1,7 +1,10 @@
 import { asRecord, asString, createPluginLifecycle, type EventContext } from '@hive-mind/shim-core/internal';
 import { opencodeEditedFiles, opencodePrompt, opencodeTurns } from './messages.js';
-import type { ChatMessage, PluginInput, ToolCall } from './opencode-api.js';
+import type { ChatMessage, PluginInput, ToolCall, ToolResult } from './opencode-api.js';
 import { OPENCODE } from './traits.js';
+
+const commandOf = (tool: string, args: unknown) =>
+  tool === 'bash' ? asString(asRecord(args).command) : undefined;
 
 /** What the plugin does in each of one OpenCode process's sessions. */
 export class Sessions {
@@ -40,19 +43,39 @@ export class Sessions {
     ];
   }
 
-  async beforeTool({ tool, sessionID, callID }: ToolCall, args: unknown): Promise<void> {
-    const files = opencodeEditedFiles(tool, args);
-    const context = files.length > 0 && (await this.rootContextOf(sessionID));
-    if (!context) return;
-    const result = await this.lifecycle.handle({ ...context, type: 'before-edit', files });
+  /** Gives the reason to refuse the call, if a rule stops it. */
+  async beforeTool({ tool, sessionID, callID }: ToolCall, args: unknown): Promise<string | undefined> {
+    const action = { files: opencodeEditedFiles(tool, args), command: commandOf(tool, args) };
+    const context = (action.command || action.files.length > 0) && (await this.rootContextOf(sessionID));
+    if (!context) return undefined;
+    const result = await this.lifecycle.handle({
+      ...context,
+      ...action,
+      type: 'before-action',
+      agentId: sessionID,
+      guardsEdits: true,
+    });
     this.show(result.warning);
     if (result.context) this.lockNotices.set(callID, result.context);
+    return result.stop;
   }
 
-  afterTool({ callID }: ToolCall, result: { output: string }): void {
-    const notice = this.lockNotices.get(callID);
-    this.lockNotices.delete(callID);
+  async afterTool(call: ToolCall, result: ToolResult): Promise<void> {
+    const notice = this.lockNotices.get(call.callID) ?? (await this.hintFor(call, result));
+    this.lockNotices.delete(call.callID);
     if (notice) result.output += `\n\n${notice}`;
+  }
+
+  private async hintFor(
+    { tool, sessionID, args }: ToolCall,
+    { output, metadata }: ToolResult,
+  ): Promise<string | undefined> {
+    const command = commandOf(tool, args);
+    const context = command && metadata?.exit && (await this.rootContextOf(sessionID));
+    return context
+      ? (await this.lifecycle.handle({ ...context, type: 'failure', command, output, agentId: sessionID }))
+          .context
+      : undefined;
   }
 
   /** One idle event can end several queued turns. Earlier ones, from before this process, are left to harvest. */

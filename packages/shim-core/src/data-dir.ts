@@ -27,6 +27,8 @@ const DATA_ENTRIES = {
   web: 'web',
   config: 'config.json',
   configLock: 'config.lock',
+  triggers: 'triggers.json',
+  checkouts: 'checkouts',
   spool: 'spool',
   sessions: 'sessions',
   logs: 'logs',

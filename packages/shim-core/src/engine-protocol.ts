@@ -1,4 +1,4 @@
-import type { SessionStartEvent, TurnActivity } from './hook-event-types.js';
+import type { Action, FailureEvent, SessionStartEvent, TurnActivity } from './hook-event-types.js';
 import type { HostTraits } from './host-traits.js';
 import type { JsonObject } from './json.js';
 import type { Project } from './project.js';
@@ -19,6 +19,11 @@ export interface Audience {
   instructionFiles?: HostTraits['instructionFiles'];
 }
 
+export interface Survey extends Pick<Audience, 'host' | 'project' | 'folder'> {
+  /** One that was made within this time is good enough. */
+  maxAgeMs: number;
+}
+
 /** A passage that was injected. Records hold these and never the text, so forgetting a frame leaves no copy. */
 export interface InjectedItem extends Span {
   id: string;
@@ -32,13 +37,27 @@ export interface InjectedItem extends Span {
   clause?: Span;
   /** A model learned it, and the user had accepted it by then. */
   isAccepted?: boolean;
+  /** It was told at a tool call: a rule that stopped it, or what mended its error. */
+  atAction?: 'stop' | 'hint';
+  /** For a stop: the rule's key, which all its sayings share. */
+  rule?: string;
+  /** The names in it that the checkout no longer has. */
+  gone?: Span[];
+  /** Its session's commits never reached this branch. */
+  isUnmerged?: boolean;
   /** For what a prompt recalled: its turn's score, and the bar that the best turn had to reach. */
   match?: { score: number; bar: number };
 }
 
+/** `seen` is what this agent has been told at earlier tool calls. */
+export type ActionRequest =
+  | { op: 'check-action'; audience: Audience; action: Action }
+  | { op: 'hint'; audience: Audience; failure: Pick<FailureEvent, 'command' | 'output' | 'mayHavePassed'> };
+
 export type MemoryRequest =
-  /** With `ended`, that session is over. */
-  | { op: 'drain'; ended?: { host: string; sessionId: string } }
+  | ActionRequest
+  /** With `ended`, that session is over. With `survey`, that project's facts are held against its checkout. */
+  | { op: 'drain'; ended?: { host: string; sessionId: string }; survey?: Survey }
   | { op: 'compact' }
   | { op: 'brief'; audience: Audience; maxBytes: number }
   /** It only reads. With `briefingBytes`, a briefing comes first. */

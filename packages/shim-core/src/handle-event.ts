@@ -1,5 +1,6 @@
+import { checkAction, hintAtFailure } from './at-action.js';
 import { Capture } from './capture.js';
-import type { EngineBridge, EngineReply } from './engine-protocol.js';
+import type { EngineBridge, EngineReply, Survey } from './engine-protocol.js';
 import type { HookEvent, SessionStartEvent } from './hook-event-types.js';
 import { briefsAtStartAlone } from './host-traits.js';
 import { briefAtStart, mirrorBriefing, recallForPrompt, type Session } from './injector.js';
@@ -11,12 +12,22 @@ import { isDisabledByEnv, resolveSettings } from './settings.js';
 /** A gateway sets this for the agents that it starts. Their turn may be a stranger's, and if not, its own shim has it. */
 export const GATEWAY_VARIABLE = 'OPENCLAW_CLI';
 
+/** At the end of a turn, the facts are held against the checkout again if they have not been for this long. */
+const SURVEY_AGE_MS = 600_000;
+
+const surveyOf = ({ source: host, project, cwd: folder }: Session, maxAgeMs: number): Survey => ({
+  host,
+  project,
+  folder,
+  maxAgeMs,
+});
+
 /** What one event does. The reply holds what is to be injected. */
 export async function handleEvent(
   dataDir: string,
   bridge: EngineBridge,
   event: HookEvent,
-): Promise<EngineReply> {
+): Promise<EngineReply & { stop?: string }> {
   const { source: host, traits = {}, sessionId, cwd } = event;
   // Whatever state the settings are in, a disabled hook must leave its note.
   const standsDown = isDisabledByEnv() || (process.env[GATEWAY_VARIABLE] === '1' && !traits.isGateway);
@@ -50,6 +61,13 @@ export async function handleEvent(
       const prompt = capture.prompt(event);
       return mayInject && !event.captureOnly ? recallForPrompt(session, prompt) : {};
     }
+    case 'before-action': {
+      const stop = mayInject ? await checkAction(session, event) : undefined;
+      const isGuarded = mayInject && !stop && event.guardsEdits && event.files?.length;
+      return isGuarded ? ask(undefined, { moment: 'before-edit', files: event.files }) : { stop };
+    }
+    case 'failure':
+      return mayInject && settings.failure_hints ? hintAtFailure(session, event) : {};
     case 'before-edit':
       return mayInject ? ask(undefined, { moment: 'before-edit', files: event.files }) : {};
     case 'activity':
@@ -59,7 +77,10 @@ export async function handleEvent(
       const { files, commands } = capture.reply(event);
       const compactedAt = Date.parse(event.compactedAt ?? '');
       if (compactedAt && compactedAt > journal.read().compactedAt) journal.record({ compactedAt });
-      return ask({ op: 'drain' }, { moment: 'reply', files, commands });
+      return ask(
+        { op: 'drain', survey: surveyOf(session, SURVEY_AGE_MS) },
+        { moment: 'reply', files, commands },
+      );
     }
     case 'break':
       capture.details(event);
@@ -96,7 +117,7 @@ async function startSession(
   const reply =
     listens && reason !== 'fork'
       ? await briefAtStart(session, { ...start, listens })
-      : await ask({ op: 'drain' }, { ...start, listens });
+      : await ask({ op: 'drain', survey: surveyOf(session, 0) }, { ...start, listens });
   mirrorBriefing(session, reply.injection?.text);
   return reply;
 }

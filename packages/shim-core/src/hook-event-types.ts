@@ -120,16 +120,54 @@ export interface CompactEvent extends EventContext {
   type: 'compact';
 }
 
-/** The model is about to edit files. The result warns of other peers' locks on them, and never blocks. */
+/** What a tool call is about to do. */
+export interface Action {
+  /** A shell's command line. */
+  command?: string;
+  /** The files that it edits: absolute, or relative to `cwd`. */
+  files?: string[];
+}
+
+export interface InSubagent {
+  /** A subagent has a context of its own, so what its parent was told is new to it. */
+  agentId?: string;
+}
+
+/** The model is about to act. A rule's trigger may stop it. */
+export interface BeforeActionEvent extends EventContext, Action, InSubagent {
+  type: 'before-action';
+  /** Also warn of other peers' locks on the files. That never stops anything. */
+  guardsEdits?: boolean;
+}
+
+/** The edit guard alone, for a host that can tell the model of a lock only after the edit. */
 export interface BeforeEditEvent extends EventContext {
   type: 'before-edit';
   /** Absolute, or relative to `cwd`. */
   files: string[];
 }
 
+/** A command has failed. The result says what mended the same error before. */
+export interface FailureEvent extends EventContext, InSubagent {
+  type: 'failure';
+  command: string;
+  /** It is matched, and never stored. */
+  output: string;
+  /** The host does not say how the command ended, so only a line that names an error counts. */
+  mayHavePassed?: boolean;
+}
+
 export type TurnEvent = PromptEvent | ReplyEvent;
 export type HookEvent =
-  SessionStartEvent | TurnEvent | ActivityEvent | HistoryEvent | BreakEvent | CompactEvent | BeforeEditEvent;
+  | SessionStartEvent
+  | TurnEvent
+  | ActivityEvent
+  | HistoryEvent
+  | BreakEvent
+  | CompactEvent
+  | BeforeActionEvent
+  | BeforeEditEvent
+  | FailureEvent;
 
 /** What all of one host's events have in common. */
 export type HostIdentity = Required<Pick<EventContext, 'source' | 'traits'>>;

@@ -20,7 +20,7 @@ export interface Session extends EventContext {
   ask(request?: MemoryRequest, happening?: Happening): Promise<EngineReply>;
 }
 
-function audienceOf(
+export function audienceOf(
   { source, sessionId, project, cwd, traits: { instructionFiles } }: Session,
   { seen, compactedAt }: SessionState,
 ): Audience {
@@ -35,7 +35,7 @@ function audienceOf(
   };
 }
 
-function recordInjection(
+export function recordInjection(
   { dataDir, project, source, sessionId }: Session,
   { items }: Injection,
   promptId?: string,

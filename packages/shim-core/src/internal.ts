@@ -1,11 +1,13 @@
 // For hive-mind's own packages. Any of it may change in any release.
 
 export { AGENT_INSTRUCTIONS, MCP_SERVER_NAME } from './agent-instructions.js';
+export { CHECKING_SUFFIX } from './at-action.js';
 export { createCliBridge } from './cli-bridge.js';
 export { HOOK_LAUNCHER } from './cli-call.js';
 export { installedCommand, quoteForShell } from './cli-hint.js';
 export { dataPath, type Env, expandHome, homeDir, resolveDataDir } from './data-dir.js';
 export type {
+  ActionRequest,
   Audience,
   EngineBridge,
   EngineCall,
@@ -18,6 +20,7 @@ export type {
 } from './engine-protocol.js';
 export {
   defuse,
+  FENCE_CLOSE,
   FENCE_OPEN,
   fence,
   fenceMesh,
@@ -39,8 +42,10 @@ export { beginningOf, normalizeRemote, wasCloned } from './git.js';
 export { GATEWAY_VARIABLE } from './handle-event.js';
 export { shortHash } from './hash.js';
 export type {
+  Action,
   Aside,
   EventContext,
+  FailureEvent,
   HookEvent,
   HostIdentity,
   Opening,
@@ -70,7 +75,7 @@ export { createLogger, DAY_MS, describeError, LOG_LEVELS, type Logger, rotateLog
 export { hostname } from './machine.js';
 export { namesProject } from './matching.js';
 export { frameOfRecord, frameTypeOf, type MemoryRecord, sourcesOf } from './memory-record.js';
-export { createPluginLifecycle, DATA_DIR_MARK, guardsEdits, loadPlugin } from './plugin-lifecycle.js';
+export { createPluginLifecycle, DATA_DIR_MARK, loadPlugin, narrowed } from './plugin-lifecycle.js';
 export {
   type AgentReader,
   EVERYWHERE,
@@ -138,6 +143,7 @@ export {
 } from './redaction.js';
 export { removeRulesFiles } from './rules-files.js';
 export { type RunResult, runProcess } from './run-process.js';
+export { screenAction, UNCHECKED } from './screen-action.js';
 export { journalledPrivateHashes, recentPrivateHashes, SessionJournal } from './session-state.js';
 export {
   listOf,
@@ -167,5 +173,6 @@ export { answerHook, runStdinHook, type StdinHook } from './stdin-hook.js';
 export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, sleepSync, writeStdout } from './stdio.js';
 export { ownStoreFolder, ownStorePath, storePathFor } from './store-path.js';
 export { characterBoundary, clip, localDay, oneLine, type Span, sentences, withoutSpace } from './text.js';
+export { type ListedTrigger, likelyTriggers, type Trigger } from './triggers.js';
 export { type SealedDetails, sealDetails, wordsOfUser } from './turn-details.js';
 export { typedSentences } from './typed-text.js';

@@ -10,6 +10,7 @@ import { asRecord } from './json.js';
 import { createLogger, describeError } from './logger.js';
 import { errorCode } from './private-files.js';
 import { BridgeError } from './retry-bridge.js';
+import { UNCHECKED } from './screen-action.js';
 
 export interface LifecycleOptions {
   /** For a host that cannot inject at session start. */
@@ -26,6 +27,8 @@ export interface HookResult {
   context?: string;
   /** A line for the user. Only session starts, prompts and `before-edit` return one. */
   warning?: string;
+  /** Before an action: it is to be refused, with this as the reason that the model is given. */
+  stop?: string;
 }
 
 export interface Lifecycle {
@@ -62,18 +65,29 @@ export function createLifecycle(options: LifecycleOptions): Lifecycle {
       const result: HookResult = {};
       try {
         const traits = { briefing: options.briefing, ...event.traits };
-        const { injection, news = {}, fault } = await handleEvent(dataDir, guarded, { ...event, traits });
+        const {
+          injection,
+          news = {},
+          fault,
+          stop,
+        } = await handleEvent(dataDir, guarded, { ...event, traits });
         const context = [injection?.text, news.text].filter(Boolean).join('\n');
         if (context) result.context = context;
+        if (stop) result.stop = stop;
         if (news.warning) result.warning = news.warning;
         if (fault) {
           log.error(fault, { event: event.type });
           errors.recordError({ lasting: true });
         }
         if (news.failure) log.error(news.failure, { event: event.type });
-        log.info('handled', { event: event.type, ms: Date.now() - started, injected: Boolean(context) });
+        log.info('handled', {
+          event: event.type,
+          ms: Date.now() - started,
+          injected: Boolean(context || stop),
+        });
       } catch (error) {
-        log.error(describeError(error), { event: event?.type, ms: Date.now() - started });
+        const what = event?.type === 'before-action' ? `${UNCHECKED}: ` : '';
+        log.error(what + describeError(error), { event: event?.type, ms: Date.now() - started });
         errors.recordError({
           coolOff: error instanceof BridgeError && error.failure === 'timeout',
           lasting: isLasting(error),

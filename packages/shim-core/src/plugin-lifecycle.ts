@@ -4,18 +4,41 @@ import { createCliBridge } from './cli-bridge.js';
 import { callProgram, HOOK_LAUNCHER, launcherPath } from './cli-call.js';
 import { dataPath, resolveDataDir } from './data-dir.js';
 import type { EngineBridge } from './engine-protocol.js';
+import type { HookEvent } from './hook-event-types.js';
 import { asArray, parseObject } from './json.js';
 import { createLifecycle, HOOK_CLI_TIMEOUT_MS, type Lifecycle } from './lifecycle.js';
 import { readIfExists } from './private-files.js';
 import { BridgeError } from './retry-bridge.js';
+import { likelyTriggers } from './triggers.js';
 
 /** In a plugin's installed copy, the data folder follows this. A host may run that copy from anywhere. */
 export const DATA_DIR_MARK = 'hive-mind-data-dir=';
 
-/** A plugin has no entry in a config to add or leave out, so it asks what `install --guard-edits` recorded. */
-export function guardsEdits(dataDir: string, shim: string): boolean {
+/** A plugin has no entry in a config to add or leave out, so it asks what `install` recorded. */
+function hasVariant(dataDir: string, shim: string, variant: string): boolean {
   const record = parseObject(readIfExists(dataPath(dataDir, 'runtime', shim, 'install.json')) ?? '');
-  return asArray(record?.variants).includes('guardEdits');
+  return asArray(record?.variants).includes(variant);
+}
+
+/** A plugin sees every tool call. This gives the event as far as there is anything to do for it. */
+export function narrowed(
+  event: HookEvent,
+  installedIn: string,
+  dataDir = installedIn,
+): HookEvent | undefined {
+  const has = (variant: string) => hasVariant(installedIn, event.source, variant);
+  if (event.type === 'failure') return has('failureHints') ? event : undefined;
+  if (event.type === 'before-edit') return has('guardEdits') ? event : undefined;
+  if (event.type !== 'before-action') return event;
+  const guardsEdits = Boolean(event.guardsEdits && event.files?.length && has('guardEdits'));
+  try {
+    return guardsEdits || likelyTriggers(dataDir, event, event.cwd).length > 0
+      ? { ...event, guardsEdits }
+      : undefined;
+  } catch {
+    // The lifecycle meets the same fault, and logs it.
+    return event;
+  }
 }
 
 /** The plugin's package has a hook called `engine`, which answers one call. */
@@ -42,13 +65,14 @@ export function createPluginLifecycle(shim: string): Lifecycle {
         // Read each time, since a host outlives upgrades. Like a hook, a plugin whose runtime is gone does nothing.
         const pointer = readIfExists(dataPath(installedIn, 'runtime', shim, 'current'));
         if (pointer === undefined) return {};
-        if (event.type === 'before-edit' && !guardsEdits(installedIn, shim)) return {};
         const dataDir = process.env.HIVE_MIND_DATA_DIR ? resolveDataDir() : installedIn;
+        const wanted = narrowed(event, installedIn, dataDir);
+        if (!wanted) return {};
         const cli_path = pointer.split('\n')[2];
         const bridge = cli_path
           ? createCliBridge({ cli_path, data_dir: dataDir, timeout_ms: HOOK_CLI_TIMEOUT_MS, max_retries: 0 })
           : engineScript(launcherPath(installedIn, HOOK_LAUNCHER), shim, dataDir);
-        return await createLifecycle({ shim, dataDir, bridge }).handle(event);
+        return await createLifecycle({ shim, dataDir, bridge }).handle(wanted);
       } catch {
         return {};
       }

@@ -54,7 +54,7 @@ export interface JudgedFrame extends Place {
 /** What the user has told sync about a project. */
 export type SyncChoice = 'included' | 'excluded' | 'not listed' | undefined;
 
-const BOOKKEEPING: Kind[] = ['verdict', 'workspace', 'entity', 'relation'];
+const BOOKKEEPING: Kind[] = ['verdict', 'trigger', 'workspace', 'entity', 'relation'];
 
 export const placeOfProject = (project: Project): Place => ({
   project,

@@ -30,6 +30,7 @@ export const KINDS = [
   'identity',
   'awareness',
   'verdict', // The user has accepted or dismissed a rule of its parent's.
+  'trigger', // What makes a rule of its parent's stop an action.
   'workspace',
   'entity',
   'relation',

@@ -17,6 +17,8 @@ interface TurnIds {
 export interface SessionState {
   briefed: boolean;
   seen: string[];
+  /** What was told at tool calls. A rule stops an action although it was briefed, so these are apart from `seen`. */
+  toldAtAction: string[];
   /** 0 if it never was. */
   compactedAt: number;
   /** The frames of the latest turn and of the one before, kept for hosts whose turns are matched by text. */
@@ -100,16 +102,23 @@ export class SessionJournal {
     const state: SessionState = {
       briefed: false,
       seen: [],
+      toldAtAction: [],
       compactedAt: 0,
       turn: {},
       turnBefore: {},
       hasWithheld: false,
       taken: [],
     };
-    for (const { seen = [], taken = [], ...change } of this.lines() as Partial<SessionState>[]) {
-      if (change.compactedAt) Object.assign(state, { briefed: false, seen: [] });
+    for (const {
+      seen = [],
+      taken = [],
+      toldAtAction = [],
+      ...change
+    } of this.lines() as Partial<SessionState>[]) {
+      if (change.compactedAt) Object.assign(state, { briefed: false, seen: [], toldAtAction: [] });
       Object.assign(state, change).seen.push(...seen);
       state.taken.push(...taken);
+      state.toldAtAction.push(...toldAtAction);
     }
     return state;
   }

@@ -12,6 +12,8 @@ export interface Settings {
   /** Keep the lines that identify a failed command's error. No other tool output is kept. */
   capture_failures: boolean;
   inject: boolean;
+  /** When a command fails as one did before, say what mended it. */
+  failure_hints: boolean;
   paused: boolean;
   /** We keep this one up to date. */
   pauses: Pause[];
@@ -98,6 +100,7 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   capture: flag(true),
   capture_failures: flag(true),
   inject: flag(true),
+  failure_hints: flag(true),
   paused: flag(false),
   pauses: { fallback: [], expects: 'a list of [from, to] times', accepts: isPauseList },
   eagerness: {

@@ -60,8 +60,16 @@ async function* stdinChunks(): AsyncGenerator<Buffer> {
   }
 }
 
+/** Each script has its own copy of this module, and stdin can be read only once. */
+const shared = globalThis as { hiveMindPayload?: JsonObject };
+
+export function handOver(payload: JsonObject): void {
+  shared.hiveMindPayload = payload;
+}
+
 /** The JSON object on stdin, as soon as it is whole: some hosts never close the pipe. */
 export async function readPayload(): Promise<JsonObject | undefined> {
+  if (shared.hiveMindPayload) return shared.hiveMindPayload;
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of stdinChunks()) {

@@ -1,5 +1,5 @@
-import { inDialect, runHook } from '@hive-mind/engine';
-import { asRecord, asString } from '@hive-mind/shim-core/internal';
+import { beforeAction, inDialect, runActionHook } from '@hive-mind/engine';
+import { actionOf } from '../actions.js';
 import { dialect } from '../payloads.js';
 
 /** In these, and in a scripted run, nobody expects a question, and an unanswered one would refuse the edit. */
@@ -7,19 +7,19 @@ const UNATTENDED_MODES = ['bypassPermissions', 'dontAsk'];
 
 let isAttended = false;
 
+const checked = beforeAction(actionOf, { guardsEdits: true });
 const guard = inDialect(dialect, {
-  inSubagents: true,
-  translate(context, { tool_input, permission_mode }) {
-    isAttended = !context.scripted && !UNATTENDED_MODES.includes(String(permission_mode));
-    const { file_path, notebook_path } = asRecord(tool_input);
-    return { ...context, type: 'before-edit', files: [asString(file_path ?? notebook_path) ?? []].flat() };
+  ...checked,
+  translate(context, payload) {
+    isAttended = !context.scripted && !UNATTENDED_MODES.includes(String(payload.permission_mode));
+    return checked.translate(context, payload);
   },
 });
 
-runHook({
+runActionHook({
   ...guard,
-  respond({ context, warning }) {
-    if (!context) return undefined;
+  respond({ context, warning, stop }) {
+    if (!context) return guard.respond?.({ stop });
     const told = { hookEventName: 'PreToolUse', additionalContext: context };
     // A `systemMessage` appears only once the edit is done. Before it, the user sees nothing but a question.
     return isAttended

@@ -22,7 +22,13 @@ import { FEATURES } from '../features.js';
 
 function stepLines({ kind, at, prompt, memories }: InjectionStep): string[] {
   const told = memories.map(({ id, line }) => `  ${line ?? `- [${id}] (since forgotten)`}`);
-  const title = kind === 'briefing' ? 'Session start' : `> ${prompt ?? '(a prompt that is not stored)'}`;
+  const titles = {
+    briefing: 'Session start',
+    stop: 'A rule stopped an action',
+    hint: 'A command failed',
+    prompt: `> ${prompt ?? '(a prompt that is not stored)'}`,
+  };
+  const title = titles[kind];
   return ['', `${localTime(at)}  ${title}`, ...(told.length > 0 ? told : ['  Nothing was injected.'])];
 }
 

@@ -1,3 +1,4 @@
+import { setTrigger, suggestedTrigger } from '@hive-mind/actions';
 import {
   addRule,
   editRule,
@@ -27,6 +28,15 @@ import { FEATURES } from '../features.js';
 import { withoutPrivateWords } from '../private-words.js';
 import { addRulesExport } from './rules-export.js';
 import { reportSaved, savedId } from './save.js';
+import {
+  addTriggerCommand,
+  agreeToTrigger,
+  asFlags,
+  type TriggerFlags,
+  triggerIn,
+  triggerLine,
+  withTriggerFlags,
+} from './triggers.js';
 
 const SOURCE = 'cli';
 const SHOWN_SOURCES = 3;
@@ -63,7 +73,10 @@ function ruleLines(rules: Rule[]): string[] {
   return Object.entries(TITLES).flatMap(([status, title]) => {
     const rows = rules
       .filter((rule) => rule.status === status)
-      .map((rule) => [`  ${rule.id}`, `${clip(oneLine(rule.text), 200)} (${originOf(rule)})`]);
+      .flatMap((rule) => [
+        [`  ${rule.id}`, `${clip(oneLine(rule.text), 200)} (${originOf(rule)})`],
+        ...(rule.trigger ? [['', triggerLine(rule.trigger)]] : []),
+      ]);
     return rows.length > 0 ? [`${title}:`, ...table(rows)] : [];
   });
 }
@@ -102,6 +115,8 @@ async function reviewOne(
   }
   if (answer === 'y' || answer === 'n')
     judgeRules(memory, project, [rule.id], answer === 'y' ? 'active' : 'dismissed', SOURCE);
+  const trigger = answer === 'y' && suggestedTrigger(rule.text);
+  if (trigger) tell(`  To have it stop an agent too: rules trigger ${rule.id} ${asFlags(trigger)}`);
   return answer === 'q' ? undefined : answer === 'y' ? 'accepted' : answer === 'n' ? 'dismissed' : 'skipped';
 }
 
@@ -134,16 +149,21 @@ export function addRuleCommands(program: Command): void {
     .allowExcessArguments(false)
     .action(list);
 
-  command(rules, 'add <text...>', 'add a rule')
+  withTriggerFlags(command(rules, 'add <text...>', 'add a rule, perhaps with a trigger that stops an action'))
     .option('--personal', 'for every project')
-    .action((words: string[], options: CommonOptions & { personal?: boolean }) =>
-      withMemory(FEATURES, (memory, here) => {
+    .action((words: string[], options: TriggerFlags & { personal?: boolean }) =>
+      withMemory(FEATURES, async (memory, here) => {
         const project = options.personal ? { key: PERSONAL } : here;
         const text = withoutPrivateWords(memory, here, words.join(' '));
+        const trigger = triggerIn(options);
+        const past = trigger && (await agreeToTrigger(memory, project, trigger, options));
         const id = savedId(addRule(memory, project, text, SOURCE, { cwd: process.cwd() }));
-        reportSaved(options, words.join(' '), { id }, `Added the rule ${id} to ${project.key}.`);
+        for (const line of trigger ? setTrigger(memory, here, id, trigger, SOURCE) : []) tell(line);
+        reportSaved(options, words.join(' '), { id, past }, `Added the rule ${id} to ${project.key}.`);
       }),
     );
+
+  addTriggerCommand(rules);
 
   for (const [name, status, done, description] of [
     ['accept', 'active', 'Accepted', 'make suggestions rules, or bring rules back'],

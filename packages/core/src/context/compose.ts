@@ -18,7 +18,17 @@ import { headlineOf } from '../facts/learned.js';
 export interface Quote
   extends Pick<
     InjectedItem,
-    'heading' | 'replaces' | 'replacedBy' | 'remark' | 'clause' | 'match' | 'isAccepted'
+    | 'heading'
+    | 'replaces'
+    | 'replacedBy'
+    | 'remark'
+    | 'clause'
+    | 'match'
+    | 'isAccepted'
+    | 'atAction'
+    | 'rule'
+    | 'gone'
+    | 'isUnmerged'
   > {
   record: MemoryRecord;
   /** Where its passage starts, given the passage's length. */
@@ -45,6 +55,20 @@ const USEFUL_PASSAGE_CHARS = 140;
 const LISTED_FILES = 3;
 export const LEFT_OPEN = 'left open';
 
+/** What the checkout shows about a fact. */
+export function groundRemarks(
+  { content }: MemoryRecord,
+  { gone = [], isUnmerged }: Pick<InjectedItem, 'gone' | 'isUnmerged'>,
+): string[] {
+  const names = gone.map(({ start, end }) => content.slice(start, end));
+  return [
+    ...(names.length > 0
+      ? [`${names.join(', ')} ${names.length === 1 ? 'is' : 'are'} gone from this checkout`]
+      : []),
+    ...(isUnmerged ? ['its commits never reached this branch'] : []),
+  ];
+}
+
 export function memoryLine(record: MemoryRecord, item: InjectedItem): string {
   const source = record.machine
     ? `${clip(record.host, 32)}@${clip(record.machine, 32)}`
@@ -56,7 +80,13 @@ export function memoryLine(record: MemoryRecord, item: InjectedItem): string {
     ? `outdated, replaced by ${item.replacedBy}`
     : item.replaces && `replaces ${item.replaces}`;
   const clause = item.clause && JSON.stringify(record.content.slice(item.clause.start, item.clause.end));
-  const remarks = [fate, clause ? `${clause} was ${item.remark}` : item.remark].filter(Boolean).join('; ');
+  const remarks = [
+    fate,
+    clause ? `${clause} was ${item.remark}` : item.remark,
+    ...groundRemarks(record, item),
+  ]
+    .filter(Boolean)
+    .join('; ');
   return defuse(
     oneLine(
       `- [${label}] ${item.isAccepted ? 'accepted by the user' : speakerOf(record)}${remarks && ` (${remarks})`}: ${quotePassage(record.content, item)}${files ?? ''}`,

@@ -9,6 +9,7 @@ import {
   type Project,
   SAVED_BY_USER,
   shortHash,
+  type Trigger,
   whatIsLeftOut,
 } from '@hive-mind/shim-core/internal';
 import { type Saved, save } from '../ingest/save.js';
@@ -20,9 +21,10 @@ import { HABIT_SESSIONS } from './habits.js';
 import { keyOf } from './key.js';
 import { groundsOf, learnedLabels } from './learned.js';
 import { type Fact, type FactStatus, Facts, isLearned, mayBeRule } from './read.js';
+import { saveTrigger, stopCounts, triggersIn } from './triggers.js';
 
 /** More than this are not listed. */
-const MAX_RULES = 1000;
+export const MAX_RULES = 1000;
 const ORDER: FactStatus[] = ['active', 'suggested', 'replaced', 'dismissed'];
 
 export interface Rule {
@@ -34,7 +36,8 @@ export interface Rule {
   sources: string[];
   /** How many sessions it was typed in. */
   sessions: number;
-  trigger: null;
+  /** `fired` is how often it has stopped an action on this machine. */
+  trigger: (Trigger & { fired: number }) | null;
   project: string;
   created_at: string;
   replaced_by?: string;
@@ -89,13 +92,19 @@ function toRule({ id, text, status, record, sayings, sessions, standIn }: Fact):
 
 /** Active ones first, then the suggestions. */
 export function listRules(views: View[]): Rule[] {
+  const triggerOf = triggersIn(views);
+  let counts: Map<string, number> | undefined;
   return allRules(views)
     .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
-    .map(toRule);
+    .map((rule) => {
+      const trigger = triggerOf(rule);
+      if (trigger) counts ??= stopCounts(views);
+      return { ...toRule(rule), trigger: trigger ? { ...trigger, fired: counts?.get(rule.key) ?? 0 } : null };
+    });
 }
 
 /** By its id or that of any source, or by a start of one that no other rule shares. Any learned fact is judged as a rule is. */
-function findRule(memory: Memory, project: Project, id: string): Fact {
+export function findRule(memory: Memory, project: Project, id: string): Fact {
   const owner = memory.find(id.replace(/-\d+$/, ''))?.record;
   const views = memory.viewsOf(
     owner && owner.project !== PERSONAL ? { key: owner.project, root: owner.project_root } : project,
@@ -206,6 +215,9 @@ export function editRule(memory: Memory, project: Project, id: string, text: str
         labels: { edits: rule.key },
       });
   if (record.turn) giveVerdict(memory, rule, 'replaced', source);
+  const trigger = triggersIn(memory.viewsOf({ key: record.project, root: record.project_root }))(rule);
+  if (trigger && memory.find(saved.id))
+    saveTrigger(memory, findRule(memory, project, saved.id), trigger, source);
   return saved;
 }
 

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import {
+  CHECKING_SUFFIX,
   DAY_MS,
   dataPath,
   type JsonObject,
@@ -7,6 +8,7 @@ import {
   listDir,
   parseObject,
   readIfExists,
+  UNCHECKED,
 } from '@hive-mind/shim-core/internal';
 import type { HookActivity, HookTime, RecentError } from './health-report.js';
 import { isoTime } from './listings.js';
@@ -15,6 +17,7 @@ import { isoTime } from './listings.js';
 export const NO_NODE_SUFFIX = '.no-node';
 
 const MAX_ERRORS = 5;
+const LATE_MS = 2500;
 
 function hookTimes(lines: JsonObject[]): HookTime[] {
   const timed = lines.filter(({ event, ms }) => typeof event === 'string' && typeof ms === 'number');
@@ -42,6 +45,21 @@ export function hookActivity(dataDir: string, shim: string): HookActivity {
     const { count, since } = errors.get(message) ?? { count: 0, since: at };
     errors.set(message, { message, count: count + 1, since, last_at: at });
   }
+
+  // One that is still at work has had no time to be late.
+  const late = listDir(dataPath(dataDir, 'logs'))
+    .filter((name) => name.startsWith(`${shim}.`) && name.endsWith(CHECKING_SUFFIX))
+    .map((name) => statSync(dataPath(dataDir, 'logs', name), { throwIfNoEntry: false })?.mtimeMs ?? 0)
+    .filter((time) => time > Date.now() - DAY_MS && time < Date.now() - LATE_MS)
+    .sort((a, b) => a - b);
+  const message = `${UNCHECKED}: the hook did not finish in time`;
+  if (late[0])
+    errors.set(message, {
+      message,
+      count: late.length,
+      since: isoTime(late[0]),
+      last_at: isoTime(late.at(-1) ?? 0),
+    });
 
   const lastRun = Number(lines.at(-1)?.time ?? 0);
   const noNode =

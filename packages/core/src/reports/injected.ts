@@ -13,7 +13,7 @@ export interface InjectedMemory extends InjectedItem {
 }
 
 export interface InjectionStep {
-  kind: 'briefing' | 'prompt';
+  kind: 'briefing' | 'prompt' | 'stop' | 'hint';
   at: string;
   /** The prompt's summary, if it was stored. */
   prompt?: string;
@@ -55,7 +55,11 @@ export function injectedReport(memory: Memory, views: View[], sessionId = ''): I
   for (const injection of injectionsOf(store, host, id)) {
     const { promptId, at, items } = injection;
     const key = promptId ?? injection;
-    const step = steps.get(key) ?? { kind: promptId ? 'prompt' : 'briefing', at: isoTime(at), memories: [] };
+    const step = steps.get(key) ?? {
+      kind: items[0]?.atAction ?? (promptId ? 'prompt' : 'briefing'),
+      at: isoTime(at),
+      memories: [],
+    };
     step.memories.push(...items.map((item) => reread(item, memory.find(item.id)?.record)));
     steps.set(key, step);
   }

@@ -64,7 +64,7 @@ function compactStore(memory: Memory, store: Store, options: CompactOptions): nu
          AND NOT EXISTS (SELECT 1 FROM frames r WHERE r.turn = f.turn AND r.turn <> r.id AND r.kind <> 'prompt')
         AND NOT EXISTS (SELECT 1 FROM frames c WHERE c.parent = f.id AND c.kind = 'correction')
         AND NOT EXISTS (SELECT 1 FROM replacements WHERE frame = f.no)
-        AND f.id NOT IN (SELECT parent FROM frames f WHERE ${RARE_KIND} = 'verdict' AND parent IS NOT NULL)`,
+        AND f.id NOT IN (SELECT parent FROM frames f WHERE ${RARE_KIND} IN ('verdict', 'trigger') AND parent IS NOT NULL)`,
       after,
       until,
       session,

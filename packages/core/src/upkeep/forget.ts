@@ -17,7 +17,7 @@ import { setAsideDir, spoolDir } from '../ingest/spool-files.js';
 import type { Memory } from '../memory.js';
 import { hasOrphanedSignpost, rebuildIndex } from '../search/term-index.js';
 import { sessionsNamed } from '../store/documents.js';
-import { byTime, containing, storedRecords } from '../store/frames.js';
+import { byTime, containing, RARE_KIND, storedRecords } from '../store/frames.js';
 import { LIST, type SqlValue, type Store } from '../store/store.js';
 import { UserError } from '../store/store-error.js';
 import {
@@ -93,6 +93,18 @@ function lookingBackAt(memory: Memory, records: MemoryRecord[]): MemoryRecord[] 
     .filter(looksBack);
 }
 
+/** A trigger's words may say as much as its rule does. */
+const triggersOn = (memory: Memory, records: MemoryRecord[]) =>
+  memory
+    .existing()
+    .flatMap((store) =>
+      storedRecords(
+        store,
+        `WHERE ${RARE_KIND} = 'trigger' AND f.parent IN ${LIST}`,
+        JSON.stringify(records.map(({ id }) => id)),
+      ),
+    );
+
 /**
  * Erases frames from every copy that we made. Gives the files that may still hold their text.
  * The selection's ids are erased too, whether or not a store still has them.
@@ -100,7 +112,9 @@ function lookingBackAt(memory: Memory, records: MemoryRecord[]): MemoryRecord[] 
 export function forget(memory: Memory, records: MemoryRecord[], selection: Selection = {}): string[] {
   const said = [...records, ...lookingBackAt(memory, records)];
   const { named, dependent } = learnedFrom(memory, said);
-  const chosen = [...said, ...named, ...dependent].flatMap((record) => withDuplicates(memory, record));
+  const chosen = [...said, ...named, ...dependent, ...triggersOn(memory, [...said, ...named])].flatMap(
+    (record) => withDuplicates(memory, record),
+  );
   const ids = [...new Set([...chosen, ...(selection.ids ?? [])])];
   scrubSpool(memory.dataDir, records, { ...selection, ids });
   removeRulesFiles(memory.dataDir);

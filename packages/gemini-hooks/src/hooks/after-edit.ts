@@ -1,8 +1,15 @@
-import { runHook } from '@hive-mind/engine';
-import { EDIT_GUARD } from '../edit-guard.js';
+import { inDialect, runActionHook } from '@hive-mind/engine';
+import { actionOf } from '../actions.js';
+import { dialect } from '../dialect.js';
 
-runHook({
-  ...EDIT_GUARD,
+runActionHook({
+  ...inDialect(dialect, {
+    translate: (context, payload) => ({
+      ...context,
+      type: 'before-edit',
+      files: actionOf(payload).files ?? [],
+    }),
+  }),
   respond: ({ context }) =>
     context ? { hookSpecificOutput: { hookEventName: 'AfterTool', additionalContext: context } } : undefined,
 });

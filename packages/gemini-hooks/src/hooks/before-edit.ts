@@ -1,7 +1,4 @@
-import { runHook } from '@hive-mind/engine';
-import { EDIT_GUARD } from '../edit-guard.js';
+import { runActionHook } from '@hive-mind/engine';
+import { beforeTool } from '../before-tool.js';
 
-runHook({
-  ...EDIT_GUARD,
-  respond: ({ warning }) => (warning ? { systemMessage: warning } : undefined),
-});
+runActionHook(beforeTool({ guardsEdits: true }));

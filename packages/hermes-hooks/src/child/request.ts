@@ -16,7 +16,7 @@ export interface Request {
   message: unknown;
   /** A digest of the latest compaction summary in the context. */
   summary?: string;
-  /** With a reply: what its turn did. With an edit: that call. */
+  /** With a reply: what its turn did. At a tool call: that call. */
   tools: HermesToolCall[];
   /** A call of the memory or the skill tool. */
   write: HermesToolCall & { result: JsonObject };

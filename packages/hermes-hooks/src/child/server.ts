@@ -4,12 +4,13 @@ import {
   createLogger,
   describeError,
   type EventContext,
-  guardsEdits,
+  type HookEvent,
   type HookResult,
   type Lifecycle,
   type Logger,
+  narrowed,
 } from '@hive-mind/shim-core/internal';
-import { isLocalPlatform, isOwnersTurn } from '../access.js';
+import { isLocalPlatform, isOwnersTurn, isRemotePlatform } from '../access.js';
 import { Ledger } from '../ledger.js';
 import { hermesActivity, hermesPrompt, hermesText, isBackgroundReview } from '../messages.js';
 import { Mirror } from '../mirror/mirror.js';
@@ -27,6 +28,19 @@ function contextOf({ sessionId, cwd, scripted, platform }: Request): EventContex
   return { ...HERMES, sessionId, cwd, scripted, labels };
 }
 
+function toolEventOf(request: Request): HookEvent | undefined {
+  const {
+    files,
+    commands: [command],
+  } = hermesActivity(request.tools);
+  const context = contextOf(request);
+  if (request.event === 'action') return { ...context, type: 'before-action', files, command };
+  if (request.event === 'edit') return { ...context, type: 'before-edit', files };
+  return request.event === 'failure'
+    ? { ...context, type: 'failure', command: command ?? '', output: hermesText(request.message) }
+    : undefined;
+}
+
 /** Turns the plugin's requests into events, for those turns that are the user's own. */
 export class HermesServer {
   private readonly lifecycle: Lifecycle;
@@ -35,6 +49,7 @@ export class HermesServer {
   /** The profile of each session that has had a turn of the user's and has not ended. */
   private readonly open = new Map<string, string>();
   private mayHaveMissed = true;
+  private hasHadGuests = false;
 
   constructor(private readonly dataDir: string) {
     this.lifecycle = createLifecycle({ shim: 'hermes', dataDir, bridge: engineBridge() });
@@ -72,16 +87,22 @@ export class HermesServer {
     const { event, home, platform, sender, sessionId } = request;
     if (event === 'start') return this.start(request);
     if (event === 'end') return this.end(sessionId);
-    if (event === 'edit' && !guardsEdits(this.dataDir, 'hermes')) return {};
+    const atTool = toolEventOf(request);
+    const wanted = atTool && narrowed(atTool, this.dataDir);
+    if (atTool && !wanted) return {};
 
     const chatType = () => readStateDb(home, (db) => db.session(sessionId)?.chat_type) ?? undefined;
-    if (!isOwnersTurn({ platform, sender, chatType }, this.dataDir)) return {};
+    const isOwners = isOwnersTurn({ platform, sender, chatType }, this.dataDir);
+    this.hasHadGuests ||= !isOwners && isRemotePlatform(platform) && event === 'prompt';
+    // Nothing says whose a subagent is, so it is the user's only if no one else has spoken to this Hermes.
+    if (wanted && platform === 'subagent' && !this.hasHadGuests) return this.lifecycle.handle(wanted);
+    if (!isOwners) return {};
     // A background review is no turn of the user's, but what it writes is drawn from them.
     if (event === 'write') noteWrite(this.dataDir, request);
     else if (isBackgroundReview(request.opening)) return {};
     else if (event === 'prompt') return this.prompt(request);
     else if (event === 'reply') return this.reply(request);
-    else if (event === 'edit') return this.edit(request);
+    else if (wanted) return this.lifecycle.handle(wanted);
     return {};
   }
 
@@ -111,11 +132,6 @@ export class HermesServer {
       text: hermesPrompt(message),
       captureOnly,
     });
-  }
-
-  private edit(request: Request): Promise<Answer> {
-    const { files } = hermesActivity(request.tools);
-    return this.lifecycle.handle({ ...contextOf(request), type: 'before-edit', files });
   }
 
   private reply(request: Request): Promise<Answer> {

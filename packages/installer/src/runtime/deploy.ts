@@ -124,6 +124,7 @@ function deployCommands(changes: Changes, dataDir: string): void {
     ];
     const files = [
       `${name}.cjs`,
+      'arm-hosts.cjs',
       'mcp-server.cjs',
       'postgres.cjs',
       'reader-thread.cjs',

@@ -12,7 +12,14 @@ import {
 } from '../config/hook-entries.js';
 import type { HookDescription, HostDescription } from '../host-description.js';
 import { dataDirOf, hookCommand } from '../runtime/hook-command.js';
-import { chooseVariants, hooksOf, type VariantChoices, variantsOf, withVariants } from '../variants.js';
+import {
+  chooseVariants,
+  hasTriggers,
+  hooksOf,
+  type VariantChoices,
+  variantsOf,
+  withVariants,
+} from '../variants.js';
 import { hookPlayer } from './hook-player.js';
 import { type BareSite, dataDirInUse } from './site.js';
 
@@ -27,10 +34,11 @@ export function hookSite(described: HostDescription, env: Env, choices: VariantC
   // Config folders share a record, and may differ. So it speaks only for a config that has lost our hooks.
   const present = variantsOf(described).filter((variant) => hooksOf(described, variant).some(isPresent));
   const config = record?.configs[file.path];
+  const fresh = hasTriggers(dataDir) ? ['guardRules'] : [];
   const variants = chooseVariants(
     described,
     choices,
-    config && hooks.length === 0 ? record?.variants : present,
+    hooks.length > 0 ? present : config ? record?.variants : fresh,
   );
   const host = withVariants(described, variants);
 

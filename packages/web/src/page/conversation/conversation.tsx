@@ -36,13 +36,18 @@ function turnsOf(entries: TranscriptEntry[]): [TranscriptEntry, ...TranscriptEnt
   return turns;
 }
 
+const EVENTS: Partial<Record<TranscriptEntry['kind'], string>> = {
+  briefing: 'A briefing',
+  stop: 'A rule stopped an action',
+  hint: 'A command failed as one had before',
+};
+
 function Entry({ entry, sought }: { entry: TranscriptEntry; sought?: string }) {
   const { kind, at, frame, corrections } = entry;
   if (frame) return <Message frame={frame} corrections={corrections} isSought={frame.id === sought} />;
   return (
     <p class="event minor">
-      {kind === 'briefing' ? 'A briefing' : 'A prompt that is not stored'} at{' '}
-      <Time at={at} format={clockTime} />
+      {EVENTS[kind] ?? 'A prompt that is not stored'} at <Time at={at} format={clockTime} />
     </p>
   );
 }

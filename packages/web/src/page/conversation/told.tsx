@@ -91,8 +91,8 @@ export function Told({ entry: { told, frame, imported } }: { entry: TranscriptEn
   if (told.length > 0) {
     return (
       <aside>
-        <Injection told={told.filter(({ match }) => !match)} isBriefing />
-        <Injection told={told.filter(({ match }) => match)} />
+        <Injection told={told.filter(({ match, atAction }) => !match && !atAction)} isBriefing />
+        <Injection told={told.filter(({ match, atAction }) => match || atAction)} />
       </aside>
     );
   }

@@ -21,7 +21,7 @@ export interface ToldMemory extends InjectedMemory {
 
 /** A message, a briefing, or what was injected for a prompt that is not stored. */
 export interface TranscriptEntry {
-  kind: 'message' | 'briefing' | 'unstored-prompt';
+  kind: 'message' | 'briefing' | 'unstored-prompt' | 'stop' | 'hint';
   at: string;
   frame?: MemoryRecord;
   /** It came from history, so no hook is known to have seen it. */
@@ -90,7 +90,11 @@ function entryOf(
       return { ...reread(item, source), source: { host, role, author, created_at }, words };
     });
   return {
-    kind: record ? 'message' : injections[0]?.promptId ? 'unstored-prompt' : 'briefing',
+    kind: record
+      ? 'message'
+      : injections[0]?.promptId
+        ? 'unstored-prompt'
+        : (told[0]?.atAction ?? 'briefing'),
     at: isoTime(at),
     frame: record,
     imported: (frame && frame.origin !== 'hook') || undefined,

@@ -1,0 +1,33 @@
+import { expect, it } from 'vitest';
+import { signatureIn } from '../src/failures';
+import { isSameError } from '../src/signature';
+
+const isSame = (one, other) => isSameError(signatureIn(one), signatureIn(other));
+
+it.each([
+  [
+    "src/a.ts(3,9): error TS2307: Cannot find module 'left-pad'",
+    "lib/b.ts(71,1): error TS2307: Cannot find module 'left-pad'",
+  ],
+  [
+    '2026-03-01T10:00:00Z fatal: corrupt loose object 1a2b3c4d5e',
+    '2026-04-09T08:12:44Z fatal: corrupt loose object 99ffee0012',
+  ],
+  [
+    "Error: EACCES: permission denied, open '/srv/a/x.db'",
+    "Error: EACCES: permission denied, open 'C:\\b\\y.db'",
+  ],
+])('takes %j for %j', (one, other) => expect(isSame(one, other)).toBe(true));
+
+it.each([
+  ["Error: Cannot find module 'left-pad'", "Error: Cannot find module '@shop/cart'"],
+  ['Error: gateway request returned 404', 'Error: gateway request returned 503'],
+])('tells %j from %j', (one, other) => expect(isSame(one, other)).toBe(false));
+
+it.each([
+  'exit 1',
+  'Tests failed',
+  'Tests  3 failed | 40 passed (43)',
+  'error: script "test" exited with code 1',
+  '',
+])('matches nothing with %j', (output) => expect(isSame(output, output)).toBe(false));

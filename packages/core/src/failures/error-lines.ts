@@ -1,0 +1,32 @@
+// The lines of a command's output that identify its error.
+import { stripVTControlCharacters } from 'node:util';
+import { clip, oneLine, redact } from '@hive-mind/shim-core/internal';
+
+const LINE_CHARS = 200;
+const SCANNED_CHARS_PER_END = 4000;
+const ERROR_LINES = 4;
+const NAMES_AN_ERROR =
+  /error|exception|\bfail|fatal|panic|\bERR|denied|refused|not found|no such|cannot|can't|could not|unable to|undefined|unknown|invalid|timed out|[✗✖×]|\.\w+:\d+:/i;
+const REPORTS_NO_ERROR = /\b(?:0|no) (?:error|fail)|^(?:[✓✔]|\(pass\)|ok\b|(?:--- )?PASS|=== RUN|hint:)/i;
+
+export const namesAnError = (line: string): boolean =>
+  NAMES_AN_ERROR.test(line) && !REPORTS_NO_ERROR.test(line);
+
+export function errorIn(output: string): string {
+  const ends = [
+    output.slice(0, SCANNED_CHARS_PER_END),
+    output.slice(SCANNED_CHARS_PER_END).slice(-SCANNED_CHARS_PER_END),
+  ];
+  const isCut = output.length > 2 * SCANNED_CHARS_PER_END;
+  // A secret is known by what stands around it, so it is sought before lines are picked, and no line is cut in two.
+  const scanned = isCut ? `${ends[0]?.replace(/.*$/, '')}${ends[1]?.replace(/^.*/, '')}` : output;
+  const lines = [...new Set(redact(stripVTControlCharacters(scanned)).split('\n').map(oneLine))].filter(
+    Boolean,
+  );
+  const named = lines.filter(namesAnError);
+  const kept =
+    named.length > 0
+      ? named.slice(0, ERROR_LINES)
+      : lines.filter((_, at) => at === 0 || at === lines.length - 1);
+  return kept.map((line) => clip(line, LINE_CHARS)).join('\n');
+}

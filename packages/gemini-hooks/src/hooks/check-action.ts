@@ -1,0 +1,4 @@
+import { runActionHook } from '@hive-mind/engine';
+import { beforeTool } from '../before-tool.js';
+
+runActionHook(beforeTool());
