@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { Sandbox } from '../testing/sandbox.js';
 import { evaluateLocomo } from './locomo.js';
 import { findClone } from './real/clones.js';
+import { replayFailures } from './real/failures.js';
 import { judge } from './real/judge.js';
 import { type Labels, nameOf, readLabels } from './real/labels.js';
 import { replay } from './real/replay.js';
@@ -16,6 +17,8 @@ const USAGE = `npm run eval -- [<folder of clones>] [options]
   --learn FOLDER     learn as it goes, from the answers kept there; it waits for any that is missing
   --out FILE         keep every prompt, briefing and injection, as a line of JSON for each history
   --held-out-cases   list and keep the held-out cases too; once read, they are no longer held out
+  --failures         replay the failed commands instead, and count the hints; --out keeps each with its hint
+  --all-sessions     with --failures, replay the sessions that have no labels too
   --locomo FILE      ask the questions of a LoCoMo file`;
 
 function refuse(reason: string): never {
@@ -33,6 +36,8 @@ function readArguments() {
         learn: { type: 'string' },
         out: { type: 'string' },
         'held-out-cases': { type: 'boolean', default: false },
+        failures: { type: 'boolean', default: false },
+        'all-sessions': { type: 'boolean', default: false },
         locomo: { type: 'string' },
       },
     });
@@ -55,6 +60,14 @@ function inSandbox<Result>(work: (box: Sandbox) => Result): Result {
 const { values: flags, positionals } = readArguments();
 const out = flags.out && fromCaller(flags.out);
 
+function countHints(box: Sandbox, labels: Labels, gitDir: string, showsCases: boolean): void {
+  const { repository } = labels;
+  const failures = replayFailures(box, labels, gitDir, { allSessions: flags['all-sessions'] });
+  if (out && showsCases) appendFileSync(out, `${JSON.stringify({ repository, failures })}\n`);
+  const hints = failures.filter(({ hint }) => hint);
+  console.log(`${nameOf(labels)}: ${failures.length} failures, ${hints.length} hints`);
+}
+
 function evaluate(folder: string, labels: Labels, showsCases: boolean): JudgedHistory[] {
   return inSandbox((box) => {
     const { repository } = labels;
@@ -62,6 +75,10 @@ function evaluate(folder: string, labels: Labels, showsCases: boolean): JudgedHi
     if ('advice' in clone) {
       console.error(`The transcripts of ${repository} are missing. To get them:\n  ${clone.advice}`);
       process.exitCode = 1;
+      return [];
+    }
+    if (flags.failures) {
+      countHints(box, labels, clone.gitDir, showsCases);
       return [];
     }
     const replayed = replay(box, labels, clone.gitDir, {
@@ -103,6 +120,7 @@ function evaluateRealHistories(folder: string): void {
 
 const [[folder, ...surplus], { locomo }] = [positionals, flags];
 if (surplus.length > 0 || !(folder || locomo)) refuse('Name one folder of clones, a LoCoMo file, or both.');
+if (flags['all-sessions'] && !flags.failures) refuse('--all-sessions goes with --failures.');
 if (folder) evaluateRealHistories(fromCaller(folder));
 if (locomo)
   printSection(
