@@ -14,6 +14,7 @@ const ROWS = [
   ['core'],
   ['kit'],
   ['actions', 'harvest', 'knowledge', 'learn', 'mesh', 'sync'],
+  ['history'],
   ['engine'],
   ['mcp-server', 'web', 'installer'],
   hostPackages,

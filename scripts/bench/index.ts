@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Sandbox } from '../testing/sandbox.js';
 import { buildStore, copyStore, storeIn } from './seeded-store.js';
-import { COMMAND_HOSTS, emptyScript, hookSubjects } from './subjects.js';
+import { COMMAND_HOSTS, emptyScript, guardSubjects, hookSubjects } from './subjects.js';
 import { against, HARVEST_PEAK_MB, harvestTargetSeconds } from './targets.js';
 import { timeHooks } from './time-hooks.js';
 
@@ -63,7 +63,10 @@ function bench(box: Sandbox, messages: number): void {
   }
   if (rounds === 0) return;
   copyStore(dir, box);
-  const subjects = hosts.flatMap((host) => hookSubjects(box, host, dir, messages));
+  const subjects = hosts.flatMap((host) => [
+    ...hookSubjects(box, host, dir, messages),
+    ...guardSubjects(box, host, dir),
+  ]);
   console.log(timeHooks(box, [emptyScript(box), ...subjects], rounds).join('\n'));
 }
 

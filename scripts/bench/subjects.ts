@@ -9,7 +9,7 @@ import { LARGE_PROJECT, projectFolder, SMALL_PROJECT, sessionProjects } from './
 import { longTranscript, TURN_LENGTHS } from './long-transcript.js';
 import { pick, seededRandom } from './random.js';
 import { NODE, quoted } from './seeded-store.js';
-import { hookTarget } from './targets.js';
+import { GUARD_TARGET, hookTarget } from './targets.js';
 
 /** About 30 KB, which is near the most that a frame keeps. */
 const LONG_PROMPT_WORDS = 4500;
@@ -97,4 +97,20 @@ export function hookSubjects(box: Sandbox, host: Host, dir: string, messages: nu
     ),
     subject('pre-compact', 'before compaction', () => ''),
   ].flat();
+}
+
+/** Gives the large project a trigger, and times the hook before a command that it does not name. */
+export function guardSubjects(box: Sandbox, host: Host, dir: string): Subject[] {
+  const cwd = projectFolder(dir, LARGE_PROJECT);
+  const [{ event = '', script = '' } = {}] = host.variants?.guardRules?.hooks ?? [];
+  box.command('hive-mind', ['rules', 'add', 'Use pnpm here.', '--command', 'npm install', '--yes'], { cwd });
+  const hook = ourHooks(host, box.read(host.configPath(box.env))).find((each) => each.script === script);
+  if (!hook?.command) throw new Error(`${host.name} was given no rule guard.`);
+  const turn = { sessionId: randomUUID(), turnId: randomUUID(), cwd, prompt: '', reply: '' };
+  const input = JSON.stringify({
+    ...host.payload(event, turn),
+    tool_input: { command: 'git status && ls -la src' },
+  });
+  const call = { command: hook.command, input };
+  return [{ name: `${host.id}: command that matches no trigger`, target: GUARD_TARGET, next: () => call }];
 }

@@ -2,6 +2,9 @@ export const HOOK_PEAK_MB = 80;
 export const HARVEST_PEAK_MB = 300;
 
 /** As a multiple of an empty Node script. */
+export const GUARD_TARGET = 1.2;
+
+/** As a multiple of an empty Node script. */
 export function hookTarget(role: string, messages: number): number {
   if (role !== 'prompt') return 2;
   if (messages <= 1000) return 1.4;

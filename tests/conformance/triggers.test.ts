@@ -109,6 +109,69 @@ describe('a trigger', () => {
     expect(run('npm install').stdout).not.toContain('Really.');
   });
 
+  it('outlasts words in a conversation, and follows a correction', () => {
+    const { session, run, isStopped } = begin();
+    const id = addRule('--block');
+    session.turn('From now on, use npm instead of pnpm.', 'Noted.');
+    expect(rules('--json').json.rules.find((rule) => rule.id === id)).toMatchObject({
+      status: 'replaced',
+      trigger: { block: true },
+    });
+    expect(isStopped('npm install')).toBe(true);
+    box.cli(['correct', id, 'Always use pnpm 9 here.'], { cwd: box.path('shop') });
+    expect(run('npm install').stdout).toContain('Always use pnpm 9 here.');
+    expect(isStopped('npm install')).toBe(false);
+  });
+
+  it('is beyond the reach of tools, even while its rule is dismissed', () => {
+    const { isStopped } = begin();
+    rules('dismiss', addRule('--block'));
+    const before = box.frames();
+    box.settings({ agents_bulk_wipe: true });
+    const call = (tool, args) =>
+      box.cli(['mcp', 'call', tool, '--args', JSON.stringify(args)], { cwd: box.path('shop') }).json.isError;
+    expect([
+      ...before.map(({ id }) => call('forget_memory', { id })),
+      call('cleanup_frames', { mode: 'wipe_all' }),
+    ]).toEqual([true, true, true, true]);
+    expect([box.frames(), isStopped('npm install')]).toEqual([before, false]);
+    expect(rules('add', RULE).stderr).toContain('Stops `npm install`, every time.');
+  });
+
+  it('is listed and removed where a project has the same words as a personal rule', () => {
+    const { isStopped } = begin();
+    addRule('--block', '--personal');
+    rules('add', RULE);
+    const [{ id, trigger }] = rules('--json').json.rules;
+    expect(trigger).toMatchObject({ block: true });
+    rules('trigger', id, '--remove');
+    box.cli(['forget', '--match', 'stops nothing', '--yes']);
+    expect(isStopped('npm install')).toBe(false);
+  });
+
+  it('covers a new file in another worktree', () => {
+    const { isStopped } = begin();
+    addRule('--block', '--path', 'src/generated/**');
+    box.git(box.path('shop'), 'commit', '--allow-empty', '-m', 'Begin');
+    box.git(box.path('shop'), 'worktree', 'add', '../shop-2');
+    box.repo('blog');
+    expect(['shop-2', 'blog'].map((name) => isStopped(`touch ../${name}/src/generated/a.ts`))).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  it('adds no hook that the user has refused, and says when it stops nothing', () => {
+    begin();
+    install(box, claudeCode, '--no-guard-rules');
+    expect(rules('add', RULE, '--command', 'npm', '--yes').stderr).toContain('--no-guard-rules');
+    expect(hooksFor(HOSTS[0], 'Bash')).toEqual([]);
+    box.cli(['pause']);
+    expect([rules().stderr, box.cli(['status']).stdout]).toEqual(
+      Array(2).fill(expect.stringContaining('stop nothing while hive-mind is paused')),
+    );
+  });
+
   it('shares one process with the edit guard', () => {
     begin();
     addRule('--path', 'package-lock.json');

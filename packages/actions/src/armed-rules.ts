@@ -5,6 +5,7 @@ import {
   LIST,
   MAX_RULES,
   type Memory,
+  mayStop,
   RARE_KIND,
   storedRecords,
   triggersIn,
@@ -14,6 +15,7 @@ import {
   dataPath,
   type ListedTrigger,
   readIfExists,
+  SettingsError,
   type Trigger,
   USER,
   writePrivateFile,
@@ -24,21 +26,25 @@ export interface ArmedRule extends Fact {
   trigger: Trigger;
 }
 
-/** The active rules that have a trigger. */
-export function armedRules(views: View[]): ArmedRule[] {
-  const triggerOf = triggersIn(views);
+/** Whatever their status. */
+export function rulesWithTriggers(views: View[]): ArmedRule[] {
   // One project at a time, since a personal rule with the same words may have another trigger.
   return views
     .flatMap(({ store, projects }) =>
       projects.map((no) => store.value<string>('SELECT key FROM projects WHERE no = ?', no)),
     )
     .filter((key, at, all) => all.indexOf(key) === at)
-    .flatMap((key) => new Facts(views.map((view) => rowsUnder(view, key))).rules(MAX_RULES))
-    .flatMap((rule) => {
-      const trigger = rule.status === 'active' && triggerOf(rule);
-      return trigger ? { ...rule, trigger } : [];
+    .map((key) => views.map((view) => rowsUnder(view, key)))
+    .flatMap((own) => {
+      const triggerOf = triggersIn(own);
+      return new Facts(own).rules(MAX_RULES).flatMap((rule) => {
+        const trigger = triggerOf(rule);
+        return trigger ? { ...rule, trigger } : [];
+      });
     });
 }
+
+export const armedRules = (views: View[]): ArmedRule[] => rulesWithTriggers(views).filter(mayStop);
 
 const rowsUnder = ({ store, projects }: View, key = ''): View => ({
   store,
@@ -49,7 +55,7 @@ const rowsUnder = ({ store, projects }: View, key = ''): View => ({
   ),
 });
 
-/** Brings the hooks' copy of the triggers up to date. What a hook itself takes out of force stays listed, and is found out in the store. */
+/** Brings the hooks' copy of the triggers up to date. */
 export function listTriggers(memory: Memory): void {
   const notes = memory.existing().flatMap((store) => storedRecords(store, `WHERE ${RARE_KIND} = 'trigger'`));
   const listed = [...new Set(notes.map(({ project }) => project))]
@@ -62,4 +68,15 @@ export function listTriggers(memory: Memory): void {
   const path = dataPath(memory.dataDir, 'triggers');
   if (listed.length === 0) rmSync(path, { force: true });
   else if (readIfExists(path) !== JSON.stringify(listed)) writePrivateFile(path, JSON.stringify(listed));
+}
+
+export function whyTriggersIdle(memory: Memory): string | undefined {
+  try {
+    const { paused, inject } = memory.settings;
+    if (paused || !inject)
+      return `Your rules' triggers stop nothing while ${paused ? 'hive-mind is paused' : '"inject" is false'}.`;
+  } catch (error) {
+    if (!(error instanceof SettingsError)) throw error;
+  }
+  return undefined;
 }

@@ -1,10 +1,23 @@
 import { compose, type Memory, type Quote, readFailure, standInsOf, viewsFor } from '@hive-mind/core';
 import type { ActionRequest, Injection } from '@hive-mind/shim-core/internal';
 import { lessonsOf, sameFailures, signatureIn } from './failures.js';
+import { readShell } from './shell.js';
+
+type Failing = Extract<ActionRequest, { op: 'hint' }>['failure'];
 
 const HEADING = 'An earlier session met this same error';
 const MEND_CHARS = 500;
 const MAX_BYTES = 1500;
+
+const SETTINGS_FILE = /(?:\.(?:jsonc?|toml|ya?ml|ini|lock|mod)|\.config\.\w+|[ /]\.[\w.-]+|file)$/;
+const ONLY_LOOKS = /^(?:ls|cat|head|tail|grep|rg|find|wc|pwd|cd|echo|which|git (?:status|diff|log|show))\b/;
+
+/** An edit of some other source file mended that file's fault, and says nothing of this one. */
+function mayHelp(step: string, { command = '', output }: Failing): boolean {
+  if (step.startsWith('ran '))
+    return !readShell(step.slice('ran '.length)).commands.every((words) => ONLY_LOOKS.test(words.join(' ')));
+  return SETTINGS_FILE.test(step) || `${command} ${output}`.includes(step.replace(/^edited |.*\//g, ''));
+}
 
 /** What mended the same error the last time, unless this agent has been told of it. */
 export function hintFor(
@@ -27,7 +40,10 @@ export function hintFor(
     .map((record) => ({ record, ...readFailure(record.content) }));
   // That it once passed by itself is worth saying only if nothing is known to have mended it.
   const mended =
-    earlier.find(({ mend }) => mend.length > 0) ?? earlier.find(({ mendAt }) => mendAt !== undefined);
+    earlier.find(({ mend }) => mend.some((step) => mayHelp(step, failure))) ??
+    (earlier.some(({ mend }) => mend.length > 0)
+      ? undefined
+      : earlier.find(({ mendAt }) => mendAt !== undefined));
   if (!mended) return undefined;
   const { record, mendAt = 0 } = mended;
   const quotes: Quote[] = [

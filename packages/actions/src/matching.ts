@@ -1,17 +1,23 @@
 // Whether an action is one that a trigger names.
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '@hive-mind/core';
 import { type Action, expandHome, realPath, redact, type Trigger } from '@hive-mind/shim-core/internal';
 import picomatch from 'picomatch';
 import { isOneCommand, programOf, readShell, type ShellLine } from './shell.js';
 
 const MAX_PATTERN_CHARS = 200;
+/** The options of common programs that may stand, with a value, before a subcommand. */
+const TAKES_A_VALUE =
+  /^-[CcFfHnp]$|^--(?:prefix|filter|dir|directory|cwd|workspace|git-dir|work-tree|context|namespace|profile|region|project|file|config)$/;
 
 /** Where an action happens. */
 export interface Scene {
   cwd: string;
   /** The top of the working tree. */
   checkout?: string;
+  /** For a file in another working tree of the same project: the top of that one. */
+  checkoutOf?(file: string): string | undefined;
 }
 
 const patternOf = (command: string): string[] => readShell(command).commands[0] ?? [];
@@ -39,32 +45,41 @@ function begins(pattern: string[], words: string[]): boolean {
 /** A program's own options may come before its subcommand, as in `git -C web commit`. */
 function runs([program = '', ...pattern]: string[], [name, ...words]: string[]): boolean {
   if (!isWord(programOf(program), programOf(name))) return false;
-  const isOption = (at: number) => words[at]?.startsWith('-') ?? false;
   for (let start = 0; !begins(pattern, words.slice(start)); start++)
     if (
       start >= words.length ||
-      !(isOption(start) || (isOption(start - 1) && !words[start - 1]?.includes('=')))
+      !(words[start]?.startsWith('-') || TAKES_A_VALUE.test(words[start - 1] ?? ''))
     )
       return false;
   return true;
 }
 
 const slashed = (path: string) => path.replaceAll(sep, '/');
-const globOf = (path: string) => slashed(expandHome(path)).replace(/^\.\/|(?<=.)\/+$/g, '');
+const globOf = (path: string) => slashed(expandHome(path)).replace(/(?<=.)\/+$/, '');
 
-/** As in `.gitignore`: a name with no slash matches at any depth, and a folder covers all below it. */
-function isUnder(path: string, file: string, { cwd, checkout = cwd }: Scene): boolean {
-  const glob = globOf(path);
-  const anchored = glob.includes('/') ? glob : `**/${glob}`;
-  const matches = picomatch([anchored, `${anchored}/**`], {
-    dot: true,
-    nonegate: true,
-    nocase: process.platform !== 'linux',
-  });
+/** As in `.gitignore`: a name with no slash matches at any depth, one with a slash from the top, and a folder covers all below it. */
+function matcherOf(path: string): (file: string) => boolean {
+  // Brackets and parentheses are letters here, since web frameworks name folders with them.
+  const glob = globOf(path).replace(/[()[\]]/g, '\\$&');
+  const anchored = glob.includes('/') ? [glob, glob.replace(/^\.?\//, '')] : [`**/${glob}`];
+  return picomatch(
+    anchored.flatMap((each) => [each, `${each}/**`]),
+    { dot: true, nonegate: true, nocase: process.platform !== 'linux' },
+  );
+}
+
+/** A file that is about to be made has no real path yet, but a folder above it has. */
+const realPathToBe = (path: string): string =>
+  existsSync(path) || dirname(path) === path
+    ? realPath(path)
+    : join(realPathToBe(dirname(path)), basename(path));
+
+function isUnder(path: string, file: string, { cwd, checkout = cwd, checkoutOf }: Scene): boolean {
+  const matches = matcherOf(path);
   const whole = resolve(cwd, expandHome(file));
-  return [whole, realPath(whole)].some((each) => {
-    if (isAbsolute(glob)) return matches(slashed(each));
-    const inside = slashed(relative(checkout, each));
+  return [whole, realPathToBe(whole)].some((each) => {
+    if (isAbsolute(globOf(path)) && matches(slashed(each))) return true;
+    const inside = slashed(relative(checkoutOf?.(each) ?? checkout, each));
     return !inside.startsWith('../') && !isAbsolute(inside) && matches(inside);
   });
 }
@@ -91,7 +106,7 @@ export function needlesOf({ command, path }: Trigger): string[][] {
   const ofPath = path
     ? [
         globOf(path)
-          .replace(/[[{(].*/, '')
+          .replace(/^\.\/|\{.*/g, '')
           .split(/[*?/!@+\\]/),
       ]
     : [];

@@ -1,4 +1,5 @@
 // What a command line runs, and which files it writes. It is read, and never expanded, so a variable hides what it holds.
+import { isAbsolute, join } from 'node:path';
 import { type Command, parse, type Redirect } from 'unbash';
 
 /** Each runs the command that follows it. These options of its own take a value. */
@@ -73,26 +74,40 @@ function scriptIn([name, ...rest]: string[]): string | undefined {
 /** The usual ways of changing a file from a shell. */
 function filesChangedBy([name, ...rest]: string[]): string[] {
   const program = programOf(name);
-  const operands = rest.filter((word) => !word.startsWith('-'));
+  const operands = rest.filter((word) => word && !word.startsWith('-'));
   if (['tee', 'rm', 'mv', 'touch', 'truncate'].includes(program)) return operands;
   if (program === 'cp') return operands.slice(-1);
   const isInPlace =
     ['sed', 'perl'].includes(program) && rest.some((word) => /^-[a-zE]*i|^--in-place/.test(word));
-  return isInPlace ? operands.slice(1) : [];
+  if (!isInPlace) return [];
+  const isScript = (at: number) => /^-[a-z]*e$|^-f$/.test(rest[at - 1] ?? '');
+  const files = rest.filter((word, at) => operands.includes(word) && !isScript(at));
+  return files.length < operands.length ? files : files.slice(1);
+}
+
+/** Nothing, where it depends on a folder that cannot be told. */
+function pathFrom(folder: string | undefined, path = '~'): string | undefined {
+  if (isAbsolute(path) || path.startsWith('~')) return path;
+  return folder === undefined || /^[$`-]/.test(path) ? undefined : join(folder, path);
 }
 
 export function readShell(source: string, depth = 0): ShellLine {
   const line: ShellLine = { commands: [], written: [] };
+  let folder: string | undefined = '.';
+  const write = (files: string[]) =>
+    line.written.push(...files.flatMap((file) => pathFrom(folder, file) ?? []));
   for (const node of depth < MAX_DEPTH ? nodesOf(source) : []) {
     if (node.type === 'Redirect') {
-      if (WRITING.includes(node.operator) && node.target) line.written.push(node.target.value);
+      if (WRITING.includes(node.operator) && node.target) write([node.target.value]);
       continue;
     }
     for (let words: string[] | undefined = wordsOf(node); words?.length; words = unwrapped(words)) {
       const script = scriptIn(words);
       const inner = script ? readShell(script, depth + 1) : undefined;
       line.commands.push(words, ...(inner?.commands ?? []));
-      line.written.push(...filesChangedBy(words), ...(inner?.written ?? []));
+      write([...filesChangedBy(words), ...(inner?.written ?? [])]);
+      if (words[0] === 'cd' || words[0] === 'pushd') folder = pathFrom(folder, words[1]);
+      else if (words[0] === 'popd') folder = undefined;
     }
   }
   return line;

@@ -3,7 +3,9 @@ import { tokenize } from '@hive-mind/core';
 
 const VARYING: [RegExp, string][] = [
   [/\bhttps?:\/\/([^\s/]+)\S*/g, ' $1 '],
+  [/\b(?:localhost|\d+(?:\.\d+){3}|::1\]?):(\d{2,4})\b/g, ' port$1 '],
   // A package's name is no path, though it may have a slash.
+  [/\b(?:module|package|resolve) ['"`]([@\w][\w.@-]*)(?:\/([\w.-]+))?/gi, ' module $1 $2 '],
   [/(?<![\w@/.-])(?:[A-Za-z]:)?[\w.~[\]-]*(?:[\\/][\w.@~[\]-]+)+[\\/]?/g, ' '],
   [
     /[\w.-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|c|h|cpp|php|swift|json|md|ya?ml|toml|css|html|sql|sh|lock|log|txt)\b/g,
@@ -22,18 +24,27 @@ const GENERIC = new Set(
   tokenize(`error errors err fail failed failure failing fatal exit exited code status command test tests suite suites file files
   passed pass skipped total todo ran run running script lifecycle elifecycle npm pnpm yarn bun make process build found warning warnings
   problem problems traceback recent call last line lines across see above details log complete output stderr stdout duration time start
-  check checks checked some were emitted while unknown expect expected received assertion assertionerror exception throw new node non zero returned recursive first`),
+  check checks checked some were emitted while unknown expect expected received assertion assertionerror exception throw new node non zero returned recursive first
+  such directory permission denied enoent eacces open access cat ls cd bash sh zsh eval module`),
 );
+/** A runner's echo of its command, and a warning, which a run that passes prints too. */
+const BESIDE_THE_POINT = /^[$>] |^(?:\[[^\]]*\] |npm )?warn(?:ing)?\b/i;
 /** With fewer words of its own, a line could be any error's. */
 const MIN_TELLING_WORDS = 2;
 
 /** The lines that tell which error it is, each as its words. */
 export function signatureOf(error: string): string[] {
-  const lines = error.split('\n').flatMap((line) => {
-    const steady = VARYING.reduce((text, [pattern, kept]) => text.replace(pattern, kept), line).toLowerCase();
-    const telling = new Set(tokenize(steady).filter((term) => !GENERIC.has(term)));
-    return telling.size >= MIN_TELLING_WORDS ? (steady.match(/[\p{L}\p{N}]+/gu) ?? []).join(' ') : [];
-  });
+  const lines = error
+    .split('\n')
+    .filter((line) => !BESIDE_THE_POINT.test(line))
+    .flatMap((line) => {
+      const steady = VARYING.reduce(
+        (text, [pattern, kept]) => text.replace(pattern, kept),
+        line,
+      ).toLowerCase();
+      const telling = new Set(tokenize(steady).filter((term) => !GENERIC.has(term)));
+      return telling.size >= MIN_TELLING_WORDS ? (steady.match(/[\p{L}\p{N}]+/gu) ?? []).join(' ') : [];
+    });
   return [...new Set(lines)];
 }
 

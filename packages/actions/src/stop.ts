@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { type Memory, memoryLine } from '@hive-mind/core';
 import {
   type Action,
@@ -10,6 +11,7 @@ import {
   likelyTriggers,
   PERSONAL,
   passageFrom,
+  resolveProject,
 } from '@hive-mind/shim-core/internal';
 import { armedRules } from './armed-rules.js';
 import { matcherFor } from './matching.js';
@@ -28,7 +30,11 @@ export function stopFor(
   { project, folder = '', seen }: Audience,
   action: Action,
 ): Injection | undefined {
-  const matches = matcherFor(action, { cwd: folder, checkout: project.checkout ?? project.root });
+  const checkoutOf = (file: string) => {
+    const owner = resolveProject(dirname(file));
+    return owner.key === project.key ? owner.checkout : undefined;
+  };
+  const matches = matcherFor(action, { cwd: folder, checkout: project.checkout ?? project.root, checkoutOf });
   const keys = [PERSONAL, project.root, project.key, ...keysOf(memory.settings, project.key)];
   if (
     !likelyTriggers(memory.dataDir, action, folder).some(

@@ -14,18 +14,23 @@ it.each([
     '2026-04-09T08:12:44Z fatal: corrupt loose object 99ffee0012',
   ],
   [
-    "Error: EACCES: permission denied, open '/srv/a/x.db'",
-    "Error: EACCES: permission denied, open 'C:\\b\\y.db'",
+    "Error: SQLITE_BUSY: database is locked, in '/srv/a/x.db'",
+    "Error: SQLITE_BUSY: database is locked, in 'C:\\b\\y.db'",
   ],
 ])('takes %j for %j', (one, other) => expect(isSame(one, other)).toBe(true));
 
 it.each([
   ["Error: Cannot find module 'left-pad'", "Error: Cannot find module '@shop/cart'"],
+  ['Error: connect ECONNREFUSED 127.0.0.1:5432', 'Error: connect ECONNREFUSED 127.0.0.1:6379'],
+  ["Error: Cannot find module './db/client'", "Error: Cannot find module 'lodash/fp'"],
   ['Error: gateway request returned 404', 'Error: gateway request returned 503'],
 ])('tells %j from %j', (one, other) => expect(isSame(one, other)).toBe(false));
 
 it.each([
   'exit 1',
+  '$ biome check --error-on-warnings',
+  '[Parser] Warning: Could not parse the tariff table',
+  'cat: /srv/a.txt: No such file or directory',
   'Tests failed',
   'Tests  3 failed | 40 passed (43)',
   'error: script "test" exited with code 1',

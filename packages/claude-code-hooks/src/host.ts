@@ -13,7 +13,7 @@ const EDIT_TOOLS = 'Edit|Write|MultiEdit|NotebookEdit';
 const CURSOR_NOTICE =
   "Cursor runs Claude Code's hooks too, so its prompts will be stored, as Cursor's, and it will be sent memory. Its replies are stored only with its own hooks: `hive-mind install cursor`.";
 const CURSOR_GUARD_NOTICE =
-  "Cursor runs Claude Code's edit guard and rule guard too, and some versions are reported to block a tool when such a hook is silent. If yours does, install with --no-guard-edits --no-guard-rules.";
+  "Cursor runs Claude Code's edit guard and rule guard too, though a rule stops it only after `hive-mind install cursor`. Some versions are reported to block a tool when such a hook is silent. If yours does, install with --no-guard-edits --no-guard-rules.";
 
 export const host: HostDescription = {
   ...profile,

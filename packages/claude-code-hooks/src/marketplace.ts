@@ -33,7 +33,7 @@ export function writeMarketplace(dist: string, folder: string): void {
     '.mcp.json': pluginServers(ROOT, host.id),
     'hooks/hooks.json': {
       hooks: Object.fromEntries(
-        host.hooks.map(({ event, script }) => [event, [{ hooks: [hookEntry(script)] }]]),
+        host.hooks.map(({ event, script, matcher }) => [event, [{ matcher, hooks: [hookEntry(script)] }]]),
       ),
     },
     ...slashCommandFiles(),

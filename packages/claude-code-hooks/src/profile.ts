@@ -10,6 +10,7 @@ export const profile: HostProfile = {
   id: CLAUDE_CODE.source,
   name: 'Claude Code',
   colour: 'orange',
+  launch: { program: 'claude', withPrompt: [], resume: ['--resume'] },
   traits: CLAUDE_CODE.traits,
   history: { ...claudeCodeHistory, memoryFiles: claudeMemoryFiles },
   borrowerOf,

@@ -1,6 +1,7 @@
 import { actionsFeature } from '@hive-mind/actions/feature';
 import { spareCopy } from '@hive-mind/core';
 import { harvestFeature } from '@hive-mind/harvest/feature';
+import { historyFeature } from '@hive-mind/history/feature';
 import type { Feature } from '@hive-mind/kit';
 import { knowledgeFeature } from '@hive-mind/knowledge/feature';
 import { learnFeature } from '@hive-mind/learn/feature';
@@ -15,6 +16,7 @@ export const FEATURES: readonly Feature[] = [
   spareCopy,
   actionsFeature,
   hostArming,
+  historyFeature(HOST_PROFILES),
   harvestFeature(HISTORIES),
   learnFeature(HOST_PROFILES),
   knowledgeFeature,

@@ -1,5 +1,5 @@
 export { addMemoryCommands } from './commands/index.js';
-export { reviewRules } from './commands/rules.js';
+export { reviewRules } from './commands/rules-review.js';
 export { FEATURES } from './features.js';
 export { HISTORIES, HOOKED_HOSTS, HOST_PROFILES } from './hosts.js';
 export { isolateProject, undoIsolation } from './projects/isolate.js';

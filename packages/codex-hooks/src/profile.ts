@@ -8,6 +8,7 @@ export const profile: HostProfile = {
   id: CODEX.source,
   name: 'Codex',
   colour: 'teal',
+  launch: { program: 'codex', withPrompt: [], resume: ['resume'] },
   traits: CODEX.traits,
   history: { ...codexHistory, memoryFiles: codexMemoryFiles },
   oneShot,

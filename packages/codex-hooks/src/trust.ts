@@ -52,7 +52,7 @@ export function inspectTrust({ env, configPath, hooks }: Inspection): Finding[] 
   });
   // Older versions never ask about this one, and the next prompt makes up for it.
   if (idle.every(({ event }) => event === 'Interrupt')) return [];
-  const events = idle.map(({ event }) => event).join(', ');
+  const events = [...new Set(idle.map(({ event }) => event))].join(', ');
   return [
     problem(
       `Codex will not run these hooks while they are untrusted or disabled: ${events}. Start \`codex\`, and trust them when it asks, or under /hooks.`,

@@ -1,6 +1,7 @@
 import { type Injection, type MemoryRequest, PERSONAL } from '@hive-mind/shim-core/internal';
 import { newcomer, readerOf } from './context/audience.js';
 import { brief } from './context/briefing.js';
+import { surveyInPassing } from './ground/survey.js';
 import { drain } from './ingest/drain.js';
 import type { DataFolder } from './memory.js';
 import { openMemory } from './open-memory.js';
@@ -24,8 +25,9 @@ export function serve(
   const { dataDir } = folder;
   if (request.op === 'recall') return servePrompt(dataDir, request);
   const deadline = Date.now() + HOOK_BUDGET_MS;
-  // Only a briefing reads. The other requests have no audience, and stand nowhere.
-  const audience = request.op === 'brief' ? request.audience : newcomer({ key: PERSONAL });
+  // Only a briefing and a survey read. The other requests stand nowhere.
+  const survey = request.op === 'drain' ? request.survey : undefined;
+  const audience = request.op === 'brief' ? request.audience : { ...newcomer({ key: PERSONAL }), ...survey };
   const memory = openMemory(folder, readerOf(audience));
   const reportLoss = (store: Store) => {
     const loss = lossOf(store);
@@ -39,12 +41,14 @@ export function serve(
           expire(memory, deadline);
           removeLapsed(memory);
         });
+        surveyInPassing(memory, audience.project);
         return brief(memory, request.audience, request.maxBytes);
       case 'drain':
         unlessBusy(() => {
           drain(memory, deadline);
           if (request.ended) for (const store of memory.existing()) endSession(store, request.ended);
         });
+        if (survey) surveyInPassing(memory, survey.project);
         return undefined;
       case 'compact':
         unlessBusy(() => {

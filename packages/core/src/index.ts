@@ -2,7 +2,7 @@ export { WOKEN_IN, wakeInBackground } from './background.js';
 export { changeSettings, changeSettingsOf, whileSettingsLocked } from './change-settings.js';
 export { newcomer, previewReader, readerOf, viewsFor } from './context/audience.js';
 export { brief } from './context/briefing.js';
-export { compose, memoryLine, type Quote } from './context/compose.js';
+export { compose, groundRemarks, memoryLine, type Quote } from './context/compose.js';
 export {
   awarenessNotes,
   identityNotes,
@@ -11,7 +11,16 @@ export {
   priorityOf,
 } from './context/named-notes.js';
 export { pinnedRecords } from './context/pinned.js';
-export { type Card, cardOf, type Excerpt, recentSessions } from './context/session-cards.js';
+export {
+  ALL_TIME,
+  type Card,
+  cardOf,
+  type Excerpt,
+  namesATopic,
+  quoteCard,
+  recentSessions,
+  type SessionRef,
+} from './context/session-cards.js';
 export { serve } from './engine.js';
 export { claimOf, tellingTerms } from './facts/claims.js';
 export { HABIT_SESSIONS } from './facts/habits.js';
@@ -28,6 +37,7 @@ export { decisionsOf, type Fact, Facts, holds, isLearned, isRule, mayBeRule } fr
 export { rebuildFacts } from './facts/record.js';
 export {
   addRule,
+  correctMemory,
   editRule,
   findRule,
   giveVerdict,
@@ -39,12 +49,14 @@ export {
   upheld,
 } from './facts/rules.js';
 export { type StandIn, standInsOf } from './facts/stand-ins.js';
-export { saveTrigger, triggersIn } from './facts/triggers.js';
+export { mayStop, saveTrigger, triggersIn } from './facts/triggers.js';
 export { verdictsIn } from './facts/verdicts.js';
 export { errorIn, namesAnError } from './failures/error-lines.js';
 export { failureText, readFailure } from './failures/failure-text.js';
 export type { Removal, Selection } from './feature.js';
 export { foldCase } from './fold-case.js';
+export { gitIn, unlessItCannotTell } from './ground/git.js';
+export { surveyGround, type Unsettled } from './ground/survey.js';
 export { BulkWriter } from './ingest/bulk-writer.js';
 export { storeDetails } from './ingest/details.js';
 export { drain } from './ingest/drain.js';
@@ -100,11 +112,12 @@ export {
   type TombstoneRecord,
 } from './reports/listings.js';
 export { conditionOf, type Filter } from './search/filter.js';
-export { matchingPassage } from './search/passage.js';
+export { matchingPassage, matchingSpan } from './search/passage.js';
 export { quoted } from './search/postings.js';
 export { type Hit, type SearchOptions, search } from './search/search.js';
 export { rebuildIndex } from './search/term-index.js';
 export { tokenize } from './search/tokenizer.js';
+export { fullId, fullSessionId } from './short-ids.js';
 export { collectSoon } from './store/collect-soon.js';
 export { documentId } from './store/documents.js';
 export { provenanceOf } from './store/format-1.js';

@@ -34,6 +34,8 @@ export interface InstallRecord {
   mcp?: boolean;
   /** The ways of installing that the user has turned on, such as `warm`. */
   variants?: string[];
+  /** False once the user has refused the hook that a trigger would add. */
+  rule_guard?: boolean;
   /** By path. Only a host has any, and it can have several config folders. */
   configs: Record<string, ConfigRecord>;
   /** Oldest first. Some may have been uninstalled since. */

@@ -1,5 +1,6 @@
 import type { Upkeep } from '@hive-mind/core';
 import type { HistorySource } from '@hive-mind/harvest';
+import type { LaunchableHost } from '@hive-mind/history';
 import type { LearningHost } from '@hive-mind/learn';
 import type { HostTraits, StdinHook } from '@hive-mind/shim-core/internal';
 
@@ -24,7 +25,7 @@ export interface KeptFile {
 }
 
 /** What is known of a host at run time. The installer's description of it is larger, and only installers load that. */
-export interface HostProfile extends LearningHost {
+export interface HostProfile extends LearningHost, LaunchableHost {
   /** Its colour in the console. */
   colour: 'orange' | 'teal' | 'violet' | 'blue' | 'olive' | 'pink' | 'gold';
   traits: HostTraits;

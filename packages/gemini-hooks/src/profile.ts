@@ -7,6 +7,7 @@ export const profile: HostProfile = {
   name: 'Gemini CLI',
   colour: 'blue',
   skillsFolder: '.gemini/skills',
+  launch: { program: 'gemini', withPrompt: ['--prompt-interactive'], resume: ['--resume'] },
   traits: GEMINI.traits,
   history: geminiHistory,
   // It fills in a missing `structuredContent` from the text, and then refuses it for being an array.

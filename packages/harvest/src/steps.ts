@@ -56,8 +56,17 @@ export function activityOf(steps: Step[]): Required<TurnActivity> {
 
 const shown = (command = '') => clip(oneLine(redact(command)), LINE_CHARS);
 
-function describeFailure({ command, error = '' }: Step, between: Step[] | undefined, cwd: string): string {
-  if (!between) return failureText(shown(command), error);
+interface Failed {
+  step: Step;
+  pass?: Step;
+  /** There are none if what passed was a changed command. */
+  between?: Step[];
+}
+
+function describeFailure({ step: { command, error = '' }, pass, between }: Failed, cwd: string): string {
+  if (!between)
+    return failureText(shown(command), error, pass && [`ran ${shown(pass.command)}`], { isChanged: true });
+
   const { files, commands } = activityOf(between.filter((step) => step.command !== command));
   const latest = (list: string[]) => [...new Set(list)].slice(-MENDING_STEPS);
   const mend = [
@@ -67,8 +76,24 @@ function describeFailure({ command, error = '' }: Step, between: Step[] | undefi
   return failureText(shown(command), error, mend);
 }
 
+const BLAMES_THE_COMMAND =
+  /\b(?:unknown|unrecognized|unexpected|invalid) (?:\w*command|option|flag|argument)|command not found|no matches found|^usage:|are ignored by/im;
+
+/** Whether the next step put a mistyped command right. A pipe or an `||` that was added would only hide the failure. */
+function corrects(next: Step | undefined, { command = '', error = '' }: Step): next is Step {
+  if (!next?.hasPassed || !next.command || !BLAMES_THE_COMMAND.test(error)) return false;
+  const [before = [], after = []] = [command, next.command].map(
+    (each): string[] => each.match(/[\w./-]+/g) ?? [],
+  );
+  const shared = before.filter((word) => after.includes(word)).length;
+  return (
+    next.command.split('|').length <= command.split('|').length &&
+    2 * shared > Math.max(before.length, after.length)
+  );
+}
+
 /** Each failure once, with the steps up to its command's next pass, if there was one. */
-function failuresIn(steps: Step[]): { step: Step; pass?: Step; between?: Step[] }[] {
+function failuresIn(steps: Step[]): Failed[] {
   const told = new Set<string>();
   return steps.flatMap((step, at) => {
     if (!step.error) return [];
@@ -78,7 +103,9 @@ function failuresIn(steps: Step[]): { step: Step; pass?: Step; between?: Step[] 
     const name = `${end} ${step.command} ${step.error.replace(/\d+/g, '')}`;
     if (told.has(name)) return [];
     told.add(name);
-    return end === -1 ? { step } : { step, pass: steps[end], between: steps.slice(at + 1, end) };
+    const next = steps[at + 1];
+    if (end !== -1) return { step, pass: steps[end], between: steps.slice(at + 1, end) };
+    return corrects(next, step) ? { step, pass: next } : { step };
   });
 }
 
@@ -93,7 +120,7 @@ export function asidesOfSteps(
     .sort((a, b) => Number(!a.pass) - Number(!b.pass))
     .slice(0, MAX_FAILURES)
     .map(({ step, pass, between }): Aside => {
-      const text = describeFailure(step, between, cwd);
+      const text = describeFailure({ step, pass, between }, cwd);
       const failure = { kind: 'failure', text, key: step.id, timestamp: step.timestamp } as const;
       return steps.includes(step)
         ? failure

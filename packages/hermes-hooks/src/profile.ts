@@ -10,6 +10,7 @@ export const profile: HostProfile = {
   id: HERMES.source,
   name: 'Hermes Agent',
   colour: 'gold',
+  launch: { program: 'hermes', resume: ['--resume'] },
   traits: HERMES.traits,
   history: hermesHistory,
   hasGuests: true,

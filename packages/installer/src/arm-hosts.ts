@@ -12,6 +12,8 @@ import { lacksRuleGuard } from './variants.js';
 
 function arm({ host, env, dataDir, config }: Install, dryRun: boolean): string[] {
   const record = readInstallRecord(dataDir, host.id);
+  if (record?.rule_guard === false)
+    return [`The rule stops nothing in ${host.name}, which was installed with --no-guard-rules.`];
   if (
     !record ||
     !existsSync(dataPath(dataDir, 'runtime', host.id, record.build, 'hooks', host.id, 'check-action.cjs'))

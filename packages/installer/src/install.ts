@@ -74,6 +74,7 @@ export async function installHost(
         : deployRuntime(changes, dataDir, host.id, cliPath);
     record.mcp = site.server.isWanted;
     record.variants = site.variants;
+    record.rule_guard = options.guardRules ?? record.rule_guard;
     record.places = withConfigFolder(record.places, host, site);
     steps.add(
       record.version === VERSION

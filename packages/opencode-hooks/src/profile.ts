@@ -7,6 +7,7 @@ export const profile: HostProfile = {
   name: 'OpenCode',
   colour: 'olive',
   skillsFolder: '.opencode/skills',
+  launch: { program: 'opencode', withPrompt: ['--prompt'], resume: ['--session'] },
   traits: OPENCODE.traits,
   history: opencodeHistory,
 };

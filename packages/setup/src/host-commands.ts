@@ -106,7 +106,7 @@ export function addHostCommands(program: Command): void {
   withUninstallFlags(
     command(program, 'uninstall [host...]', 'remove all that install added from these hosts, or from all'),
   ).action(uninstall);
-  command(program, 'verify [host...]', 'run the installed hooks; exits 1 if anything is broken').action(
-    verify,
-  );
+  command(program, 'verify [host...]', 'run the installed hooks; exits 1 if anything is broken')
+    .alias('doctor')
+    .action(verify);
 }

@@ -1,3 +1,4 @@
+import addCompletions from '@bomb.sh/tab/commander';
 import { addMemoryCommands } from '@hive-mind/cli';
 import { dataDirFor, withChoiceFlags } from '@hive-mind/installer';
 import { type CommonOptions, command, createProgram, report, runProgram } from '@hive-mind/kit';
@@ -29,4 +30,7 @@ addHostCommands(program);
 addUpgradeCommand(program);
 addMemoryCommands(program, inspectEverything);
 
+addCompletions(program, { completionCommandName: 'completions' });
+
+if (process.argv.length === 2) process.argv.push('overview');
 void runProgram(program);

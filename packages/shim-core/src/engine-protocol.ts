@@ -19,10 +19,7 @@ export interface Audience {
   instructionFiles?: HostTraits['instructionFiles'];
 }
 
-export interface Survey extends Pick<Audience, 'host' | 'project' | 'folder'> {
-  /** One that was made within this time is good enough. */
-  maxAgeMs: number;
-}
+export type Survey = Pick<Audience, 'host' | 'project' | 'folder'>;
 
 /** A passage that was injected. Records hold these and never the text, so forgetting a frame leaves no copy. */
 export interface InjectedItem extends Span {

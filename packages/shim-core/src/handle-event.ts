@@ -12,15 +12,7 @@ import { isDisabledByEnv, resolveSettings } from './settings.js';
 /** A gateway sets this for the agents that it starts. Their turn may be a stranger's, and if not, its own shim has it. */
 export const GATEWAY_VARIABLE = 'OPENCLAW_CLI';
 
-/** At the end of a turn, the facts are held against the checkout again if they have not been for this long. */
-const SURVEY_AGE_MS = 600_000;
-
-const surveyOf = ({ source: host, project, cwd: folder }: Session, maxAgeMs: number): Survey => ({
-  host,
-  project,
-  folder,
-  maxAgeMs,
-});
+const surveyOf = ({ source: host, project, cwd: folder }: Session): Survey => ({ host, project, folder });
 
 /** What one event does. The reply holds what is to be injected. */
 export async function handleEvent(
@@ -77,10 +69,7 @@ export async function handleEvent(
       const { files, commands } = capture.reply(event);
       const compactedAt = Date.parse(event.compactedAt ?? '');
       if (compactedAt && compactedAt > journal.read().compactedAt) journal.record({ compactedAt });
-      return ask(
-        { op: 'drain', survey: surveyOf(session, SURVEY_AGE_MS) },
-        { moment: 'reply', files, commands },
-      );
+      return ask({ op: 'drain', survey: surveyOf(session) }, { moment: 'reply', files, commands });
     }
     case 'break':
       capture.details(event);
@@ -117,7 +106,7 @@ async function startSession(
   const reply =
     listens && reason !== 'fork'
       ? await briefAtStart(session, { ...start, listens })
-      : await ask({ op: 'drain', survey: surveyOf(session, 0) }, { ...start, listens });
+      : await ask({ op: 'drain', survey: surveyOf(session) }, { ...start, listens });
   mirrorBriefing(session, reply.injection?.text);
   return reply;
 }

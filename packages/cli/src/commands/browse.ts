@@ -1,15 +1,18 @@
 import {
   brief,
+  fullSessionId,
   type InjectionStep,
   injectedReport,
   listSessions,
   newcomer,
   previewReader,
+  surveyGround,
   UserError,
 } from '@hive-mind/core';
 import {
   type CommonOptions,
   command,
+  dateOrAge,
   localTime,
   report,
   table,
@@ -35,27 +38,36 @@ function stepLines({ kind, at, prompt, memories }: InjectionStep): string[] {
 export function addBrowseCommands(program: Command): void {
   command(program, 'sessions', "list this project's sessions, newest first")
     .option('--limit <n>', 'the most to show', wholeNumber(100_000), 20)
+    .option('--since <when>', 'only from a date (2026-01-31) or an age (12h, 7d, 4w) on', dateOrAge)
     .option('--all-projects', 'list those of every project')
-    .action((options: CommonOptions & { limit: number; allProjects?: boolean }) =>
+    .action((options: CommonOptions & { limit: number; since?: number; allProjects?: boolean }) =>
       withMemory(FEATURES, (memory, here) => {
         const views = options.allProjects ? memory.allViews() : memory.viewsOf(here);
-        report(options, { sessions: listSessions(views, options.limit) }, ({ sessions }) => {
-          if (sessions.length === 0) return 'No sessions yet. `harvest` imports earlier ones.';
-          const rows = sessions.map((s) => [
-            localTime(s.last_at),
-            s.host,
-            s.session_id,
-            s.frames,
-            clip(s.title, 60),
-          ]);
-          return table([['LAST', 'HOST', 'SESSION', 'MESSAGES', 'BEGAN WITH'], ...rows]);
-        });
+        report(
+          options,
+          { sessions: listSessions(views, options.limit, { since: options.since }) },
+          ({ sessions }) => {
+            if (sessions.length === 0)
+              return options.since
+                ? 'No sessions since then.'
+                : 'No sessions yet. `harvest` imports earlier ones.';
+            const rows = sessions.map((s) => [
+              localTime(s.last_at),
+              s.host,
+              s.session_id,
+              s.frames,
+              clip(s.title, 60),
+            ]);
+            return table([['LAST', 'HOST', 'SESSION', 'MESSAGES', 'TITLE'], ...rows]);
+          },
+        );
       }),
     );
 
   command(program, 'briefing', 'print what a new session here would be told').action(
     (options: CommonOptions) =>
       withMemory(FEATURES, (memory, here) => {
+        surveyGround(memory, here);
         const audience = { ...newcomer(here), folder: process.cwd() };
         const [closed, { text = '', items = [] } = {}] = memory.as(
           previewReader(memory, audience),
@@ -75,7 +87,11 @@ export function addBrowseCommands(program: Command): void {
     .action((options: CommonOptions & { session?: string }) =>
       withMemory(FEATURES, (memory, here) => {
         const views = options.session ? memory.allViews() : memory.viewsOf(here);
-        const found = injectedReport(memory, views, options.session);
+        const found = injectedReport(
+          memory,
+          views,
+          options.session && fullSessionId(memory, options.session),
+        );
         if (!found && options.session) throw new UserError(`No session has the id ${options.session}.`);
         report(options, found ?? { steps: [] }, () =>
           found

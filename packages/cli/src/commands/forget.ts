@@ -3,6 +3,8 @@ import {
   drain,
   findProject,
   forget,
+  fullId,
+  fullSessionId,
   learnedFrom,
   type Selection,
   selectFrames,
@@ -37,17 +39,18 @@ function preview(records: MemoryRecord[]): string[] {
 }
 
 async function forgetSelected(ids: string[], options: ForgetOptions): Promise<void> {
-  const { session, project, before, match } = options;
-  const isBulk = [session, project, before, match].some((filter) => filter !== undefined);
+  const { project, before, match } = options;
+  const isBulk = [options.session, project, before, match].some((filter) => filter !== undefined);
   if (isBulk === ids.length > 0)
     throw new UsageError('Give either ids, or any of --session, --project, --before and --match.');
 
   await withMemory(FEATURES, async (memory, here) => {
     // A turn that is still in the spool would escape.
     drain(memory);
+    const session = options.session && fullSessionId(memory, options.session);
     const selection = isBulk
       ? { session, before, match, project: project && findProject(memory, project, here).key }
-      : { ids };
+      : { ids: ids.map((id) => fullId(memory, id)) };
     if (session && selectFrames(memory, { session }).length === 0)
       throw new UserError(`No session has the id ${session}.`);
     const records = selectFrames(memory, selection);

@@ -7,16 +7,22 @@ import { addExportCommand } from './export.js';
 import { addForgetCommand } from './forget.js';
 import { addMaintenanceCommand } from './maintenance.js';
 import { addMcpCommands } from './mcp.js';
+import { addOverviewCommand } from './overview.js';
 import { addProjectCommands } from './project.js';
-import { addRecallCommands } from './recall.js';
+import { addRecallCommand } from './recall.js';
 import { addRuleCommands } from './rules.js';
 import { addSaveCommands } from './save.js';
+import { addShowCommand } from './show.js';
 import { addStatusCommands } from './status.js';
+
+const EVERYDAY = 'setup recall remember rules sessions show why fix digest continue forget status'.split(' ');
 
 /** A program that knows the hosts passes an `inspect` that looks at their config too. */
 export function addMemoryCommands(program: Command, inspect?: () => Health): Command {
   program.commandsGroup('Memory:');
-  addRecallCommands(program);
+  addOverviewCommand(program);
+  addRecallCommand(program);
+  addShowCommand(program);
   addSaveCommands(program);
   addRuleCommands(program);
   addBrowseCommands(program);
@@ -31,5 +37,15 @@ export function addMemoryCommands(program: Command, inspect?: () => Health): Com
   addStatusCommands(program, inspect);
   addConfigCommands(program);
   addMaintenanceCommand(program);
+  leadWithEveryday(program);
   return program.helpCommand(true);
+}
+
+/** Help lists a group where its first command stands. */
+function leadWithEveryday(program: Command): void {
+  const all = program.commands as Command[];
+  const everyday = EVERYDAY.flatMap(
+    (name) => all.find((each) => each.name() === name)?.helpGroup('Everyday:') ?? [],
+  );
+  all.splice(0, all.length, ...new Set([...everyday, ...all]));
 }

@@ -1,73 +1,40 @@
-import { setTrigger, suggestedTrigger } from '@hive-mind/actions';
-import {
-  addRule,
-  editRule,
-  judgeRules,
-  listRules,
-  type Memory,
-  matchingPassage,
-  type Rule,
-  ruleText,
-  UserError,
-} from '@hive-mind/core';
+import { whyTriggersIdle } from '@hive-mind/actions';
+import { addRule, editRule, judgeRules, listRules, type Rule, ruleText, UserError } from '@hive-mind/core';
 import {
   ask,
   type CommonOptions,
   command,
-  count,
   hasTerminal,
-  localTime,
   report,
   table,
   tell,
   withMemory,
 } from '@hive-mind/kit';
-import { clip, localDay, oneLine, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
+import { clip, oneLine, PERSONAL } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { FEATURES } from '../features.js';
 import { withoutPrivateWords } from '../private-words.js';
 import { addRulesExport } from './rules-export.js';
+import { originOf, reviewRules } from './rules-review.js';
 import { reportSaved, savedId } from './save.js';
 import {
   addTriggerCommand,
   agreeToTrigger,
-  asFlags,
+  applyTrigger,
   type TriggerFlags,
+  tellOfTriggers,
   triggerIn,
   triggerLine,
   withTriggerFlags,
 } from './triggers.js';
 
 const SOURCE = 'cli';
-const SHOWN_SOURCES = 3;
 const TITLES: Record<Rule['status'], string> = {
   active: 'Rules',
   suggested: 'Suggested. `rules review` walks through them',
   replaced: 'Replaced',
   dismissed: 'Dismissed',
 };
-
-function originOf({
-  project,
-  sessions,
-  created_at,
-  author,
-  status,
-  replaced_by,
-  would_replace,
-}: Rule): string {
-  const when =
-    sessions > 1 ? `${author === 'model' ? 'from' : 'typed in'} ${sessions} sessions` : localDay(created_at);
-  return [
-    author === 'model' && status !== 'active' && 'learned by a model',
-    when,
-    project === PERSONAL && 'personal',
-    replaced_by && `replaced by ${replaced_by}`,
-    would_replace && `would replace ${would_replace}`,
-  ]
-    .filter(Boolean)
-    .join(', ');
-}
 
 function ruleLines(rules: Rule[]): string[] {
   return Object.entries(TITLES).flatMap(([status, title]) => {
@@ -84,58 +51,16 @@ function ruleLines(rules: Rule[]): string[] {
 const list = (options: CommonOptions & { all?: boolean }) =>
   withMemory(FEATURES, (memory, here) => {
     const rules = listRules(memory.viewsOf(here)).filter(
-      ({ status }) => options.all || status === 'active' || status === 'suggested',
+      ({ status, trigger }) => options.all || trigger || status === 'active' || status === 'suggested',
     );
+    const idle = rules.some(({ trigger }) => trigger) && whyTriggersIdle(memory);
+    if (idle) tell(idle);
     report(options, { rules }, () =>
       rules.length > 0
         ? ruleLines(rules)
         : `There are no rules for ${here.key}. \`rules add <text>\` adds one.`,
     );
   });
-
-/** Gives what became of it, or nothing if the user has had enough. */
-async function reviewOne(
-  memory: Memory,
-  project: Project,
-  rule: Rule,
-): Promise<'accepted' | 'dismissed' | 'skipped' | undefined> {
-  const sources = rule.sources.slice(0, SHOWN_SOURCES).flatMap((id) => memory.find(id)?.record ?? []);
-  const quoted = sources.map(
-    (record) =>
-      `    ${localTime(record.created_at)}  ${record.host}  ${clip(matchingPassage(record, rule.quote ?? rule.text, 100), 110)}`,
-  );
-  tell(['', `  ${oneLine(rule.text)} (${originOf(rule)})`, ...quoted].join('\n'));
-  const [answer] = (
-    (await ask('Make it a rule? [y]es, [e]dit first, [n]o, [s]kip, [q]uit:')) ?? 'q'
-  ).toLowerCase();
-  if (answer === 'e') {
-    const text = await ask('The rule:', rule.text);
-    if (text) editRule(memory, project, rule.id, text, SOURCE);
-    return text ? 'accepted' : 'skipped';
-  }
-  if (answer === 'y' || answer === 'n')
-    judgeRules(memory, project, [rule.id], answer === 'y' ? 'active' : 'dismissed', SOURCE);
-  const trigger = answer === 'y' && suggestedTrigger(rule.text);
-  if (trigger) tell(`  To have it stop an agent too: rules trigger ${rule.id} ${asFlags(trigger)}`);
-  return answer === 'q' ? undefined : answer === 'y' ? 'accepted' : answer === 'n' ? 'dismissed' : 'skipped';
-}
-
-/** Asks about each suggestion of these projects in turn. Each answer is saved at once. */
-export async function reviewRules(memory: Memory, projects: Project[]): Promise<Record<string, number>> {
-  const counts = { accepted: 0, dismissed: 0, skipped: 0 };
-  for (const project of projects) {
-    const suggested = listRules(memory.viewsOf(project, { personal: false })).filter(
-      ({ status }) => status === 'suggested',
-    );
-    if (suggested.length > 0) tell(`\n${project.key} has ${count(suggested.length, 'suggestion')}.`);
-    for (const rule of suggested) {
-      const outcome = await reviewOne(memory, project, rule);
-      if (!outcome) return counts;
-      counts[outcome]++;
-    }
-  }
-  return counts;
-}
 
 export function addRuleCommands(program: Command): void {
   const rules = program
@@ -156,10 +81,16 @@ export function addRuleCommands(program: Command): void {
         const project = options.personal ? { key: PERSONAL } : here;
         const text = withoutPrivateWords(memory, here, words.join(' '));
         const trigger = triggerIn(options);
-        const past = trigger && (await agreeToTrigger(memory, project, trigger, options));
+        const preview = trigger && (await agreeToTrigger(memory, project, trigger, options));
         const id = savedId(addRule(memory, project, text, SOURCE, { cwd: process.cwd() }));
-        for (const line of trigger ? setTrigger(memory, here, id, trigger, SOURCE) : []) tell(line);
-        reportSaved(options, words.join(' '), { id, past }, `Added the rule ${id} to ${project.key}.`);
+        if (trigger) applyTrigger(memory, here, id, trigger, preview);
+        else tellOfTriggers(memory, project, [id]);
+        reportSaved(
+          options,
+          words.join(' '),
+          { id, past: preview?.past },
+          `Added the rule ${id} to ${project.key}.`,
+        );
       }),
     );
 
@@ -177,6 +108,11 @@ export function addRuleCommands(program: Command): void {
     command(rules, `${name} <id...>`, description).action((ids: string[], options: CommonOptions) =>
       withMemory(FEATURES, (memory, here) => {
         const judged = judgeRules(memory, here, ids, status, SOURCE);
+        tellOfTriggers(
+          memory,
+          here,
+          judged.flatMap(({ sources }) => sources),
+        );
         report(options, { rules: judged }, () =>
           judged.map(({ id, text }) => `${done} ${id}: ${clip(oneLine(text), 200)}`),
         );

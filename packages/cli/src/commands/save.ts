@@ -1,6 +1,7 @@
 import {
-  correct,
+  correctMemory,
   encodeProjectNote,
+  fullId,
   type Saved,
   saveAsUser,
   setPinned,
@@ -93,10 +94,11 @@ export function addSaveCommands(program: Command): void {
     .action(async (options: SaveOptions) => saveText(await readText(options.file, MAX_SAVE_BYTES), options));
 
   command(program, 'correct <id> <text...>', 'say what holds now in place of a memory').action(
-    (id: string, words: string[], options: CommonOptions) =>
+    (start: string, words: string[], options: CommonOptions) =>
       withMemory(FEATURES, (memory, here) => {
+        const id = fullId(memory, start);
         const text = withoutPrivateWords(memory, here, words.join(' '));
-        const ids = [savedId(correct(memory, id, text, 'cli'))];
+        const ids = [savedId(correctMemory(memory, id, text, 'cli'))];
         reportSaved(
           options,
           words.join(' '),
@@ -110,10 +112,14 @@ export function addSaveCommands(program: Command): void {
     ['pin', 'put a memory in every briefing of its project, and keep it for good', true],
     ['unpin', 'undo pin', false],
   ] as const) {
-    command(program, `${name} <id>`, description).action((id: string, options: CommonOptions) =>
+    command(program, `${name} <id>`, description).action((start: string, options: CommonOptions) =>
       withMemory(FEATURES, (memory) => {
+        const { id, pinned: wasPinned = false } = memory.require(fullId(memory, start)).record;
         setPinned(memory, id, pinned);
-        report(options, { id, pinned }, () => `${pinned ? 'Pinned' : 'Unpinned'} ${id}.`);
+        const [done, needless] = pinned ? ['Pinned', 'was pinned already'] : ['Unpinned', 'was not pinned'];
+        report(options, { id, pinned }, () =>
+          wasPinned === pinned ? `${id} ${needless}.` : `${done} ${id}.`,
+        );
       }),
     );
   }

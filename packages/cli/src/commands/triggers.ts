@@ -1,5 +1,5 @@
 import { previewTrigger, setTrigger, type TriggerPreview } from '@hive-mind/actions';
-import { findRule, type Memory, type Rule } from '@hive-mind/core';
+import { findRule, listRules, type Memory, type Rule } from '@hive-mind/core';
 import {
   type CommonOptions,
   command,
@@ -50,13 +50,25 @@ export async function agreeToTrigger(
   project: Project,
   trigger: Trigger,
   { yes }: TriggerFlags,
-): Promise<TriggerPreview['past']> {
+): Promise<TriggerPreview> {
   const { past, hosts } = previewTrigger(memory, project, trigger);
   const found = `In the stored history it would have fired ${count(past.actions, 'time')}${past.actions > 0 ? `, in ${count(past.sessions, 'session')}:` : '.'}`;
   tell([found, ...past.examples.map((example) => `  ${printable(clip(example, 120))}`), ...hosts].join('\n'));
   if (!yes && !(await confirm('Go ahead?', { byDefault: true })))
     throw new UsageError('Nothing was changed. A trigger needs your confirmation, or --yes.');
-  return past;
+  return { past, hosts };
+}
+
+/** Says what was done to the hosts, where the preview has not said it already. */
+export function applyTrigger(
+  memory: Memory,
+  here: Project,
+  id: string,
+  trigger?: Trigger,
+  preview?: TriggerPreview,
+): void {
+  for (const line of setTrigger(memory, here, id, trigger, 'cli'))
+    if (!preview?.hosts.includes(line)) tell(line);
 }
 
 export function addTriggerCommand(rules: Command): void {
@@ -75,7 +87,7 @@ export function addTriggerCommand(rules: Command): void {
         const trigger = triggerIn(flags);
         if (!trigger && !flags.remove) throw new UsageError('Give --command, --path or --remove.');
         const rule = findRule(memory, here, id);
-        const past =
+        const preview =
           trigger &&
           (await agreeToTrigger(
             memory,
@@ -83,10 +95,16 @@ export function addTriggerCommand(rules: Command): void {
             trigger,
             flags,
           ));
-        for (const line of setTrigger(memory, here, rule.id, trigger, 'cli')) tell(line);
-        report(flags, { id: rule.id, trigger: trigger ?? null, past }, () =>
+        applyTrigger(memory, here, rule.id, trigger, preview);
+        report(flags, { id: rule.id, trigger: trigger ?? null, past: preview?.past }, () =>
           trigger ? `Set the trigger of ${rule.id}.` : `${rule.id} stops nothing now.`,
         );
       }),
     );
+}
+
+/** A rule that comes back brings its trigger with it. */
+export function tellOfTriggers(memory: Memory, project: Project, ids: string[]): void {
+  for (const { sources, trigger } of listRules(memory.viewsOf(project)))
+    if (trigger && sources.some((id) => ids.includes(id))) tell(triggerLine(trigger));
 }

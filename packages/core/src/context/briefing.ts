@@ -2,6 +2,7 @@ import { type Audience, type Injection, keyPassage, type MemoryRecord } from '@h
 import { type Fact, Facts, isLearned, isRule } from '../facts/read.js';
 import { clauseThatAsks } from '../facts/requests.js';
 import { standInsOf } from '../facts/stand-ins.js';
+import { withMarks } from '../ground/marks.js';
 import type { Memory, View } from '../memory.js';
 import { byTime } from '../store/frames.js';
 import { isOwnTurn, viewsFor } from './audience.js';
@@ -223,7 +224,8 @@ function fitting(groups: Quote[][], bytes: number): Quote[][] {
 }
 
 export function brief(memory: Memory, audience: Audience, maxBytes: number): Injection | undefined {
-  const { groups, essential, learned } = briefingGroups(viewsFor(memory, audience), audience);
+  const { groups: plain, essential, learned } = briefingGroups(viewsFor(memory, audience), audience);
+  const groups = withMarks(memory.dataDir, audience.project, plain);
   const layout = {
     order: (a: Quote, b: Quote) => HEADING_ORDER.indexOf(a.heading) - HEADING_ORDER.indexOf(b.heading),
     maxPassageChars: MAX_PASSAGE_CHARS,

@@ -1,5 +1,6 @@
 import type { Audience, Injection, Kind, Span } from '@hive-mind/shim-core/internal';
 import { standInsOf } from '../facts/stand-ins.js';
+import { withMarks } from '../ground/marks.js';
 import type { Memory, View } from '../memory.js';
 import type { Turn } from '../search/indexed-frames.js';
 import { passageFinder } from '../search/passage.js';
@@ -100,7 +101,12 @@ export function quoteVerdict(
     });
     return fresh.length > 0 ? [fresh] : [];
   });
-  return compose({ groups, maxPassageChars: MAX_PASSAGE_CHARS, maxBytes, dataDir: memory.dataDir });
+  return compose({
+    groups: withMarks(memory.dataDir, audience.project, groups),
+    maxPassageChars: MAX_PASSAGE_CHARS,
+    maxBytes,
+    dataDir: memory.dataDir,
+  });
 }
 
 /** The answer to a prompt that asks what was done in some period, if this is one. */

@@ -4,6 +4,7 @@ import {
   type Author,
   encodeNote,
   isWhollyPrivate,
+  type MemoryRecord,
   type Note,
   PERSONAL,
   type Project,
@@ -21,7 +22,7 @@ import { HABIT_SESSIONS } from './habits.js';
 import { keyOf } from './key.js';
 import { groundsOf, learnedLabels } from './learned.js';
 import { type Fact, type FactStatus, Facts, isLearned, mayBeRule } from './read.js';
-import { saveTrigger, stopCounts, triggersIn } from './triggers.js';
+import { mayStop, saveTrigger, stopCounts, triggersIn } from './triggers.js';
 
 /** More than this are not listed. */
 export const MAX_RULES = 1000;
@@ -97,7 +98,7 @@ export function listRules(views: View[]): Rule[] {
   return allRules(views)
     .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
     .map((rule) => {
-      const trigger = triggerOf(rule);
+      const trigger = mayStop(rule) && triggerOf(rule);
       if (trigger) counts ??= stopCounts(views);
       return { ...toRule(rule), trigger: trigger ? { ...trigger, fired: counts?.get(rule.key) ?? 0 } : null };
     });
@@ -215,9 +216,27 @@ export function editRule(memory: Memory, project: Project, id: string, text: str
         labels: { edits: rule.key },
       });
   if (record.turn) giveVerdict(memory, rule, 'replaced', source);
-  const trigger = triggersIn(memory.viewsOf({ key: record.project, root: record.project_root }))(rule);
-  if (trigger && memory.find(saved.id))
-    saveTrigger(memory, findRule(memory, project, saved.id), trigger, source);
+  handTriggerOn(memory, rule, saved, source);
+  return saved;
+}
+
+const rulesBeside = (memory: Memory, { project, project_root }: MemoryRecord) => {
+  const views = memory.viewsOf({ key: project, root: project_root });
+  return { rules: new Facts(views).rules(MAX_RULES), triggerOf: triggersIn(views) };
+};
+
+function handTriggerOn(memory: Memory, old: Fact, { id }: Saved, source: string): void {
+  const { rules, triggerOf } = rulesBeside(memory, old.record);
+  const [trigger, heir] = [triggerOf(old), rules.find(({ record }) => record.id === id)];
+  if (trigger && heir) saveTrigger(memory, heir, trigger, source);
+}
+
+/** A correction of any memory. If that was a rule and this is one, its trigger goes with it. */
+export function correctMemory(memory: Memory, id: string, text: string, source: string): Saved {
+  const { rules } = rulesBeside(memory, memory.require(id).record);
+  const saved = correct(memory, id, text, source);
+  for (const rule of rules)
+    if (rule.record.id === id && mayStop(rule)) handTriggerOn(memory, rule, saved, source);
   return saved;
 }
 

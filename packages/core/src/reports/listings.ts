@@ -51,7 +51,7 @@ export interface SessionSummary {
   frames: number;
   started_at: string;
   last_at: string;
-  /** The summary of its first message. */
+  /** Its host's name for it, or else the summary of its first message. */
   title: string;
 }
 
@@ -59,7 +59,7 @@ export interface SessionSummary {
 export function listSessions(
   views: View[],
   limit: number,
-  { host = '', before = Number.MAX_SAFE_INTEGER } = {},
+  { host = '', since = 0, before = Number.MAX_SAFE_INTEGER } = {},
 ): SessionSummary[] {
   type Row = Omit<SessionSummary, 'started_at' | 'last_at'> & { first: number; last: number };
   return views
@@ -68,12 +68,15 @@ export function listSessions(
         `SELECT s.id AS session_id, s.host, p.key AS project,
            (SELECT count(*) FROM frames WHERE session = s.no AND kind <> 'fact') AS frames,
            (SELECT min(created_at) FROM frames WHERE session = s.no) AS first, last,
-           (SELECT summary FROM frames WHERE session = s.no ORDER BY created_at, no LIMIT 1) AS title
+           coalesce(
+             (SELECT summary FROM frames WHERE session = s.no AND +kind = 'title' ORDER BY created_at DESC, no DESC LIMIT 1),
+             (SELECT summary FROM frames WHERE session = s.no ORDER BY created_at, no LIMIT 1)) AS title
          FROM (SELECT no, id, host, project, ${LAST_FRAME_AT} AS last FROM sessions s
-               WHERE project IN ${LIST} AND id <> '' AND ? IN ('', host) AND last < ? ORDER BY last DESC LIMIT ?) s
+               WHERE project IN ${LIST} AND id <> '' AND ? IN ('', host) AND last >= ? AND last < ? ORDER BY last DESC LIMIT ?) s
          JOIN projects p ON p.no = s.project`,
         JSON.stringify(projects),
         host,
+        since,
         before,
         limit,
       ),

@@ -68,7 +68,10 @@ export function passageFinder(text: string, terms: Wanted[]): (chars: number) =>
 }
 
 /** The part of a hit that shows a person why it was found. */
-export function matchingPassage({ content }: MemoryRecord, query: string, chars = SHOWN_CHARS): string {
+export function matchingSpan(content: string, query: string, chars = SHOWN_CHARS): Span {
   const terms = termsAndBases(query).map((text) => ({ text, weight: 1 }));
-  return quotePassage(content, passageFrom(content, passageFinder(content, terms)(chars), chars));
+  return passageFrom(content, passageFinder(content, terms)(chars), chars);
 }
+
+export const matchingPassage = ({ content }: MemoryRecord, query: string, chars?: number): string =>
+  quotePassage(content, matchingSpan(content, query, chars));

@@ -34,7 +34,7 @@ export function hookSite(described: HostDescription, env: Env, choices: VariantC
   // Config folders share a record, and may differ. So it speaks only for a config that has lost our hooks.
   const present = variantsOf(described).filter((variant) => hooksOf(described, variant).some(isPresent));
   const config = record?.configs[file.path];
-  const fresh = hasTriggers(dataDir) ? ['guardRules'] : [];
+  const fresh = hasTriggers(dataDir) && record?.rule_guard !== false ? ['guardRules'] : [];
   const variants = chooseVariants(
     described,
     choices,

@@ -1,5 +1,5 @@
 import {
-  correct,
+  correctMemory,
   drain,
   explainHook,
   forget,
@@ -72,7 +72,7 @@ export const memoryWrites = {
   }),
 
   correct: writer({ id: name, text: z.string().max(MAX_CONTENT_CHARS) }, (memory, { id, text }) => {
-    const saved = correct(memory, id, text, 'console');
+    const saved = correctMemory(memory, id, text, 'console');
     if (!saved.saved) throw new UserError(saved.reason);
     return { id: saved.id, corrects: id, notice: saved.reason ?? whatIsLeftOut(text) };
   }),

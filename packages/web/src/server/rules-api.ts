@@ -1,3 +1,4 @@
+import { previewTrigger, setTrigger } from '@hive-mind/actions';
 import {
   addRule,
   editRule,
@@ -42,6 +43,13 @@ const judging = (status: 'active' | 'dismissed') =>
     rules: judgeRules(memory, findProject(memory, project), ids, status, SOURCE),
   }));
 
+const pattern = z
+  .string()
+  .trim()
+  .transform((given) => given || undefined)
+  .optional();
+const patterns = { command: pattern, path: pattern };
+
 const rulesOf = (memory: Memory, project: string) => listRules(memory.viewsOf(findProject(memory, project)));
 
 export const rulesReads = {
@@ -67,6 +75,21 @@ export const rulesWrites = {
   'edit-rule': writer({ project: name, id: name, text }, (memory, input) =>
     answerTo(editRule(memory, findProject(memory, input.project), input.id, input.text, SOURCE), input.text),
   ),
+
+  'preview-trigger': reader({ project: name, ...patterns }, (memory, { project, ...given }) =>
+    previewTrigger(memory, findProject(memory, project), { ...given, block: false }),
+  ),
+
+  'set-trigger': writer(
+    { project: name, id: name, ...patterns, block: z.boolean() },
+    (memory, { project, id, ...trigger }) => ({
+      hosts: setTrigger(memory, findProject(memory, project), id, trigger, SOURCE),
+    }),
+  ),
+
+  'remove-trigger': writer({ project: name, id: name }, (memory, { project, id }) => ({
+    hosts: setTrigger(memory, findProject(memory, project), id, undefined, SOURCE),
+  })),
 
   'accept-rules': judging('active'),
   'dismiss-rules': judging('dismissed'),

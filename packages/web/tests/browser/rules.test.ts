@@ -108,3 +108,25 @@ test("a learned rule is marked as a model's until it is accepted, and leads to t
     expect.stringMatching(/Learned by a model.*without mocks.*From.*I want the real/s),
   ]);
 });
+
+test('a trigger is previewed, set and removed, and the command agrees', async () => {
+  box.cli(['rules', 'add', 'Use pnpm here.'], { cwd: shop() });
+  const trigger = () => box.cli(['rules', '--json'], { cwd: shop() }).json.rules[0].trigger;
+  const page = await visit('/rules');
+  await press(page, 'Add a trigger');
+  await press(page, 'Preview');
+  await texts(page, 'dialog [role=alert]').toEqual([expect.stringContaining('needs a command')]);
+  await page.getByLabel('A command that begins with').fill('npm install');
+  await page.getByLabel('How often').selectOption('Every time');
+  await press(page, 'Preview');
+  await texts(page, 'dialog p').toContainEqual(expect.stringContaining('would have fired 0 times'));
+  expect(trigger()).toBe(null);
+  await press(page, 'Set the trigger');
+  await texts(page, '[aria-label=Trigger] code').toEqual(['npm install']);
+  expect(trigger()).toEqual({ command: 'npm install', block: true, fired: 0 });
+
+  await press(page, 'Remove');
+  await press(page, 'Remove the trigger');
+  await texts(page, '[aria-label=Trigger] code').toEqual([]);
+  expect(trigger()).toBe(null);
+});

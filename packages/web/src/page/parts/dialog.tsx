@@ -1,4 +1,4 @@
-import { type ComponentChildren, createContext } from 'preact';
+import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { beatNow } from '../pulse.js';
 import { Failure } from './states.js';
@@ -13,8 +13,8 @@ interface Props {
   title: string;
   action: string;
   isDestructive?: boolean;
-  /** Resolves to what to tell the user. If it fails, the dialog stays, with what was typed. */
-  submit(fields: Record<string, string>): Promise<string>;
+  /** Resolves to what to tell the user, or to the dialog that comes next. If it fails, the dialog stays, with what was typed. */
+  submit(fields: Record<string, string>): Promise<string | VNode>;
   children: ComponentChildren;
 }
 
@@ -29,7 +29,9 @@ export function FormDialog({ title, action, isDestructive, submit, children }: P
     setProgress({ isBusy: true });
     try {
       const fields = new FormData(event.target as HTMLFormElement);
-      toast(await submit(Object.fromEntries(fields) as Record<string, string>));
+      const outcome = await submit(Object.fromEntries(fields) as Record<string, string>);
+      if (typeof outcome !== 'string') return open(outcome);
+      toast(outcome);
       dialog.current?.close();
       beatNow();
     } catch (error) {

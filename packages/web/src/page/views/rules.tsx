@@ -11,6 +11,7 @@ import { Badge, Host, Time, type Tone } from '../parts/labels.js';
 import { Row, Split } from '../parts/split.js';
 import { Empty, NothingStored, ofProject, When } from '../parts/states.js';
 import { beatNow } from '../pulse.js';
+import { RuleTrigger } from './rule-trigger.js';
 
 const PERSONAL = 'personal';
 
@@ -126,6 +127,7 @@ function Opened({ project, id }: Props & { id: string }) {
             {isModels(rule) && !contradicted ? LEARNED : STATUSES[rule.status].meaning}
           </p>
           <Verdicts project={project} rule={rule} />
+          <RuleTrigger rule={rule} />
           {replacement && <Quotes title="Replaced by" quotes={[replacement]} />}
           {contradicted && <Quotes title="If you accept it, it replaces" quotes={[contradicted]} />}
           <Quotes title="Sources" quotes={sources} />

@@ -1,0 +1,3 @@
+export type { LaunchableHost } from './continue.js';
+export { sessionLines, wholeSession } from './session.js';
+export { findSession, latestSessions, storyOf } from './sessions.js';
