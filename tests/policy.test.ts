@@ -80,6 +80,7 @@ const TOOLS = {
   recall_memory: tool('recall_memory', () => ({ query: QUESTION })),
   'recall_memory, empty': tool('recall_memory', () => ({ query: '' })),
   read_memory: tool('read_memory', ({ secret }) => ({ id: secret })),
+  ask_history: tool('ask_history', () => ({ question: 'digest' })),
   get_awareness: tool('get_awareness'),
   async learn_next({ agent }) {
     vi.setSystemTime(Date.now() + 3_600_000);

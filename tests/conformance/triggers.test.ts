@@ -140,11 +140,13 @@ describe('a trigger', () => {
 
   it('is listed and removed where a project has the same words as a personal rule', () => {
     const { isStopped } = begin();
-    addRule('--block', '--personal');
+    const personal = addRule('--block', '--personal');
     rules('add', RULE);
     const [{ id, trigger }] = rules('--json').json.rules;
     expect(trigger).toMatchObject({ block: true });
-    rules('trigger', id, '--remove');
+    expect(rules('trigger', id, '--remove').stderr).toContain(`rules trigger ${personal} --remove`);
+    expect(isStopped('npm install')).toBe(true);
+    box.cli(['rules', 'trigger', personal, '--remove']);
     box.cli(['forget', '--match', 'stops nothing', '--yes']);
     expect(isStopped('npm install')).toBe(false);
   });

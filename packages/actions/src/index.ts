@@ -1,4 +1,4 @@
-export { whyTriggersIdle } from './armed-rules.js';
+export { armedRules, whyTriggersIdle } from './armed-rules.js';
 export { failuresWhere, lessonsOf, sameFailures, signatureIn } from './failures.js';
 export { holdsUpTrigger } from './guarded-frames.js';
 export { serveAction } from './serve.js';

@@ -9,7 +9,7 @@ import { isOneCommand, programOf, readShell, type ShellLine } from './shell.js';
 const MAX_PATTERN_CHARS = 200;
 /** The options of common programs that may stand, with a value, before a subcommand. */
 const TAKES_A_VALUE =
-  /^-[CcFfHnp]$|^--(?:prefix|filter|dir|directory|cwd|workspace|git-dir|work-tree|context|namespace|profile|region|project|file|config)$/;
+  /^-[CcFfHnpw]$|^--(?:prefix|loglevel|registry|filter|dir|directory|cwd|workspace|git-dir|work-tree|context|namespace|profile|region|project|file|config)$/;
 
 /** Where an action happens. */
 export interface Scene {

@@ -1,6 +1,6 @@
 // What a command line runs, and which files it writes. It is read, and never expanded, so a variable hides what it holds.
 import { isAbsolute, join } from 'node:path';
-import { type Command, parse, type Redirect } from 'unbash';
+import { type Command, parse, type Redirect, type Subshell } from 'unbash';
 
 /** Each runs the command that follows it. These options of its own take a value. */
 const WRAPPERS: Record<string, string[]> = {
@@ -39,10 +39,10 @@ export interface ShellLine {
 export const programOf = (word = ''): string => word.replace(/^.*\/|\.(?:exe|cmd)$/g, '');
 
 /** The parser works some fields out only when they are asked for, which its JSON does. */
-function nodesOf(source: string): (Command | Redirect)[] {
-  const found: (Command | Redirect)[] = [];
+function nodesOf(source: string): (Command | Redirect | Subshell)[] {
+  const found: (Command | Redirect | Subshell)[] = [];
   JSON.stringify(parse(source), (_, node) => {
-    if (node?.type === 'Command' || node?.type === 'Redirect') found.push(node);
+    if (['Command', 'Redirect', 'Subshell'].includes(node?.type)) found.push(node);
     return node;
   });
   return found;
@@ -85,18 +85,24 @@ function filesChangedBy([name, ...rest]: string[]): string[] {
   return files.length < operands.length ? files : files.slice(1);
 }
 
-/** Nothing, where it depends on a folder that cannot be told. */
-function pathFrom(folder: string | undefined, path = '~'): string | undefined {
-  if (isAbsolute(path) || path.startsWith('~')) return path;
-  return folder === undefined || /^[$`-]/.test(path) ? undefined : join(folder, path);
-}
+const pathFrom = (folder: string, path: string): string =>
+  isAbsolute(path) || /^[~$`]/.test(path) ? path : join(folder, path);
 
 export function readShell(source: string, depth = 0): ShellLine {
   const line: ShellLine = { commands: [], written: [] };
-  let folder: string | undefined = '.';
-  const write = (files: string[]) =>
-    line.written.push(...files.flatMap((file) => pathFrom(folder, file) ?? []));
+  let [folder, before] = ['.', '.'];
+  let subshell: { end: number; folder: string } | undefined;
+  const write = (files: string[]) => line.written.push(...files.map((file) => pathFrom(folder, file)));
+  // A folder that cannot be told is most often the one where the command began.
+  const enter = (path = '~') => {
+    [before, folder] = [folder, path === '-' ? before : /^[$`]/.test(path) ? '.' : pathFrom(folder, path)];
+  };
   for (const node of depth < MAX_DEPTH ? nodesOf(source) : []) {
+    if (subshell && node.pos >= subshell.end) [folder, subshell] = [subshell.folder, undefined];
+    if (node.type === 'Subshell') {
+      subshell ??= { end: node.end, folder };
+      continue;
+    }
     if (node.type === 'Redirect') {
       if (WRITING.includes(node.operator) && node.target) write([node.target.value]);
       continue;
@@ -106,8 +112,8 @@ export function readShell(source: string, depth = 0): ShellLine {
       const inner = script ? readShell(script, depth + 1) : undefined;
       line.commands.push(words, ...(inner?.commands ?? []));
       write([...filesChangedBy(words), ...(inner?.written ?? [])]);
-      if (words[0] === 'cd' || words[0] === 'pushd') folder = pathFrom(folder, words[1]);
-      else if (words[0] === 'popd') folder = undefined;
+      if (words[0] === 'cd' || words[0] === 'pushd') enter(words[1]);
+      else if (words[0] === 'popd') enter('-');
     }
   }
   return line;

@@ -28,7 +28,8 @@ it('takes the start of an id, and says when a pin was not there', () => {
     `Unpinned ${id}.\n`,
   ]);
   expect(hiveMind('show', start, '--json').json.id).toBe(id);
-  expect(hiveMind('forget', start, '--json').json.ids).toEqual([id]);
+  expect(hiveMind('forget', start)).toMatchObject({ code: 2, stderr: expect.stringContaining(id) });
+  expect([hiveMind('forget', start, '--yes').code, box.frames().length]).toEqual([1, 1]);
 });
 
 it("suggests a near spelling from this project's words alone", () => {

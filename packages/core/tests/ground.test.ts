@@ -61,6 +61,19 @@ describe('a name', () => {
     expect(surveyed()).toContain(`user: ${rule}`);
   });
 
+  it('is not marked if it is a product that the docs no longer mention', () => {
+    commit(25, 'Describe', { 'README.md': 'We are on GitHub.' });
+    say('Always open pull requests on GitHub as drafts.');
+    commit(10, 'Trim', { 'README.md': null });
+    expect(surveyed()).toContain('user: Always open');
+  });
+
+  it('costs no briefing where the marks cannot be kept', () => {
+    say('Always read prices from tariff.js.');
+    box.write(`${box.dataDir}/checkouts`, 'not a folder');
+    expect(surveyed()).toContain('user: Always read');
+  });
+
   it('is not marked by the survey of another branch', () => {
     say('Always read prices from tariff.js.');
     git('switch', '-c', 'trim');

@@ -10,15 +10,13 @@ import {
   UserError,
   viewsFor,
 } from '@hive-mind/core';
-import { type Project, REASONS } from '@hive-mind/shim-core/internal';
+import { CONTINUE_REQUEST, type Project, REASONS } from '@hive-mind/shim-core/internal';
 import { type FoundSession, findSession, framesOf } from './sessions.js';
 
 const LAST_MESSAGES = 6;
 const PASSAGE_CHARS = 1200;
 /** It is one argument of a command line. */
 const MAX_BYTES = 7000;
-const REQUEST =
-  'Continue from where that session stopped. First check the working tree, and tell me in a few lines where things stand.';
 
 /** How a host is started at a terminal. */
 export interface Launch {
@@ -60,7 +58,7 @@ export function handover(memory: Memory, here: Project, { id }: FoundSession, ho
   });
   if (!text) throw new UserError(`${host.name} may read nothing of that session from here.`);
   // In a prompt, a host reads the file that an `@` names.
-  return `${text.replace(/(?<![\w\\])@/g, '\\@')}\n\n${REQUEST}`;
+  return `${text.replace(/(?<![\w\\])@/g, '\\@')}\n\n${CONTINUE_REQUEST}`;
 }
 
 /** The arguments with which a host picks up its own session, if it can. */

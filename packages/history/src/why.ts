@@ -6,6 +6,7 @@ import { framesOf, quote } from './sessions.js';
 
 const GIT_MS = 10_000;
 const REASON_CHARS = 120;
+const TELLING_SUBJECT_CHARS = 20;
 const COMMIT_MARK = '\t';
 
 export interface Change {
@@ -45,7 +46,8 @@ const subjectOf = (commit: string) => commit.slice(commit.indexOf(' ') + 1);
 function lineAbout(record: MemoryRecord, file: string): string | undefined {
   const naming = sentences(record.content).find(({ start, end }) => {
     const sentence = record.content.slice(start, end);
-    return sentence.includes(basename(file)) && oneLine(sentence).split(' ').length > 6;
+    const words = sentence.split(/[\s/`'"*()[\],:;]+/).map((word) => word.replace(/\.$/, ''));
+    return words.includes(basename(file)) && oneLine(sentence).split(' ').length > 6;
   });
   if (!naming) return undefined;
   const end = `${record.content}\n`.indexOf('\n', naming.start);
@@ -68,7 +70,10 @@ function changeIn(frames: MemoryRecord[], reply: MemoryRecord, file: string, com
     .filter(({ kind, turn }, index) => kind === 'commit' && (index > at || turn === reply.turn))
     .map(({ content }) => content);
   const isOfFile = (commit: string) =>
-    commits.some((known) => known.startsWith(hashOf(commit)) || subjectOf(known) === subjectOf(commit));
+    commits.some((known) => known.startsWith(hashOf(commit))) ||
+    // A rebase keeps the subject, but "wip" could be any commit's.
+    (subjectOf(commit).length >= TELLING_SUBJECT_CHARS &&
+      commits.filter((known) => subjectOf(known) === subjectOf(commit)).length === 1);
   const commit = made.find(isOfFile);
   const { id, session_id, host, created_at } = reply;
   return {
@@ -90,15 +95,16 @@ function changeIn(frames: MemoryRecord[], reply: MemoryRecord, file: string, com
 }
 
 const EDITING_SESSIONS = `SELECT f.session AS no, max(f.created_at) AS at FROM sessions s JOIN frames f ON f.session = s.no, json_each(f.files) edited
-  WHERE s.project IN ${LIST} AND f.files IS NOT NULL AND EXISTS (SELECT 1 FROM json_each(?) name WHERE instr('/' || edited.value || '/', name.value))
+  WHERE s.project IN ${LIST} AND f.files IS NOT NULL AND EXISTS (SELECT 1 FROM json_each(?) name WHERE instr('//' || edited.value || '/', name.value))
     AND ${RECALLABLE} GROUP BY f.session ORDER BY at DESC LIMIT ?`;
 
 /** Newest first. The end of a path is enough, and a folder stands for all below it. */
 export function changesTo(views: View[], project: Project, path: string, limit: number): Change[] {
   const { names, commits } = pastOf(path, project);
-  const parts = names.map((name) => `/${name.replace(/^\/|\/$/g, '')}/`);
+  // Two slashes mark the top of the checkout, from which a path that git knows is matched.
+  const parts = names.map((name) => `${commits.length > 0 ? '//' : '/'}${name.replace(/^\/|\/$/g, '')}/`);
   const editedIn = ({ files = [] }: MemoryRecord) =>
-    files.find((file) => parts.some((part) => `/${file}/`.includes(part)));
+    files.find((file) => parts.some((part) => `//${file}/`.includes(part)));
   return views
     .flatMap(({ store, projects }) =>
       store

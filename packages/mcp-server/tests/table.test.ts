@@ -97,6 +97,10 @@ const EXAMPLES = {
     expect.arrayContaining([expect.objectContaining({ source: 'claude-ai', frames_created: 1 })]),
   ],
   ingest_source: [{ content: '# Guide\n\nDeploy with care.', tags: ['ops'] }, { frames_created: 1 }],
+  ask_history: [
+    { question: 'fix', about: 'unheard of' },
+    { seen: 0, sightings: [] },
+  ],
   learn_next: [{}, { job: text, prompt: expect.stringContaining('Invoices are numbered') }],
   learn_submit: [({ learn_next }) => ({ job: learn_next.job, facts: [] }), { accepted: 0, rejected: 0 }],
   cleanup_frames: [{ mode: 'compact' }, { action: 'compact', temporary_pruned: 0 }],
@@ -157,6 +161,7 @@ it('offers the core tools alone when asked, and never those for shims', async ()
     ['recall_memory', true, false],
     ['read_memory', true, false],
     ['forget_memory', false, true],
+    ['ask_history', true, false],
     ['learn_next', false, false],
     ['learn_submit', false, false],
     ['mesh', false, false],

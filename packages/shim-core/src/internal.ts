@@ -19,6 +19,7 @@ export type {
   SessionEvent,
 } from './engine-protocol.js';
 export {
+  CONTINUE_REQUEST,
   defuse,
   FENCE_CLOSE,
   FENCE_OPEN,

@@ -47,10 +47,14 @@ async function forgetSelected(ids: string[], options: ForgetOptions): Promise<vo
   await withMemory(FEATURES, async (memory, here) => {
     // A turn that is still in the spool would escape.
     drain(memory);
-    const session = options.session && fullSessionId(memory, options.session);
+    // An id that is gone may begin another, so a shortened one is erased only when the user has seen what it names.
+    const complete = (find: typeof fullId, id: string) => (options.yes ? id : find(memory, id));
+    const session = options.session && complete(fullSessionId, options.session);
+    const whole = ids.map((id) => complete(fullId, id));
+    const isShortened = whole.some((id) => !ids.includes(id));
     const selection = isBulk
       ? { session, before, match, project: project && findProject(memory, project, here).key }
-      : { ids: ids.map((id) => fullId(memory, id)) };
+      : { ids: whole };
     if (session && selectFrames(memory, { session }).length === 0)
       throw new UserError(`No session has the id ${session}.`);
     const records = selectFrames(memory, selection);
@@ -68,10 +72,11 @@ async function forgetSelected(ids: string[], options: ForgetOptions): Promise<vo
       const result = { forgotten: 0, would_forget: records.length, ids: selected };
       return report(options, result, () => [...preview(records), `Would forget ${what}.`]);
     }
-    if (isBulk && !options.yes && records.length + more.length > 0) {
+    if ((isBulk || isShortened) && !options.yes && records.length + more.length > 0) {
       tell(preview(records).join('\n'));
       if (!(await confirm(`Forget ${what} for good?`))) {
-        throw new UsageError(`Nothing was forgotten. Add --yes to forget ${what}.`);
+        const how = isShortened || session !== options.session ? 'Give the whole id' : 'Add --yes';
+        throw new UsageError(`Nothing was forgotten. ${how} to forget ${what}.`);
       }
     }
     const unscrubbed = forget(memory, records, selection);

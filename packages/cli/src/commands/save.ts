@@ -23,6 +23,7 @@ import {
 import { type Command, Option } from 'commander';
 import { FEATURES } from '../features.js';
 import { withoutPrivateWords } from '../private-words.js';
+import { tellOfTriggers } from './triggers.js';
 
 interface SaveOptions extends CommonOptions {
   personal?: boolean;
@@ -99,6 +100,7 @@ export function addSaveCommands(program: Command): void {
         const id = fullId(memory, start);
         const text = withoutPrivateWords(memory, here, words.join(' '));
         const ids = [savedId(correctMemory(memory, id, text, 'cli'))];
+        tellOfTriggers(memory, here, ids);
         reportSaved(
           options,
           words.join(' '),

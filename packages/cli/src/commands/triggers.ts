@@ -1,5 +1,5 @@
-import { previewTrigger, setTrigger, type TriggerPreview } from '@hive-mind/actions';
-import { findRule, listRules, type Memory, type Rule } from '@hive-mind/core';
+import { armedRules, previewTrigger, setTrigger, type TriggerPreview } from '@hive-mind/actions';
+import { findRule, listRules, type Memory, type Rule, UserError } from '@hive-mind/core';
 import {
   type CommonOptions,
   command,
@@ -12,7 +12,7 @@ import {
   UsageError,
   withMemory,
 } from '@hive-mind/kit';
-import { clip, type Project, quoteForShell, type Trigger } from '@hive-mind/shim-core/internal';
+import { clip, PERSONAL, type Project, quoteForShell, type Trigger } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { FEATURES } from '../features.js';
 
@@ -96,6 +96,12 @@ export function addTriggerCommand(rules: Command): void {
             flags,
           ));
         applyTrigger(memory, here, rule.id, trigger, preview);
+        const personal =
+          !trigger && armedRules(memory.viewsOf({ key: PERSONAL })).find(({ key }) => key === rule.key);
+        if (personal)
+          throw new UserError(
+            `Your personal rule has the same words, and stops it in every project. To end that, run this outside the project: hive-mind rules trigger ${personal.id} --remove`,
+          );
         report(flags, { id: rule.id, trigger: trigger ?? null, past: preview?.past }, () =>
           trigger ? `Set the trigger of ${rule.id}.` : `${rule.id} stops nothing now.`,
         );
@@ -105,6 +111,7 @@ export function addTriggerCommand(rules: Command): void {
 
 /** A rule that comes back brings its trigger with it. */
 export function tellOfTriggers(memory: Memory, project: Project, ids: string[]): void {
-  for (const { sources, trigger } of listRules(memory.viewsOf(project)))
-    if (trigger && sources.some((id) => ids.includes(id))) tell(triggerLine(trigger));
+  for (const { id: rule, sources, trigger } of listRules(memory.viewsOf(project)))
+    if (trigger && sources.some((id) => ids.includes(id)))
+      tell(`${triggerLine(trigger)} To end that: rules trigger ${rule} --remove`);
 }

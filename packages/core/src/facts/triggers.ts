@@ -45,9 +45,9 @@ export function saveTrigger(
   source: string,
 ): void {
   const project = { key: record.project, root: record.project_root };
-  const earlier = triggerNotes(
-    memory.viewsOf(project, { personal: !trigger || project.key === PERSONAL }),
-  ).filter(({ labels }) => labels?.fact === key);
+  const earlier = triggerNotes(memory.viewsOf(project, { personal: project.key === PERSONAL })).filter(
+    ({ labels }) => labels?.fact === key,
+  );
   const { command, path, block } = trigger ?? {};
   const note = encodeNote({
     kind: 'trigger',

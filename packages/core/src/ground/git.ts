@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { parse } from 'node:path';
 
 /** Git could not answer, or not in time. */
@@ -26,6 +25,8 @@ export function gitIn(checkout: string, deadline: number): Git {
   return (...args) => {
     const timeout = deadline - Date.now();
     if (timeout <= 0) throw new CannotTell();
+    // Most hooks never get here, and loading this costs each of them milliseconds.
+    const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
     const { status, stdout } = spawnSync('git', ['-C', checkout, ...QUIETLY, ...args], {
       // Windows looks for a program in the working folder first.
       cwd: parse(checkout).root,

@@ -1,6 +1,7 @@
 // What the last survey of a checkout found. It holds ids and places in a text, and no text.
 import {
   dataPath,
+  errorCode,
   type InjectedItem,
   type Project,
   parseObject,
@@ -31,16 +32,26 @@ export interface Surveyed {
 const pathOf = (dataDir: string, checkout: string) =>
   dataPath(dataDir, 'checkouts', `${shortHash(checkout)}.json`);
 
+/** A briefing without the marks is better than none. */
+function unlessDiskRefuses<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (errorCode(error)) return undefined;
+    throw error;
+  }
+}
+
 /** Nothing, if it was made on another branch. */
 export function lastSurvey(dataDir: string, { checkout, branch }: Project): Surveyed | undefined {
-  const last = parseObject((checkout && readIfExists(pathOf(dataDir, checkout))) || '') as
-    | Surveyed
-    | undefined;
+  const last = parseObject(
+    (checkout && unlessDiskRefuses(() => readIfExists(pathOf(dataDir, checkout)))) || '',
+  ) as Surveyed | undefined;
   return last?.marks && last.branch === branch ? last : undefined;
 }
 
 export const keepSurvey = (dataDir: string, checkout: string, survey: Surveyed): void =>
-  writePrivateFile(pathOf(dataDir, checkout), JSON.stringify(survey));
+  unlessDiskRefuses(() => writePrivateFile(pathOf(dataDir, checkout), JSON.stringify(survey)));
 
 /** The same quotations, each with what the checkout shows about it. */
 export function withMarks(dataDir: string, project: Project, groups: Quote[][]): Quote[][] {

@@ -27,6 +27,8 @@ export function namesIn({ text, record, start }: Fact): Name[] {
       /\b(?:is|was|are|were|been|be) (?:removed|deleted|dropped|renamed|replaced|gone)/.test(after)
     )
       return [];
+    // GitHub and TypeScript have humps too.
+    if (/^[A-Z][^_.]*$/.test(name) && !file && text[index - 1] !== '`') return [];
     const at = record.content.indexOf(name, start);
     return at === -1 ? [] : { text: name, isFile: file !== undefined, start: at, end: at + name.length };
   });

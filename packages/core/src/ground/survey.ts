@@ -69,7 +69,11 @@ function survey(memory: Memory, project: Project, budgetMs: number): Unsettled[]
   const last = lastSurvey(memory.dataDir, project)?.marks ?? {};
   const named = new Map(factsInForce(views).map((fact) => [fact, namesIn(fact)]));
   if (named.size === 0) return [];
-  const present = unlessItCannotTell(() => namesFound(git, [...named.values()].flat()));
+  const allNames = [...named.values()].flat();
+  // A sparse checkout lacks files that its branch has.
+  const isSparse = () =>
+    allNames.length > 0 && git('config', '--bool', 'core.sparseCheckout').includes('true');
+  const present = unlessItCannotTell(() => (isSparse() ? undefined : namesFound(git, allNames)));
   const stranded = new Map<string, boolean>();
   const isStranded = (hash: string) =>
     stranded.get(hash) ?? stranded.set(hash, neverArrived(git, hash)).get(hash);
@@ -85,6 +89,8 @@ function survey(memory: Memory, project: Project, budgetMs: number): Unsettled[]
     const gone = had?.filter(({ start }) => absent.some((name) => name.start === start)) ?? [];
     const commits = fact.kind.endsWith('decision') ? commitsAfter(views, fact) : [];
     const isUnmerged = commits.length > 0 && unlessItCannotTell(() => commits.every(isStranded));
+    // What git had no time for stays as it was last found.
+    if (earlier && (!present || isUnmerged === undefined)) return { fact, mark: earlier };
     const isSettled = Date.parse(fact.record.created_at) < Date.now() - DAY_MS;
     const mark = { frame: fact.record.id, start: fact.start, had: isSettled ? had : undefined };
     return {
