@@ -33,7 +33,11 @@ it.each(
     expect((await drive(to, model, shop, again, [{ say: 'Done.' }])).request).toContain(REPLY);
   } else {
     model.requests = [];
-    openTerminal(to, model, shop, to === gemini ? ['-m', 'gemini-2.5-flash', ...args] : args);
+    model.script = [{ say: 'All is committed.' }];
+    const ui = openTerminal(to, model, shop, to === gemini ? ['-m', 'gemini-2.5-flash', ...args] : args);
     await expect.poll(() => model.requests[0], { timeout: 60_000 }).toContain(REPLY);
+    await ui.shows('All is committed.');
+    await ui.say('/exit');
+    await ui.shows('EXITED');
   }
 });
