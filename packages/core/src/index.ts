@@ -27,6 +27,7 @@ export { HABIT_SESSIONS } from './facts/habits.js';
 export { keyOf } from './facts/key.js';
 export {
   groundsOf,
+  headlineOf,
   LEARNED_TYPES,
   type LearnedLabels,
   type LearnedType,

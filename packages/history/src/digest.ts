@@ -2,7 +2,7 @@
 import type { View } from '@hive-mind/core';
 import { count } from '@hive-mind/kit';
 import { localDay } from '@hive-mind/shim-core/internal';
-import { latestSessions, type Story, storyOf } from './sessions.js';
+import { latestSessions, type Story, storyOf, subjectOf } from './sessions.js';
 
 const MAX_SESSIONS = 200;
 const LISTED_COMMITS = 5;
@@ -30,7 +30,7 @@ const asText = (text: string) =>
 
 /** Commits say best what was done. Without any, the session's last word does. */
 function storyLines({ title, branch, summary, outcome, commits }: Story): string[] {
-  const subjects = [...new Set(commits.map((commit) => commit.slice(commit.indexOf(' ') + 1)))];
+  const subjects = [...new Set(commits.map(subjectOf))];
   const more = subjects.length - LISTED_COMMITS;
   const done = summary
     ? [summary]

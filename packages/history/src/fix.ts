@@ -1,6 +1,6 @@
 // When an error was seen, and what mended it.
 import { failuresWhere, lessonsOf, sameFailures, signatureIn } from '@hive-mind/actions';
-import { readFailure, tokenize, type View } from '@hive-mind/core';
+import { headlineOf, readFailure, tokenize, type View } from '@hive-mind/core';
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 
 export interface Sighting {
@@ -21,7 +21,7 @@ export interface Sighting {
 function sightingOf(views: View[], record: MemoryRecord): Sighting {
   const { id, session_id, host, created_at } = record;
   const { command, error, mend, mendAt, isChanged } = readFailure(record.content);
-  const lesson = lessonsOf(views, record)[0]?.content.split('\n')[0];
+  const [lesson] = lessonsOf(views, record).map(({ content }) => headlineOf(content));
   return {
     id,
     session_id,

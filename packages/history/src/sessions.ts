@@ -5,6 +5,7 @@ import {
   cardOf,
   DOCUMENT_HOST,
   type Excerpt,
+  headlineOf,
   LIST,
   RECALLABLE,
   recordsNumbered,
@@ -22,8 +23,6 @@ export interface FoundSession extends SessionRef {
   host: string;
   project: string;
   cwd: string;
-  /** Nobody typed in it. */
-  scripted: number;
 }
 
 export interface Story {
@@ -45,7 +44,7 @@ export interface Story {
 }
 
 const sessionsWhere = (condition: string) => `
-  SELECT s.no, s.id, s.host, s.cwd, p.key AS project, f.created_at AS at, f.scripted,
+  SELECT s.no, s.id, s.host, s.cwd, p.key AS project, f.created_at AS at,
     (SELECT branch FROM frames WHERE session = s.no AND branch IS NOT NULL ORDER BY created_at DESC LIMIT 1) AS branch
   FROM sessions s JOIN projects p ON p.no = s.project JOIN frames f ON f.no = (
     SELECT no FROM frames f WHERE session = s.no AND +kind IN ('prompt', 'reply') AND ${RECALLABLE} ORDER BY created_at DESC LIMIT 1)
@@ -108,7 +107,7 @@ export function storyOf(views: View[], session: FoundSession, since = 0): Story 
       : aim
         ? quote(aim, TITLE_CHARS)
         : clip(frames[0]?.summary ?? '', TITLE_CHARS),
-    summary: card.summary?.content.split('\n')[0],
+    summary: card.summary && headlineOf(card.summary.content),
     asked: card.aim && quote(card.aim),
     outcome: card.outcome && quote(card.outcome),
     left_open: card.open && quote(card.open),
@@ -116,3 +115,6 @@ export function storyOf(views: View[], session: FoundSession, since = 0): Story 
     files: [...edits].sort((a, b) => b[1] - a[1]).map(([file]) => file),
   };
 }
+
+/** A commit is stored as its hash and its subject. */
+export const subjectOf = (commit: string): string => commit.slice(commit.indexOf(' ') + 1);

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { gitIn, LIST, namesATopic, RECALLABLE, unlessItCannotTell, type View } from '@hive-mind/core';
 import { type MemoryRecord, oneLine, type Project, sentences } from '@hive-mind/shim-core/internal';
-import { framesOf, quote } from './sessions.js';
+import { framesOf, quote, subjectOf } from './sessions.js';
 
 const GIT_MS = 10_000;
 const REASON_CHARS = 120;
@@ -40,7 +40,6 @@ function pastOf(file: string, { checkout }: Project): { names: string[]; commits
 }
 
 const hashOf = (commit: string) => commit.slice(0, commit.indexOf(' '));
-const subjectOf = (commit: string) => commit.slice(commit.indexOf(' ') + 1);
 
 /** The line of a reply that names the file, if it says more than its name. */
 function lineAbout(record: MemoryRecord, file: string): string | undefined {
