@@ -65,6 +65,34 @@ it.each(HOSTS)('stops $id once, and again after a compaction', (host) => {
   expect(rules('--json').json.rules[0].trigger).toEqual({ command: 'npm install', block: false, fired: 2 });
 });
 
+it("holds an action in another folder of Cursor's workspace to that folder's rules", () => {
+  const [blog, shop] = [box.repo('blog'), box.repo('shop')];
+  const { isStopped } = begin(HOSTS[3], blog);
+  addRule('--block');
+  const runsIn = (cwd) => isStopped('npm install', { workspace_roots: [blog, shop], cwd });
+  expect([blog, shop].map(runsIn)).toEqual([false, true]);
+});
+
+it('says that an import brought a trigger', () => {
+  box.repo('shop');
+  addRule();
+  box.cli(['export', '--out', box.path('all.jsonl')]);
+  const env = { HIVE_MIND_DATA_DIR: box.path('other') };
+  expect(box.cli(['import', box.path('all.jsonl')], { env }).stderr).toContain(
+    '1 rule that can stop an action',
+  );
+});
+
+it('says how hints are turned off in a host that has them unasked', () => {
+  const { stdout, stderr } = box.command('hive-mind', [
+    'install',
+    'claude-code',
+    '--force',
+    '--no-failure-hints',
+  ]);
+  expect(stdout + stderr).toContain('config set failure_hints false');
+});
+
 describe('a trigger', () => {
   it('is set only once the user has seen what it does, and agreed', () => {
     const { session } = begin();

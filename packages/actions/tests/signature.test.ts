@@ -36,3 +36,16 @@ it.each([
   'error: script "test" exited with code 1',
   '',
 ])('matches nothing with %j', (output) => expect(isSame(output, output)).toBe(false));
+
+it.each([
+  '[10:02:08.940] [Limiter] Task 2 failed: 84 |\nerror: Item 3 failed on purpose\n\n',
+  'stderr | limiter.test.ts > goes on\nError: Item 3 failed on purpose\n\n',
+])('goes by the report of a test run, and not by the log %j', (log) => {
+  const run = (error) => `${log}${error}\n\n40 passed, 1 failed`;
+  const [tariffs, port] = [
+    'Error: relation "tariffs" does not exist',
+    'Error: listen EADDRINUSE 127.0.0.1:3000',
+  ];
+  expect(isSame(run(tariffs), run(port))).toBe(false);
+  expect(isSame(run(tariffs), tariffs)).toBe(true);
+});

@@ -1,8 +1,9 @@
-import { isWithin, newTurn, readHead, readTail, type SeenIds, type TurnDraft } from '@hive-mind/harvest';
+import { newTurn, readHead, readTail, type SeenIds, type TurnDraft } from '@hive-mind/harvest';
 import {
   asArray,
   asRecord,
   asString,
+  isWithin,
   type JsonObject,
   parseObject,
   shortHash,

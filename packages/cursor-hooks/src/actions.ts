@@ -1,5 +1,14 @@
-import { type Action, asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
-import { fromCursorPath } from './payloads.js';
+import { isAbsolute } from 'node:path';
+import {
+  type Action,
+  asArray,
+  asRecord,
+  asString,
+  type BeforeActionEvent,
+  isWithin,
+  type JsonObject,
+} from '@hive-mind/shim-core/internal';
+import { cursorContext, fromCursorPath } from './payloads.js';
 
 /** What a tool call is about to do. */
 export function actionOf({ tool_input, workspace_roots }: JsonObject): Action & { cwd: string } {
@@ -10,4 +19,14 @@ export function actionOf({ tool_input, workspace_roots }: JsonObject): Action & 
     command: asString(command),
     files,
   };
+}
+
+/** A workspace may have several folders, and an action is held to the rules of the one that it happens in. */
+export function beforeAction(payload: JsonObject): BeforeActionEvent {
+  const [action, context] = [actionOf(payload), cursorContext(payload)];
+  const runsIn = asString(asRecord(payload.tool_input).working_directory) ?? asString(payload.cwd) ?? '';
+  const place = action.files?.[0] ?? fromCursorPath(runsIn);
+  const folders = [context.cwd, ...(context.otherFolders ?? [])];
+  const cwd = folders.find((folder) => isAbsolute(place) && isWithin(folder, place)) ?? context.cwd;
+  return { ...action, ...context, type: 'before-action', cwd, otherFolders: folders };
 }

@@ -3,6 +3,7 @@ import { findProject, type Memory, type Upkeep } from '@hive-mind/core';
 import {
   type CommonOptions,
   command,
+  count,
   notAFolder,
   report,
   tell,
@@ -10,7 +11,13 @@ import {
   withMemory,
   withProgress,
 } from '@hive-mind/kit';
-import { expandHome, PERSONAL, type Project } from '@hive-mind/shim-core/internal';
+import {
+  expandHome,
+  listedTriggers,
+  PERSONAL,
+  type Project,
+  resolveDataDir,
+} from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { harvest, harvestRequested, importExport } from './harvest.js';
 import type { Histories } from './history-source.js';
@@ -87,11 +94,15 @@ export function addHarvestCommands(
 
   command(program, 'import', 'read what export wrote')
     .argument('<file>', 'JSON Lines', notAFolder)
-    .action((file: string, options: CommonOptions) =>
-      withMemory(features, async (memory) => {
-        const summary = await importExport(memory, file);
-        report(options, summary, summaryLines);
-        if (summary.errors > 0) process.exitCode = 1;
-      }),
-    );
+    .action(async (file: string, options: CommonOptions) => {
+      const triggers = () => listedTriggers(resolveDataDir()).length;
+      const before = triggers();
+      const summary = await withMemory(features, (memory) => importExport(memory, file));
+      report(options, summary, summaryLines);
+      if (triggers() > before)
+        tell(
+          `It brought ${count(triggers() - before, 'rule')} that can stop an action. \`rules\` shows which.`,
+        );
+      if (summary.errors > 0) process.exitCode = 1;
+    });
 }

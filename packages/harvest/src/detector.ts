@@ -1,13 +1,12 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
-import { Policy, realPath } from '@hive-mind/shim-core/internal';
+import { isWithin, Policy, realPath } from '@hive-mind/shim-core/internal';
 import { type Archives, isPacked, isZip, type ZipEntry } from './archives.js';
 import type { RequestJob } from './batches.js';
 import { CAUSES, type Cause, explainUnknown, isListOfChats } from './causes.js';
 import { EXCLUDED } from './find.js';
 import { fileInput, type Input, whyUnreadable } from './input.js';
 import { isJson } from './json-records.js';
-import { isWithin } from './paths.js';
 import type { FormatReader } from './reader.js';
 import { READERS, readerFor } from './readers.js';
 import { describe, sniff, type Transcript } from './transcripts.js';

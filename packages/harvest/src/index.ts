@@ -3,7 +3,6 @@ export type { Histories, HistorySource, ReadOptions } from './history-source.js'
 export { fileChunks, readJsonLines } from './json-lines.js';
 export type { MemoryFiles, MemoryPart } from './memory-files/description.js';
 export { patchedFiles } from './patch.js';
-export { isWithin } from './paths.js';
 export { MAX_TAIL_BYTES, readFrom, readHead, readTail } from './peek.js';
 export type { SeenIds } from './seen-ids.js';
 export { endCommand, type Step } from './steps.js';

@@ -11,6 +11,7 @@ import {
 import {
   expandHome,
   homeDir,
+  isWithin,
   PrivateWords,
   realPath,
   recentPrivateHashes,
@@ -21,7 +22,6 @@ import { documentSourceOf, TYPE_HINTS, textSource } from './documents/source-of.
 import { harvestRequested, listSources } from './harvest.js';
 import type { Histories } from './history-source.js';
 import { sourceHistory } from './marks.js';
-import { isWithin } from './paths.js';
 import type { HarvestRequest } from './request.js';
 import type { ImportSummary } from './tally.js';
 

@@ -114,7 +114,10 @@ export function addHistoryCommands(
       withMemory(features, (memory, here) =>
         report(
           options,
-          digestOf(options.allProjects ? memory.allViews() : memory.viewsOf(here), since),
+          options.allProjects
+            ? // It is pasted elsewhere, so a folder that has since been excluded stays out, as in the wiki.
+              memory.as({ kind: 'wiki' }, () => digestOf(memory.allViews(), since))
+            : digestOf(memory.viewsOf(here), since),
           digestLines,
         ),
       ),

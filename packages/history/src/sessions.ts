@@ -90,9 +90,15 @@ export function quote({ record, start, end }: Excerpt, chars = PASSAGE_CHARS): s
   );
 }
 
+export function titleOf(views: View[], session: FoundSession): string {
+  const { title, aim, outcome } = cardOf(views, session);
+  if (title) return oneLine(title.content);
+  const opening = aim ?? outcome;
+  return opening ? quote(opening, TITLE_CHARS) : clip(framesOf(session)[0]?.summary ?? '', TITLE_CHARS);
+}
+
 export function storyOf(views: View[], session: FoundSession, since = 0): Story {
   const card = cardOf(views, session, { ...ALL_TIME, start: since });
-  const { title, aim } = since > 0 ? cardOf(views, session) : card;
   const frames = framesOf(session, since);
   const edits = new Map<string, number>();
   for (const file of frames.flatMap(({ files = [] }) => files)) edits.set(file, (edits.get(file) ?? 0) + 1);
@@ -102,11 +108,7 @@ export function storyOf(views: View[], session: FoundSession, since = 0): Story 
     project: session.project,
     branch: card.branch,
     last_at: new Date(session.at).toISOString(),
-    title: title
-      ? oneLine(title.content)
-      : aim
-        ? quote(aim, TITLE_CHARS)
-        : clip(frames[0]?.summary ?? '', TITLE_CHARS),
+    title: titleOf(views, session),
     summary: card.summary && headlineOf(card.summary.content),
     asked: card.aim && quote(card.aim),
     outcome: card.outcome && quote(card.outcome),

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripFences } from '@hive-mind/shim-core/internal';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
@@ -77,6 +78,13 @@ it('says why a file changed, under the name that it has now', () => {
   expect(json('why', 'art.js').changes).toEqual([]);
 });
 
+it('keeps a file apart from one with the same name in another folder', () => {
+  box.write('shop/cart.js', 'export {};\n');
+  box.git(shop(), 'add', '.');
+  box.git(shop(), 'commit', '-m', 'Add another');
+  expect(['cart.js', 'src/cart.js'].map((file) => json('why', file).changes.length)).toEqual([0, 1]);
+});
+
 it('says what mended an error, from some of its words or from stdin', () => {
   const found = { seen: 1, sightings: [{ command: 'npm test', mended_by: ['ran npm run migrate'] }] };
   expect(json('fix', 'tariffs')).toMatchObject(found);
@@ -108,6 +116,12 @@ it("writes up a period, and keeps the user's text as text", () => {
   expect(cli(['digest', '--since', '4w']).stdout).toMatch(
     /2 sessions, 1 commit, 1 file edited[\s\S]*\n {2}- Round the total once\n/,
   );
+});
+
+it('leaves a folder that has since been excluded out of the digest of all projects', () => {
+  expect(json('digest', '--all-projects').sessions).toHaveLength(1);
+  box.settings({ exclude: [shop()] });
+  expect(json('digest', '--all-projects').sessions).toEqual([]);
 });
 
 it('gives an agent the same answers, for its own project alone', async () => {
@@ -145,6 +159,7 @@ describe.skipIf(process.platform === 'win32')('continue', () => {
       /^\[hive-mind memory begins\][\s\S]* \\@secrets\.env[\s\S]*warning banner\?[\s\S]*memory ends\]\n\nContinue/,
     );
     expect(cli(['continue', '--in', 'cursor', '--print']).stdout).toBe(`${prompt}\n`);
+    expect(stripFences(prompt).trim()).toBe('');
   });
 
   it('gives nothing to a host that the project is closed to', () => {

@@ -70,6 +70,9 @@ function obstacleTo(variant: Variant, host: Host, { server, obstacles }: Site, {
   return ['it needs the MCP server.', ...obstacles.values()].join(' ');
 }
 
+const hintsUnasked = (host: Host): boolean =>
+  'hooks' in host && host.hooks.some(({ script }) => script === 'after-failure');
+
 /** Refuses a variant that is asked for and cannot work. One that is only carried over is dropped, with a warning. */
 export function settleVariants(
   host: Host,
@@ -85,12 +88,12 @@ export function settleVariants(
     const obstacle = isWanted && obstacleTo(variant, host, site, detection);
     if (obstacle && asked[variant]) throw new UserError(`--${flag}: ${obstacle} Nothing was changed.`);
     if (obstacle) notes.push(warning(`The ${name} is left out: ${obstacle}`));
-    if (asked[variant] && !isWanted)
+    if (variant === 'failureHints' && asked[variant] !== undefined && hintsUnasked(host))
       notes.push(
-        warning(
-          `${host.name} has no ${name}${variant === 'warm' || variant === 'guardEdits' ? '' : ' to turn on'}.`,
-        ),
+        warning(`${host.name} needs no flag for hints. \`config set failure_hints false\` turns them off.`),
       );
+    else if (asked[variant] && !isWanted)
+      notes.push(warning(`${host.name} has no ${name}${variant === 'guardRules' ? ' to turn on' : ''}.`));
     choices[variant] = isWanted && !obstacle;
   }
   return { choices, notes };

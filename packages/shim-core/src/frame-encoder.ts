@@ -3,6 +3,7 @@ import { midTurnFrameId, momentFrameId, noteFrameId, turnFrameId } from './frame
 import type { HookEvent, Source, TurnActivity } from './hook-event-types.js';
 import type { HookFrame, Importance, Labels, SealedFrame } from './hook-frame.js';
 import { classifyImportance } from './importance-classifier.js';
+import { isWithin } from './paths.js';
 import type { PrivateWords } from './private-words.js';
 import { type Project, resolveProject } from './project.js';
 import { summarize } from './prompt-summarizer.js';
@@ -197,7 +198,6 @@ const cleaned = (text: string, hidden?: PrivateWords) => (hidden ? hidden.mask(r
 
 /** Relative, so that a file has one name in every worktree and on every machine. */
 export function withinCheckout(file: string, checkout: string | undefined): string {
-  if (!checkout || !isAbsolute(file)) return file;
-  const path = relative(checkout, file);
-  return path.startsWith('..') || isAbsolute(path) ? file : path.replaceAll(sep, '/');
+  if (!checkout || !isAbsolute(file) || !isWithin(checkout, file)) return file;
+  return relative(checkout, file).replaceAll(sep, '/');
 }

@@ -27,6 +27,7 @@ export {
   fenceMesh,
   MESH_CLOSE,
   MESH_OPEN,
+  stripFences,
   withoutExportedRules,
 } from './fence.js';
 export {
@@ -45,6 +46,7 @@ export { shortHash } from './hash.js';
 export type {
   Action,
   Aside,
+  BeforeActionEvent,
   EventContext,
   FailureEvent,
   HookEvent,
@@ -76,6 +78,7 @@ export { createLogger, DAY_MS, describeError, LOG_LEVELS, type Logger, rotateLog
 export { hostname } from './machine.js';
 export { namesProject } from './matching.js';
 export { frameOfRecord, frameTypeOf, type MemoryRecord, sourcesOf } from './memory-record.js';
+export { isWithin } from './paths.js';
 export { createPluginLifecycle, DATA_DIR_MARK, loadPlugin, narrowed } from './plugin-lifecycle.js';
 export {
   type AgentReader,
@@ -174,6 +177,6 @@ export { answerHook, runStdinHook, type StdinHook } from './stdin-hook.js';
 export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, sleepSync, writeStdout } from './stdio.js';
 export { ownStoreFolder, ownStorePath, storePathFor } from './store-path.js';
 export { characterBoundary, clip, localDay, oneLine, type Span, sentences, withoutSpace } from './text.js';
-export { type ListedTrigger, likelyTriggers, type Trigger } from './triggers.js';
+export { type ListedTrigger, likelyTriggers, listedTriggers, type Trigger } from './triggers.js';
 export { type SealedDetails, sealDetails, wordsOfUser } from './turn-details.js';
 export { typedSentences } from './typed-text.js';

@@ -12,6 +12,17 @@ const REPORTS_NO_ERROR = /\b(?:0|no) (?:error|fail)|^(?:[✓✔]|\(pass\)|ok\b|(
 export const namesAnError = (line: string): boolean =>
   NAMES_AN_ERROR.test(line) && !REPORTS_NO_ERROR.test(line);
 
+const TALLY_OF_TESTS = /\b\d+ pass(?:ed|ing)?\b/;
+const LOG_ENTRY =
+  /^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d|^std(?:out|err) \| |^console\.(?:log|warn|error)$/;
+
+/** The code under test logs errors in a run that passes too. The runner's own report comes after them. */
+function withoutTestLogs(lines: string[]): string[] {
+  const isTestRun = lines.some((line) => TALLY_OF_TESTS.test(line));
+  const last = isTestRun ? lines.findLastIndex((line) => LOG_ENTRY.test(line)) : -1;
+  return last === -1 ? lines : lines.slice(Math.max(lines.indexOf('', last), last) + 1);
+}
+
 export function errorIn(output: string): string {
   const ends = [
     output.slice(0, SCANNED_CHARS_PER_END),
@@ -20,9 +31,9 @@ export function errorIn(output: string): string {
   const isCut = output.length > 2 * SCANNED_CHARS_PER_END;
   // A secret is known by what stands around it, so it is sought before lines are picked, and no line is cut in two.
   const scanned = isCut ? `${ends[0]?.replace(/.*$/, '')}${ends[1]?.replace(/^.*/, '')}` : output;
-  const lines = [...new Set(redact(stripVTControlCharacters(scanned)).split('\n').map(oneLine))].filter(
-    Boolean,
-  );
+  const lines = [
+    ...new Set(withoutTestLogs(redact(stripVTControlCharacters(scanned)).split('\n').map(oneLine))),
+  ].filter(Boolean);
   const named = lines.filter(namesAnError);
   const kept =
     named.length > 0

@@ -1,10 +1,9 @@
 import { runActionHook } from '@hive-mind/engine';
-import { actionOf } from '../actions.js';
-import { cursorContext } from '../payloads.js';
+import { beforeAction } from '../actions.js';
 
 runActionHook({
   shim: 'cursor',
-  translate: (payload) => ({ ...actionOf(payload), ...cursorContext(payload), type: 'before-action' }),
+  translate: beforeAction,
   // Some versions give the model only the message that is meant for the user.
   respond: ({ stop }) => (stop ? { permission: 'deny', agent_message: stop, user_message: stop } : undefined),
 });
