@@ -1,8 +1,8 @@
-import addCompletions from '@bomb.sh/tab/commander';
 import { addMemoryCommands } from '@hive-mind/cli';
 import { dataDirFor, withChoiceFlags } from '@hive-mind/installer';
 import { type CommonOptions, command, createProgram, report, runProgram } from '@hive-mind/kit';
 import { resolveDataDir } from '@hive-mind/shim-core/internal';
+import { addCompletionCommands } from './completions.js';
 import { demoLines, runDemo } from './demo.js';
 import { addHostCommands, inspectEverything } from './host-commands.js';
 import { HOSTS } from './hosts.js';
@@ -30,7 +30,7 @@ addHostCommands(program);
 addUpgradeCommand(program);
 addMemoryCommands(program, inspectEverything);
 
-addCompletions(program, { completionCommandName: 'completions' });
+addCompletionCommands(program);
 
 if (process.argv.length === 2) process.argv.push('overview');
 void runProgram(program);
