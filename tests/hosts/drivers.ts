@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { appendFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { runProcess } from '@hive-mind/shim-core/internal';
@@ -20,6 +20,8 @@ export interface Driver {
   configure?(model: Model): void;
   /** What the user does after install. */
   approve?(model: Model, cwd: string): Promise<void>;
+  /** Answers the dialogs that its terminal UI would open with. */
+  skipFirstRun?(cwd: string): void;
   /** Arguments for one headless turn. */
   ask(prompt: string): string[];
   /** Steps that write `cart.js` and run `echo tests passed`. */
@@ -36,6 +38,18 @@ export const claudeCode: Driver = {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
   }),
+  skipFirstRun(cwd) {
+    const state = existsSync(box.path('.claude.json')) ? JSON.parse(box.read('.claude.json')) : {};
+    box.write(
+      '.claude.json',
+      JSON.stringify({
+        ...state,
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: [KEY.slice(-20)] },
+        projects: { ...state.projects, [cwd]: { ...state.projects?.[cwd], hasTrustDialogAccepted: true } },
+      }),
+    );
+  },
   ask: (prompt) => ['-p', prompt, '--allowedTools', 'Write', 'Bash'],
   work: (cwd) => [
     { tool: 'Write', input: { file_path: join(cwd, 'cart.js'), content: 'export const total = 0;\n' } },
@@ -78,6 +92,8 @@ export const codex: Driver = {
       `model = "gpt-5.5"\nmodel_provider = "mock"\n[model_providers.mock]\nname = "mock"\nbase_url = "${url}/v1"\nwire_api = "responses"\nenv_key = "MOCK_API_KEY"\n`,
     ),
   approve: trustCodexHooks,
+  skipFirstRun: (cwd) =>
+    appendFileSync(box.path('.codex/config.toml'), `[projects."${cwd}"]\ntrust_level = "trusted"\n`),
   ask: (prompt) => ['exec', '-s', 'danger-full-access', prompt],
   work: () => [
     {
@@ -94,6 +110,7 @@ export const gemini: Driver = {
   executable: '.bin/gemini',
   env: ({ url }) => ({
     GEMINI_API_KEY: KEY,
+    GEMINI_MODEL: 'gemini-2.5-flash',
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_CLI_TRUST_WORKSPACE: 'true',
   }),

@@ -11,6 +11,7 @@ const BETWEEN_KEYS_MS = 400;
 
 /** The real host's own UI, in a tmux server that ends with the test. */
 export function openTerminal(driver: Driver, model: Model, cwd: string, args: string[] = []) {
+  driver.skipFirstRun?.(cwd);
   const env = { ...hostEnv(driver, model, cwd), TERM: 'xterm-256color' };
   const socket = box.path('tmux.sock');
   const tmux = (...words: string[]) =>

@@ -1,4 +1,3 @@
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
@@ -34,12 +33,6 @@ function expectNothingToHarvest(shop) {
 
 it('records an answer, a refusal, a mended failure and a rewind in the real Claude Code', async () => {
   const { model, shop } = await begin(claudeCode);
-  const approved = [claudeCode.env(model).ANTHROPIC_API_KEY.slice(-20)];
-  const projects = { [shop]: { hasTrustDialogAccepted: true } };
-  box.write(
-    '.claude.json',
-    JSON.stringify({ hasCompletedOnboarding: true, customApiKeyResponses: { approved }, projects }),
-  );
   const ui = openTerminal(claudeCode, model, shop, [
     '--permission-mode',
     'default',
@@ -87,7 +80,6 @@ it('records an answer, a refusal, a mended failure and a rewind in the real Clau
 
 it('records an answer, a mended failure, a rewind and an interrupted turn in the real Codex', async () => {
   const { model, shop } = await begin(codex);
-  appendFileSync(box.path('.codex/config.toml'), `[projects."${shop}"]\ntrust_level = "trusted"\n`);
   const ui = openTerminal(codex, model, shop, ['-s', 'danger-full-access']);
   const ask = { tool: 'request_user_input', input: { questions: [{ ...QUESTION, id: 'currency' }] } };
   model.script.push(
