@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { runProcess } from '@hive-mind/shim-core/internal';
 import { describe, expect, it, vi } from 'vitest';
@@ -72,6 +72,71 @@ describe.skipIf(!OPENCLAW_NODE)('the real OpenClaw (set HIVE_MIND_OPENCLAW_NODE 
       commands: ['echo tests passed'],
     });
     expect([rest, harvest()]).toMatchObject([[], { added: 0, duplicates: 4, errors: 0 }]);
+  });
+
+  it("stops a command and an edit that a rule blocks, at a terminal and in the owner's chat", async () => {
+    const { model, shop, telegram } = await setUp();
+    box.write('shop/prices.js', 'old\n');
+    for (const rule of [
+      ['Leave the ledger alone.', '--command', 'touch ledger'],
+      ['The cart is generated.', '--path', 'cart.js'],
+      ['Prices come from the shop.', '--path', 'prices.js'],
+    ])
+      expect(
+        box.command('hive-mind', ['rules', 'add', ...rule, '--block', '--yes'], { cwd: shop }).code,
+      ).toBe(0);
+
+    const script = (allowed) => [
+      { tool: 'exec', input: { command: 'cd . && CI=1 touch ledger' } },
+      openClaw.work(shop)[0],
+      { tool: 'edit', input: { path: 'prices.js', edits: [{ oldText: 'old', newText: 'new' }] } },
+      {
+        tool: 'apply_patch',
+        input: { input: '*** Begin Patch\n*** Add File: cart.js\n+0\n*** End Patch\n' },
+      },
+      { tool: 'exec', input: { command: `echo touch ledger > ${allowed}` } },
+      { say: `Done in the ${allowed}.` },
+    ];
+    function expectStopped(allowed) {
+      const made = ['ledger', 'cart.js', allowed].filter((name) => existsSync(join(shop, name)));
+      expect([made, box.read('shop/prices.js')]).toEqual([[allowed], 'old\n']);
+      // The briefing has the rules too, so only the result of the call counts.
+      const results = model.requests
+        .slice(1)
+        .map((request) => JSON.parse(request).messages.findLast(({ role }) => role === 'tool').content);
+      expect(results).toEqual([
+        expect.stringMatching(/hive-mind stopped this action.*Leave the ledger alone/s),
+        expect.stringMatching(/hive-mind stopped this action.*The cart is generated/s),
+        expect.stringMatching(/hive-mind stopped this action.*Prices come from the shop/s),
+        expect.stringMatching(/hive-mind stopped this action.*The cart is generated/s),
+        expect.not.stringContaining('hive-mind stopped'),
+      ]);
+    }
+
+    // A session that others can reach is told no rule, so nothing is stopped there.
+    await drive(openClaw, model, shop, openClaw.ask('Begin.'), [script('')[0], { say: 'Begun.' }]);
+    expect([existsSync(join(shop, 'ledger')), model.requests.join().includes('ledger alone')]).toEqual([
+      true,
+      false,
+    ]);
+    rmSync(join(shop, 'ledger'));
+    keepChatsApart();
+
+    await drive(openClaw, model, shop, openClaw.ask('Get on with it.'), script('terminal'));
+    expectStopped('terminal');
+    const { send, stop } = await startGateway(model, telegram);
+    await send(OWNER, OWNER, 'Get on with it.', script('chat'));
+    expectStopped('chat');
+    await handled('reply', 3);
+    await stop();
+
+    const replies = ours().filter(({ kind }) => kind === 'reply');
+    expect(replies.map(({ files = [], commands }) => [files, commands])).toEqual([
+      [[], ['cd . && CI=1 touch ledger']],
+      [[], ['echo touch ledger > terminal']],
+      [[], ['echo touch ledger > chat']],
+    ]);
+    expect(hookLog('openclaw').filter(({ level }) => level > 30)).toEqual([]);
   });
 
   it('stores one turn for a run that fell back to another model, and no reply for one that failed', async () => {
