@@ -35,13 +35,14 @@ function project(
   };
 }
 
-const INSTALLS = 'packages/{setup,*-hooks}/tests/**/*.test.ts';
+const INSTALLS =
+  '{packages/{setup,*-hooks}/tests/**/*,tests/{no-server-for-guests,mcp-registration,diagnosis}}.test.ts';
 
 /** All but the first two take minutes or need another program, so each has a command of its own. */
 export default [
   project('packages', '{packages/*/,}tests/**/*.test.ts', 60_000, {
     exclude: [
-      'tests/{conformance,hosts,packaging}/**',
+      'tests/{conformance,hosts,packaging,terminals}/**',
       '**/node_modules/**',
       INSTALLS,
       'packages/web/tests/browser/**',
@@ -50,12 +51,13 @@ export default [
   }),
   // `npm test` runs the conformance suite on one host.
   project('one-host', 'tests/conformance/*.test.ts', 60_000, {
-    exclude: ['**/plugin-install.test.ts'],
+    exclude: ['**/{plugin-install,triggers}.test.ts'],
     provide: { onlyHost: 'claude-code' },
   }),
   project('installs', INSTALLS, 60_000, { exclude: ['**/node_modules/**'] }),
   project('conformance', 'tests/conformance/*.test.ts', 60_000),
   project('web', 'packages/web/tests/browser/*.test.ts', 120_000),
+  project('terminals', 'tests/terminals/*.test.ts', 60_000),
   project('sync', 'packages/sync/tests/server/*.test.ts', 300_000),
   project('hosts', 'tests/hosts/*.test.ts', 600_000),
   project('packaging', 'tests/packaging/*.test.ts', 600_000),

@@ -44,11 +44,10 @@ describe.skipIf(IS_WINDOWS).each(releases)('the home that $version left', (kept)
     expect(box.files(join(box.dataDir, 'spool'))).not.toEqual([]);
     for (const { args, output } of kept.answers) expect(ask(args), args.join(' ')).toMatchObject(output);
 
-    expect(box.cli(['status', '--json']).json).toMatchObject({
-      spool: { waiting: 0, set_aside: 0 },
-      problems: [],
-      warnings: [],
-    });
+    // A kept home has no code, so its hosts wait for `upgrade`. Nothing else may be amiss.
+    const { spool, problems, warnings, hosts } = box.cli(['status', '--json']).json;
+    expect(spool).toMatchObject({ waiting: 0, set_aside: 0 });
+    expect([...problems, ...warnings].sort()).toEqual(hosts.flatMap(({ faults }) => faults).sort());
     expect(ask(['maintenance', '--check'])).toMatchObject([{ ok: true }]);
     expect(ask(['recall', 'refunds', 'lost'])[0].hits[0].content).toBe('Floats lost a cent on refunds.');
 

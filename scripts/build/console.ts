@@ -10,16 +10,23 @@ export async function buildConsole(outDir: string): Promise<void> {
   await build({
     config: false,
     silent: true,
-    entry: { page: `${PAGE}/main.tsx` },
+    entry: { page: `${PAGE}/main.tsx`, xterm: `${PAGE}/terminals/xterm.ts` },
     outDir: BUILT,
     tsconfig: `${PAGE}/tsconfig.json`,
     platform: 'browser',
     target: 'es2023',
     format: 'esm',
     noExternal: [/./],
+    splitting: false,
     minify: true,
   });
-  const folders = { 'index.html': PAGE, 'icon.svg': PAGE, 'page.js': BUILT, 'page.css': BUILT };
+  const folders = {
+    'index.html': PAGE,
+    'icon.svg': PAGE,
+    'page.js': BUILT,
+    'xterm.js': BUILT,
+    'page.css': BUILT,
+  };
   const files = Object.entries(folders).map(([name, dir]) => [name, readFileSync(`${dir}/${name}`, 'utf8')]);
   await bundleScripts(
     outDir,

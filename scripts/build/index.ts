@@ -19,7 +19,7 @@ const copy = (from: string, to: string) =>
 async function buildRuntime(): Promise<void> {
   await bundleCommand(dist('cli'), 'hive-mind-cli', 'packages/cli/src/main.ts');
   await bundleScripts(dist('cli'), {
-    'arm-hosts': 'packages/cli/src/entries/arm-hosts.ts',
+    installs: 'packages/cli/src/entries/installs.ts',
     boot: 'packages/cli/src/boot.ts',
     'mcp-server': 'packages/cli/src/entries/mcp-server.ts',
     postgres: 'packages/sync/src/driver.ts',

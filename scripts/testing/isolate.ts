@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { afterAll, afterEach, beforeEach } from 'vitest';
 import { OUTER_ENV, Sandbox } from './sandbox.js';
+import { endServersOf } from './tmux.js';
 
 const RUNNER_VARIABLES =
   /^(?:VITEST|NODE_ENV$|NODE_CHANNEL|TINYPOOL|CI$|HIVE_MIND_(?:HOSTS_DIR|OPENCLAW_NODE|LLAMA_SERVER)$)/;
@@ -25,6 +26,7 @@ beforeEach(() => {
 });
 afterEach(() => {
   enter(forFile);
+  endServersOf(box);
   box.remove();
 });
 afterAll(() => forFile.remove());

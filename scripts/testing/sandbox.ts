@@ -72,6 +72,7 @@ export class Sandbox {
     this.env = {
       HOME: this.home,
       TMPDIR: tmp,
+      TMUX_TMPDIR: tmp,
       TZ: 'UTC',
       GIT_CONFIG_NOSYSTEM: '1',
       PATH: [this.bin, ...(IS_WINDOWS ? programs.map(dirname) : [])].join(delimiter),

@@ -4,13 +4,14 @@ import { claudeMemoryFiles } from './memory-files.js';
 import { oneShot } from './one-shot.js';
 import { PROMPT_TOOL } from './payloads.js';
 import { borrowerOf } from './sender.js';
+import { terminal } from './terminal.js';
 import { CLAUDE_CODE } from './traits.js';
 
 export const profile: HostProfile = {
   id: CLAUDE_CODE.source,
   name: 'Claude Code',
   colour: 'orange',
-  launch: { program: 'claude', withPrompt: [], resume: ['--resume'] },
+  ...terminal,
   traits: CLAUDE_CODE.traits,
   history: { ...claudeCodeHistory, memoryFiles: claudeMemoryFiles },
   borrowerOf,

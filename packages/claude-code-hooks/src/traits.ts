@@ -7,5 +7,6 @@ export const CLAUDE_CODE: HostIdentity = {
     turnIdsUniqueAlone: true,
     oneSessionPerProcess: true,
     sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+    wakeVariable: 'CLAUDE_CODE_MESSAGING_SOCKET',
   },
 };

@@ -8,19 +8,19 @@ import { learnFeature } from '@hive-mind/learn/feature';
 import { meshFeature } from '@hive-mind/mesh/feature';
 import { syncFeature } from '@hive-mind/sync/feature';
 import { webFeature } from '@hive-mind/web/feature';
-import { hostArming } from './arming.js';
 import { HISTORIES, HOST_PROFILES } from './hosts.js';
+import { hostInstalls } from './installs.js';
 
 /** The one list of features. Their commands and tools are listed in this order. */
 export const FEATURES: readonly Feature[] = [
   spareCopy,
   actionsFeature,
-  hostArming,
+  hostInstalls,
   historyFeature(HOST_PROFILES),
   harvestFeature(HISTORIES),
   learnFeature(HOST_PROFILES),
   knowledgeFeature,
-  meshFeature,
+  meshFeature(HOST_PROFILES),
   webFeature,
   syncFeature,
   ...HOST_PROFILES.flatMap(({ upkeep }) => upkeep ?? []),

@@ -1,8 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
+import { setPinned } from '@hive-mind/core';
 import { describe, expect, it } from 'vitest';
 import { box } from '#testing/isolate';
+import { openAsUser } from '#testing/memory';
 import { builtCommand, which } from '#testing/sandbox';
-import { daysAgo, shop, spoolTurn } from '../../core/tests/kit';
+import { daysAgo, note, shop, spoolTurn } from '../../core/tests/kit';
 
 const hiveMind = (...args) => box.command('hive-mind', args, { cwd: shop() });
 const remember = (text) => hiveMind('remember', text, '--json').json.ids[0];
@@ -87,5 +89,16 @@ describe.skipIf(process.platform !== 'linux' || !which('script'))('at a terminal
     expect(review()).toContain('tariff.js is gone from this checkout');
     expect(hiveMind('rules', '--all', '--json').json.rules).toMatchObject([{ status }]);
     expect(review()).not.toContain('gone');
+  });
+});
+
+it('refuses a personal pin for which some project has no room', () => {
+  const memory = openAsUser(box.dataDir);
+  for (let n = 0; n < 20; n++) setPinned(memory, note(memory, `Note ${n}`), true);
+  const id = note(memory, 'Answer briefly.', { personal: true });
+  memory.close();
+  expect(box.cli(['pin', id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`Unpin one in ${shop()}`),
   });
 });

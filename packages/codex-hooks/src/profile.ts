@@ -2,13 +2,14 @@ import type { HostProfile } from '@hive-mind/engine';
 import { codexHistory } from './history.js';
 import { codexMemoryFiles } from './memory-files.js';
 import { oneShot } from './one-shot.js';
+import { terminal } from './terminal.js';
 import { CODEX } from './traits.js';
 
 export const profile: HostProfile = {
   id: CODEX.source,
   name: 'Codex',
   colour: 'teal',
-  launch: { program: 'codex', withPrompt: [], resume: ['resume'] },
+  ...terminal,
   traits: CODEX.traits,
   history: { ...codexHistory, memoryFiles: codexMemoryFiles },
   oneShot,

@@ -57,4 +57,6 @@ export interface UpkeepOf<Memory> {
   purge?(dataDir: string): void;
   /** Adds what it knows. There is no `memory` if that could not be opened. */
   check?(health: Health, memory?: Memory): void;
+  /** Adds what the hosts' own files show. */
+  checkHosts?(health: Health): void;
 }

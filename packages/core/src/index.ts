@@ -90,7 +90,7 @@ export { encodeProjectNote, saveNote } from './projects/notes.js';
 export { type Reconciled, reconcileNotes } from './projects/reconcile-notes.js';
 export { servePrompt } from './prompt-engine.js';
 export { explainHook, type HookExplanation } from './reports/explain-hook.js';
-export { checkHealth } from './reports/health.js';
+export { checkHealth, diagnose } from './reports/health.js';
 export type { Health, HostHealth, Spending } from './reports/health-report.js';
 export { NO_NODE_SUFFIX } from './reports/hook-logs.js';
 export {
@@ -98,6 +98,7 @@ export {
   type InjectionStep,
   injectedReport,
   injectionsOf,
+  occasionOf,
   type RecordedInjection,
   reread,
 } from './reports/injected.js';

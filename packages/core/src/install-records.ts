@@ -51,6 +51,7 @@ export function readInstallRecord(dataDir: string, name: string): InstallRecord 
 
 export function installedHosts(dataDir: string): InstallRecord[] {
   return listDir(dataPath(dataDir, 'runtime'))
+    .filter((name) => !name.startsWith('hive-mind'))
     .flatMap((name) => readInstallRecord(dataDir, name) ?? [])
     .filter((record) => Object.keys(record.configs).length > 0);
 }

@@ -1,6 +1,6 @@
 import { serveAction } from '@hive-mind/actions';
 import { type DataFolder, serve, servePrompt } from '@hive-mind/core';
-import { type MeshNews, newsFor } from '@hive-mind/mesh';
+import { type MeshNews, newsBytesOf, newsFor } from '@hive-mind/mesh';
 import {
   type ActionRequest,
   type EngineCall,
@@ -9,10 +9,6 @@ import {
   MAX_INJECTION_BYTES,
   type MemoryRequest,
 } from '@hive-mind/shim-core/internal';
-
-/** The mesh's part of an injection's budget. Memory gets whatever it leaves. */
-const MAX_NEWS_BYTES = 2500;
-const MAX_NEWS_SHARE = 0.7;
 
 function budgetOf(request?: MemoryRequest): number {
   if (request?.op === 'recall') return request.briefingBytes || request.maxBytes;
@@ -35,9 +31,7 @@ function answer(
   { request, event }: EngineCall,
   askMemory: (request: MemoryRequest) => Injection | undefined,
 ): EngineReply {
-  const news = event
-    ? newsFor(dataDir, event, Math.min(MAX_NEWS_BYTES, MAX_NEWS_SHARE * budgetOf(request)))
-    : {};
+  const news = event ? newsFor(dataDir, event, newsBytesOf(budgetOf(request))) : {};
   return { news, injection: request && askMemory(remainderOf(request, news)) };
 }
 

@@ -1,7 +1,7 @@
 import type { Upkeep } from '@hive-mind/core';
 import type { HistorySource } from '@hive-mind/harvest';
-import type { LaunchableHost } from '@hive-mind/history';
 import type { LearningHost } from '@hive-mind/learn';
+import type { TerminalHost } from '@hive-mind/mesh';
 import type { HostTraits, StdinHook } from '@hive-mind/shim-core/internal';
 
 /** A host can send its prompt hook to the MCP server, in place of starting a process and waiting for it. */
@@ -25,7 +25,7 @@ export interface KeptFile {
 }
 
 /** What is known of a host at run time. The installer's description of it is larger, and only installers load that. */
-export interface HostProfile extends LearningHost, LaunchableHost {
+export interface HostProfile extends LearningHost, TerminalHost {
   /** Its colour in the console. */
   colour: 'orange' | 'teal' | 'violet' | 'blue' | 'olive' | 'pink' | 'gold';
   traits: HostTraits;

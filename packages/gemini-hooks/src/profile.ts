@@ -8,6 +8,11 @@ export const profile: HostProfile = {
   colour: 'blue',
   skillsFolder: '.gemini/skills',
   launch: { program: 'gemini', withPrompt: ['--prompt-interactive'], resume: ['--resume'] },
+  screen: {
+    asking: /│ +[●\s] +\d\. .*(?:\n│.*)*\n╰─+╯(?:\n.*){0,4}$/,
+    working: /\(esc to cancel, \d/,
+    ready: /\n‸?[│ ]*[>*] +Type your message or @path.*(?:\n.*){0,5}$/,
+  },
   traits: GEMINI.traits,
   history: geminiHistory,
   // It fills in a missing `structuredContent` from the text, and then refuses it for being an array.

@@ -11,6 +11,7 @@ export const profile: HostProfile = {
   name: 'Hermes Agent',
   colour: 'gold',
   launch: { program: 'hermes', resume: ['--resume'] },
+  screen: { asking: /^‸[⚠?] ❯/m, working: /^‸⚕ ❯/m, ready: /─\n‸❯\n─/ },
   traits: HERMES.traits,
   history: hermesHistory,
   hasGuests: true,

@@ -6,6 +6,7 @@ import {
   count,
   dateOrAge,
   fields,
+  type LaunchableHost,
   localTime,
   nonEmpty,
   readText,
@@ -16,7 +17,6 @@ import {
 } from '@hive-mind/kit';
 import { oneLine } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
-import type { LaunchableHost } from './continue.js';
 import { addContinueCommand } from './continue-command.js';
 import { digestLines, digestOf } from './digest.js';
 import { type Sighting, sightingsOf } from './fix.js';

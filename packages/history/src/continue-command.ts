@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { type Upkeep, UserError } from '@hive-mind/core';
-import { type CommonOptions, command, report, tell, withMemory } from '@hive-mind/kit';
+import { type CommonOptions, command, type LaunchableHost, report, tell, withMemory } from '@hive-mind/kit';
 import { errorCode, quoteForShell } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
-import { handover, type LaunchableHost, resumption } from './continue.js';
+import { handover, resumption } from './continue.js';
 import { findSession, latestSessions } from './sessions.js';
 
 interface ContinueOptions extends CommonOptions {

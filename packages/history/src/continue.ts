@@ -10,6 +10,7 @@ import {
   UserError,
   viewsFor,
 } from '@hive-mind/core';
+import type { LaunchableHost } from '@hive-mind/kit';
 import { CONTINUE_REQUEST, type Project, REASONS } from '@hive-mind/shim-core/internal';
 import { type FoundSession, findSession, framesOf } from './sessions.js';
 
@@ -17,21 +18,6 @@ const LAST_MESSAGES = 6;
 const PASSAGE_CHARS = 1200;
 /** It is one argument of a command line. */
 const MAX_BYTES = 7000;
-
-/** How a host is started at a terminal. */
-export interface Launch {
-  program: string;
-  /** What goes before a first prompt. */
-  withPrompt?: string[];
-  /** What goes before a session's id. */
-  resume?: string[];
-}
-
-export interface LaunchableHost {
-  id: string;
-  name: string;
-  launch?: Launch;
-}
 
 /** The session's card and last turns, as far as `host` may read them. */
 export function handover(memory: Memory, here: Project, { id }: FoundSession, host: LaunchableHost): string {

@@ -1,6 +1,5 @@
-import type { Feature } from '@hive-mind/kit';
+import type { Feature, LaunchableHost } from '@hive-mind/kit';
 import { addHistoryCommands } from './commands.js';
-import type { LaunchableHost } from './continue.js';
 
 /** It keeps nothing. */
 export const historyFeature = (hosts: readonly LaunchableHost[]): Feature => ({

@@ -1,3 +1,2 @@
-export type { LaunchableHost } from './continue.js';
 export { sessionLines, wholeSession } from './session.js';
 export { findSession, latestSessions, storyOf } from './sessions.js';

@@ -24,7 +24,7 @@ import { verifyHost } from './verify.js';
 
 export type InstallFlags = CommonOptions &
   VariantChoices &
-  Pick<InstallOptions, 'dryRun' | 'force' | 'cliPath' | 'mcp' | 'instructions'>;
+  Pick<InstallOptions, 'dryRun' | 'force' | 'cliPath' | 'mcp' | 'instructions' | 'shims'>;
 export type ScopeFlags = CommonOptions & Pick<ScopeOptions, 'here' | 'dataDir'>;
 export type UninstallFlags = ScopeFlags & { purge?: boolean; yes?: boolean };
 
@@ -51,6 +51,8 @@ function withVariantFlags(install: Command, listed: Variant[]): Command {
 
 export function withInstallFlags(install: Command, variants = ALL_VARIANTS): Command {
   return withVariantFlags(withChoiceFlags(install), variants)
+    .option('--shims', "make the host's plain command start it as a peer in tmux")
+    .option('--no-shims', 'take that shim out')
     .option('--dry-run', 'say what would change, and change nothing')
     .option('--force', 'install although the host is too old or too new')
     .option('--cli-path <path>', 'have the hooks reach the store through this hive-mind-cli');

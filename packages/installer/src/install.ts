@@ -19,6 +19,7 @@ import type { Host } from './host.js';
 import { proveServer } from './prove-server.js';
 import { prove } from './rehearsal.js';
 import { deployRuntime, deployServer } from './runtime/deploy.js';
+import { settleShim } from './shims/shims.js';
 import { withConfigFolder } from './sites/config-folder.js';
 import { type HostOptions, readSite, runtimeName } from './sites/read-site.js';
 import type { Edit, Site } from './sites/site.js';
@@ -30,6 +31,8 @@ export interface InstallOptions extends HostOptions, Choices, VariantChoices {
   force?: boolean;
   /** Have the hooks reach the store through this `hive-mind-cli`. Later installs keep it; an empty string clears it. */
   cliPath?: string;
+  /** Make the host's plain command start it as a peer in tmux, or stop that. */
+  shims?: boolean;
   /** Spares a caller that has already asked the host for its version. */
   detection?: Detection;
 }
@@ -61,7 +64,11 @@ export async function installHost(
   const runtime = dataPath(dataDir, 'runtime', runtimeName(host));
 
   if (options.dryRun) {
-    steps.add(ok(`Would copy the runtime to ${runtime}.`), ...outdated.map(plannedStep));
+    steps.add(
+      ok(`Would copy the runtime to ${runtime}.`),
+      ...outdated.map(plannedStep),
+      ...settleShim(host, dataDir, new Changes(), options),
+    );
     return steps.report();
   }
 
@@ -97,6 +104,7 @@ export async function installHost(
     const findings = installed.inspect();
     steps.add(...site.variants.map(variantLine).map(ok), ...(site.afterEdits?.() ?? []));
     steps.add(proof, ...findings.map(asWarning));
+    steps.add(...settleShim(host, dataDir, changes, options));
     writeInstructionFiles(dataDir);
     changes.commit();
     const todo = [

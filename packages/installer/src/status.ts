@@ -2,20 +2,21 @@ import { existsSync } from 'node:fs';
 import {
   checkHealth,
   type Health,
+  installedHosts,
   readInstallRecord,
   SCHEMA_VERSION,
   type Upkeep,
-  UserError,
 } from '@hive-mind/core';
 import { findTranscripts, lastWritten } from '@hive-mind/harvest';
-import { localTime } from '@hive-mind/kit';
-import { dataPath, resolveDataDir } from '@hive-mind/shim-core/internal';
+import { isExpected, localTime } from '@hive-mind/kit';
+import { dataPath, type Env, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { whyNoServer } from './extras/with-extras.js';
 import { type Finding, isProblem, problem, warning } from './findings.js';
 import type { Host } from './host.js';
 import type { Variant } from './host-description.js';
 import type { McpHost } from './mcp-description.js';
-import { installsToCheck, type ScopeOptions } from './sites/installs.js';
+import { commandLaunchers, hookLaunchers, POINTER_FILE } from './runtime/launchers.js';
+import { installsOf, installsToCheck, type ScopeOptions } from './sites/installs.js';
 import { type HostOptions, readSite, runtimeName } from './sites/read-site.js';
 import { isInstalled, type Site } from './sites/site.js';
 import { inspectVariants } from './variants.js';
@@ -32,13 +33,25 @@ export interface HostStatus extends Health {
   last_capture?: string;
 }
 
+const missingLaunchers = (dataDir: string, launchers: object): string[] =>
+  Object.keys(launchers)
+    .map((name) => dataPath(dataDir, 'bin', name))
+    .filter((path) => !existsSync(path));
+
+const serverLauncherGone = ({ id }: Host, { dataDir, server }: Site): string[] =>
+  missingLaunchers(dataDir, server.command ? commandLaunchers(dataDir, 'hive-mind-cli') : {}).map(
+    (path) => `${path} is gone, so the MCP server cannot start. Run \`hive-mind install ${id}\`.`,
+  );
+
 /** The hooks work without the server, so its absence is only a warning. */
-function inspectServer(host: Host, { obstacles, server }: Site): Finding[] {
+function inspectServer(host: Host, site: Site): Finding[] {
+  const { obstacles, server } = site;
   const install = `\`hive-mind install ${host.id}\``;
   const mend = `${install} adds it; with --no-mcp it stays out.`;
   const refusal = server.command && whyNoServer(host);
   return [
     ...obstacles.values(),
+    ...serverLauncherGone(host, site),
     ...(refusal ? [`${refusal} ${install} takes out the entry that is left.`] : []),
     ...server.missingFrom.map((path) => `${path} lacks our MCP server. ${mend}`),
   ].map(warning);
@@ -50,6 +63,7 @@ function inspectMcpHost(host: McpHost, site: Site): Finding[] {
   const hasRuntime = build && existsSync(dataPath(site.dataDir, 'runtime', runtimeName(host), build));
   return [
     ...site.obstacles.values(),
+    ...(hasRuntime ? serverLauncherGone(host, site) : []),
     ...site.server.missingFrom.map((path) => `${path} lacks our MCP server. ${mend}`),
     ...(isInstalled(site) && !hasRuntime
       ? [`The runtime in ${site.dataDir} is gone, so the MCP server cannot start. ${mend}`]
@@ -58,7 +72,7 @@ function inspectMcpHost(host: McpHost, site: Site): Finding[] {
 }
 
 /** What is wrong with a host's hooks, as far as can be told without running them. */
-export function inspectSite(host: Host, site: Site): Finding[] {
+function inspectSite(host: Host, site: Site): Finding[] {
   if (host.kind === 'mcp') return inspectMcpHost(host, site);
   const { missing, objection, dataDir } = site;
   const mend = `Run \`${host.id}-hooks install\`, or \`hive-mind install ${host.id}\`.`;
@@ -66,8 +80,14 @@ export function inspectSite(host: Host, site: Site): Finding[] {
 
   const findings = missing.map((gap) => problem(`${gap} ${mend}`));
   const record = readInstallRecord(dataDir, host.id);
-  if (!record || !existsSync(dataPath(dataDir, 'runtime', host.id, record.build))) {
+  const [launcher] = missingLaunchers(dataDir, hookLaunchers(dataDir));
+  if (
+    !record ||
+    ![record.build, POINTER_FILE].every((part) => existsSync(dataPath(dataDir, 'runtime', host.id, part)))
+  ) {
     findings.push(problem(`The runtime in ${dataDir} is gone, so the hooks do nothing. ${mend}`));
+  } else if (launcher) {
+    findings.push(problem(`${launcher} is gone, so the hooks do nothing. ${mend}`));
   } else if (record.schema < SCHEMA_VERSION) {
     findings.push(
       problem(
@@ -108,27 +128,50 @@ function uncapturedHistory(host: Host, site: Site, health: Health): Finding[] {
   ];
 }
 
-/** Adds what is known about a host's configs and history to the data folder's health. Gives the sites that are installed. */
-export function addHostFindings(host: Host, health: Health, options: ScopeOptions = {}): Site[] {
-  const sites: Site[] = [];
-  for (const { env, label } of installsToCheck(host, options)) {
-    let findings: Finding[];
-    try {
-      const site = readSite(host, env);
-      findings = inspectSite(host, site);
-      if (isInstalled(site)) {
-        sites.push(site);
-        // The health is one data folder's, and knows nothing of what another has captured.
-        if (site.dataDir === health.data_dir) findings.push(...uncapturedHistory(host, site, health));
-      }
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      findings = [problem(error.message)];
-    }
-    for (const finding of findings.filter(({ level }) => level !== 'ok'))
-      (isProblem(finding) ? health.problems : health.warnings).push(label + finding.message);
+/** Every problem says what to run next. There is no `site` if the host's config cannot be read. */
+export function inspectInstall(host: Host, env: Env): { site?: Site; findings: Finding[] } {
+  const withNextStep = (finding: Finding) =>
+    isProblem(finding) && !finding.message.includes('`')
+      ? problem(`${finding.message} Mend that, and then run \`hive-mind verify ${host.id}\`.`)
+      : finding;
+  try {
+    const site = readSite(host, env);
+    return { site, findings: inspectSite(host, site).map(withNextStep) };
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    return { findings: [withNextStep(problem(error.message))] };
   }
+}
+
+/** Adds what is known about a host's configs and history to the data folder's health. Gives the sites that are installed. */
+function addHostFindings(host: Host, health: Health, options: ScopeOptions = {}): Site[] {
+  const sites: Site[] = [];
+  const own = health.hosts.find((entry) => entry.host === host.id);
+  for (const { env, label } of installsToCheck(host, options)) {
+    const { site, findings } = inspectInstall(host, env);
+    if (site && isInstalled(site)) {
+      sites.push(site);
+      // The health is one data folder's, and knows nothing of what another has captured.
+      if (site.dataDir === health.data_dir) findings.push(...uncapturedHistory(host, site, health));
+    }
+    for (const finding of findings.filter(({ level }) => level !== 'ok')) {
+      (isProblem(finding) ? health.problems : health.warnings).push(label + finding.message);
+      own?.faults.push(label + finding.message);
+    }
+  }
+  if (own && sites.length > 0) own.installed = host.kind === 'mcp' ? 'tools' : 'hooks';
   return sites;
+}
+
+/** Those with our hooks in their config, or with a record that says they should have. */
+export function hostsInUse(hosts: readonly Host[], options: ScopeOptions = {}): Host[] {
+  const recorded = installedHosts(resolveDataDir(options.env)).map(({ name }) => name);
+  return hosts.filter((host) => recorded.includes(host.id) || installsOf(host, options).length > 0);
+}
+
+export function checkHosts(hosts: readonly Host[], health: Health): void {
+  const env = { ...process.env, HIVE_MIND_DATA_DIR: health.data_dir };
+  for (const host of hostsInUse(hosts, { env })) addHostFindings(host, health, { env });
 }
 
 /** The data folder that a host's hooks use, even if its config no longer parses. */

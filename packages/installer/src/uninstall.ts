@@ -11,6 +11,7 @@ import { type Finding, ok, problem, type Report, Steps } from './findings.js';
 import type { Host } from './host.js';
 import { purge, requirePurgeIsSafe } from './purge.js';
 import { saveRecord } from './runtime/deploy.js';
+import { removeShims } from './shims/shims.js';
 import { installsOf, type ScopeOptions } from './sites/installs.js';
 import { readSite } from './sites/read-site.js';
 import { isInstalled, type Site } from './sites/site.js';
@@ -70,7 +71,10 @@ function uninstallSite(host: Host, site: Site, steps: Steps): void {
   const others = Object.entries(record?.configs ?? {}).filter(([path]) => !isDone(path));
   if (record && others.length > 0)
     saveRecord(changes, dataDir, { ...record, configs: Object.fromEntries(others) });
-  else rmSync(dataPath(dataDir, 'runtime', host.id), { recursive: true, force: true });
+  else {
+    steps.add(...removeShims(dataDir, host));
+    rmSync(dataPath(dataDir, 'runtime', host.id), { recursive: true, force: true });
+  }
 }
 
 /** For an install that is otherwise left as it is. Installing again does this too. */

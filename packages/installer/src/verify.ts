@@ -1,12 +1,5 @@
 import { accessSync, constants } from 'node:fs';
-import {
-  checkHealth,
-  type DataFolder,
-  openMemory,
-  StoreError,
-  type Upkeep,
-  UserError,
-} from '@hive-mind/core';
+import { checkHealth, type DataFolder, openMemory, StoreError, type Upkeep } from '@hive-mind/core';
 import { dataPath, errorCode, ifExists, USER } from '@hive-mind/shim-core/internal';
 import { whyNoServer } from './extras/with-extras.js';
 import { type Finding, isProblem, labelled, ok, problem, type Report, Steps, warning } from './findings.js';
@@ -14,9 +7,8 @@ import type { Host } from './host.js';
 import { proveServer } from './prove-server.js';
 import { prove } from './rehearsal.js';
 import { installsToCheck, type ScopeOptions } from './sites/installs.js';
-import { readSite } from './sites/read-site.js';
-import { isInstalled, type Site } from './sites/site.js';
-import { inspectSite } from './status.js';
+import { isInstalled } from './sites/site.js';
+import { inspectInstall } from './status.js';
 
 /** In every install, runs the commands that are really in the host's config, and checks the store that they really use. */
 export async function verifyHost(
@@ -28,19 +20,10 @@ export async function verifyHost(
   const dataDirs = new Set<string>();
   for (const { env, label } of installsToCheck(host, options)) {
     const add = (...findings: Finding[]) => steps.add(...findings.map((finding) => labelled(label, finding)));
-    let site: Site;
-    try {
-      site = readSite(host, env);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      add(problem(error.message));
-      continue;
-    }
-
-    const findings = inspectSite(host, site);
+    const { site, findings } = inspectInstall(host, env);
     if (!findings.some(isProblem)) add(ok(`Everything of ours is in place in ${host.name}.`));
     add(...findings);
-    if (!isInstalled(site)) continue;
+    if (!site || !isInstalled(site)) continue;
     if (host.kind !== 'mcp') add(await prove(site));
     if (site.server.command && !whyNoServer(host)) add(await proveServer(site.server.command, site.env));
     dataDirs.add(site.dataDir);

@@ -20,13 +20,12 @@ export function spendingLine({ tokens, tokens_today, daily_budget }: Spending): 
 export function healthLines(health: Health): string[] {
   const { waiting, waiting_since, set_aside } = health.spool;
   const since = waiting_since ? ` since ${localTime(waiting_since)}` : '';
+  const { frames, projects } = health;
+  const stored = frames === null ? 'unknown' : `${memories(frames)} in ${count(projects ?? 0, 'project')}`;
   return [
     ...table([
       ['Data folder', health.data_dir],
-      [
-        'Memory',
-        `${memories(health.frames)} in ${count(health.projects, 'project')}${health.paused ? '; paused until `resume`' : ''}`,
-      ],
+      ['Memory', `${stored}${health.paused ? '; paused until `resume`' : ''}`],
       ['Spool', `${waiting} waiting${since}, ${set_aside} set aside`],
       ...health.hosts.flatMap(hostRows),
       ...(health.learning ? [['Learning', spendingLine(health.learning)]] : []),

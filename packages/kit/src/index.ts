@@ -3,6 +3,7 @@ export { decode, decoderFor, EncodingError } from './decode.js';
 export { dataFolder, type Feature } from './feature.js';
 export { count, localTime, memories, printable, recordLines, table } from './format.js';
 export { healthLines } from './health-lines.js';
+export type { LaunchableHost } from './launch.js';
 export { type CommonOptions, command, createProgram, isExpected, runProgram } from './program.js';
 export { asStored } from './stored-path.js';
 export { fields, highlighted, style, wrapped } from './style.js';

@@ -1,7 +1,6 @@
 // Driven by the tables, so a tool or resource that has no example here fails.
 
 import { FEATURES } from '@hive-mind/cli';
-import { MESH_TOOLS } from '@hive-mind/mesh';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { toolsOf } from '../src/call-tool';
@@ -123,8 +122,8 @@ it('answers a call of every tool', async () => {
   const { client, call } = await connect();
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(offered);
-  // The mesh's tools need live peers, and have a test of their own.
-  expect(Object.keys({ ...EXAMPLES, ...MESH_TOOLS }).sort()).toEqual(offered.toSorted());
+  // The mesh's tool needs live peers, and has a test of its own.
+  expect([...Object.keys(EXAMPLES), 'mesh'].sort()).toEqual(offered.toSorted());
   const results = {};
   for (const [name, [args, expected]] of Object.entries(EXAMPLES)) {
     const result = await call(name, typeof args === 'function' ? args(results) : args);

@@ -5,9 +5,11 @@ import { deleteMeshFiles } from './files.js';
 import { forgetInMesh, redactMesh } from './forget.js';
 import { hasDatabase, withDatabase } from './open-mesh.js';
 
+import type { TerminalHost } from './terminals/host.js';
+
 const STATUS_BUSY_MS = 1000;
 
-export const meshFeature: Feature = {
+export const meshFeature = (hosts: readonly TerminalHost[]): Feature => ({
   describeScrub(memory, selection) {
     const { erased } = forgetInMesh(memory, selection, { dryRun: true });
     return erased > 0 ? `${count(erased, 'record')} of the mesh` : undefined;
@@ -23,6 +25,6 @@ export const meshFeature: Feature = {
       warnings.push(error.message);
     }
   },
-  addCommands: addMeshCommands,
-  loadTools: async () => (await import('./tools.js')).MESH_TOOLS,
-};
+  addCommands: (program, features) => addMeshCommands(program, features, hosts),
+  loadTools: async () => (await import('./tools.js')).meshTools(hosts),
+});

@@ -11,6 +11,7 @@ import {
   writePrivateFile,
 } from '@hive-mind/shim-core/internal';
 import type { ProcessMark } from './processes.js';
+import type { Pane } from './terminals/panes.js';
 
 export const databasePath = (dataDir: string): string => dataPath(dataDir, 'mesh', 'mesh.db');
 const bulletinPath = (dataDir: string, key: string) => dataPath(dataDir, 'mesh', `${shortHash(key)}.json`);
@@ -50,6 +51,11 @@ export interface SignIn {
   hasOwnProcess?: boolean;
   /** The environment variable that names the session to the commands that it runs. */
   variable?: string;
+  /** The tmux pane that its process is in. */
+  pane?: Pane;
+  wakeAddress?: string;
+  /** The user has typed a prompt. */
+  isTyped?: boolean;
 }
 
 /** The line waits on the project's sheet for whoever opens the database next. */
@@ -59,7 +65,7 @@ export function signIn(dataDir: string, key: string, line: SignIn): void {
 
 export const hasSignIns = (dataDir: string, key: string): boolean => existsSync(sheetPath(dataDir, key));
 
-/** Empties the sheet, and gives each session's latest line. Call it under the database's write lock. */
+/** Empties the sheet, and gives each session's lines as one. Call it under the database's write lock. */
 export function takeSignIns(dataDir: string, key: string): SignIn[] {
   if (!hasSignIns(dataDir, key)) return [];
   // Renamed first, so that a hook which signs meanwhile starts a new sheet.
@@ -68,7 +74,10 @@ export function takeSignIns(dataDir: string, key: string): SignIn[] {
   const lines = readFileSync(taken, 'utf8').split('\n').map(parseObject) as (SignIn | undefined)[];
   rmSync(taken);
   const latest = new Map<string, SignIn>();
-  for (const line of lines) if (line?.session) latest.set(`${line.host} ${line.session}`, line);
+  for (const line of lines) {
+    const key = `${line?.host} ${line?.session}`;
+    if (line?.session) latest.set(key, { ...line, isTyped: line.isTyped || latest.get(key)?.isTyped });
+  }
   return [...latest.values()];
 }
 

@@ -31,7 +31,16 @@ function eraseWritings(
       before ?? null,
     ),
   );
-  return erased.reduce((sum, count) => sum + count);
+  const total = erased.reduce((sum, count) => sum + count);
+  // Any of the news that sessions were told may quote what has gone, or what has expired since.
+  const isQuoted = total > 0 || session !== undefined || before !== undefined;
+  store.run(
+    `DELETE FROM tellings WHERE (?2 OR holds_match(text))
+       AND (?1 IS NULL OR project IN (SELECT no FROM projects WHERE key IN (SELECT value FROM json_each(?1))))`,
+    keys ? JSON.stringify(keys) : null,
+    Number(isQuoted),
+  );
+  return total;
 }
 
 /**
@@ -65,7 +74,12 @@ export function forgetInMesh(
   }
 }
 
-const PROSE = { tasks: ['title', 'details', 'note'], messages: ['text'], locks: ['reason'] };
+const PROSE = {
+  tasks: ['title', 'details', 'note'],
+  messages: ['text'],
+  locks: ['reason'],
+  tellings: ['text'],
+};
 
 export function redactMesh({ dataDir }: Memory): string[] {
   if (!hasDatabase(dataDir)) return [];

@@ -9,6 +9,8 @@ import { expiry, HOUR_MS, iso, MINUTE_MS } from './time.js';
 export interface Lock extends Resource {
   id: number;
   holder: string;
+  /** Its holder is stale or has exited. */
+  holder_gone?: boolean;
   reason?: string;
   acquired_at: string;
   expires_at: string;
@@ -28,10 +30,13 @@ const DEFAULT_TTL_MS = 15 * MINUTE_MS;
 const MAX_TTL_MS = 24 * HOUR_MS;
 
 function selectLocks(mesh: Mesh, condition: string, param: number): Lock[] {
-  return mesh.select(
+  const locks = mesh.select<Lock>(
     `SELECT id, resource, kind, holder, reason, acquired_at, expires_at, released_by FROM locks
      WHERE project = ? AND ${SHOWN} AND ${condition} ORDER BY id`,
     param,
+  );
+  return locks.map((lock) =>
+    isLive(findPeer(mesh, lock.holder) ?? { status: 'exited' }) ? lock : { ...lock, holder_gone: true },
   );
 }
 

@@ -1,5 +1,5 @@
 import type { SqlValue, Store } from '@hive-mind/core';
-import { PrivateWords, type Project } from '@hive-mind/shim-core/internal';
+import { PrivateWords, type Project, type Settings } from '@hive-mind/shim-core/internal';
 import { postBulletin } from './files.js';
 import { HOUR_MS, iso } from './time.js';
 
@@ -7,9 +7,9 @@ import { HOUR_MS, iso } from './time.js';
 export const MAX_EVENTS = 1000;
 
 export type EventType =
-  | `peer.${'joined' | 'returned' | 'tagged' | 'exited'}`
+  | `peer.${'joined' | 'returned' | 'tagged' | 'woken' | 'exited'}`
   | `task.${'created' | 'updated' | 'taken_over' | 'pending' | 'claimed' | 'running' | 'review' | 'blocked' | 'done' | 'abandoned'}`
-  | `message.${'sent' | 'read'}`
+  | `message.${'sent' | 'delivered' | 'read'}`
   | `lock.${'acquired' | 'renewed' | 'released' | 'broken'}`
   | `handoff.${'created' | 'taken'}`;
 
@@ -32,6 +32,7 @@ export class Mesh {
 
   constructor(
     readonly dataDir: string,
+    readonly settings: Settings,
     readonly store: Store,
     readonly project: Project,
     /** The project's row. */

@@ -15,6 +15,8 @@ export interface Message {
   question?: boolean;
   reply_to?: number;
   sent_at: string;
+  /** The peers whose model was given it with a prompt. */
+  delivered_to: string[];
   read_by: string[];
 }
 
@@ -23,23 +25,45 @@ export interface SentMessage extends Message {
   recipients: string[];
   /** Set when there is none: why, and what becomes of the message. */
   warning?: string;
+  /** Set when it is too long to come whole with a prompt. */
+  notice?: string;
 }
 
-type MessageRow = Omit<Message, 'question' | 'read_by'> & { question: number; read_by: string };
+type MessageRow = Omit<Message, 'question' | 'read_by' | 'delivered_to'> & {
+  question: number;
+  read_by: string;
+  delivered_to: string;
+};
 
 /** A peer gets what was sent to a group this long before it joined. Anything older was not meant for it. */
 const LATECOMER_MS = HOUR_MS;
 
+/** The mesh's part of an injection's budget. Memory gets whatever it leaves. */
+export const newsBytesOf = (budget: number): number => Math.min(2500, 0.7 * budget);
+/** The fence, the instructions and a message's heading. */
+const AROUND_A_MESSAGE_BYTES = 900;
+const CUT_NOTICE =
+  'It is too long to come whole with a prompt. Agents get its start, and are told to read the rest with `msg inbox`.';
+
+/** How many bytes of a message come with a prompt. Sender and reader go by the same figure. */
+export const messageRoom = ({ settings }: Mesh): number =>
+  Math.max(100, Math.floor(newsBytesOf(settings.prompt_bytes)) - AROUND_A_MESSAGE_BYTES);
+export const fitsInNews = (text: string, room: number): boolean =>
+  Buffer.byteLength(JSON.stringify(text)) <= room;
+
 /** The latest `limit`, oldest first. The project is `?1`. */
 function selectMessages(mesh: Mesh, condition: string, params: (string | number)[], limit = -1): Message[] {
   const rows = mesh.select<MessageRow>(
-    `SELECT id, sender AS "from", address AS "to", text, is_question AS question, reply_to, sent_at, read_by
+    `SELECT id, sender AS "from", address AS "to", text, is_question AS question, reply_to, sent_at, delivered_to, read_by
      FROM messages WHERE project = ?1 AND ${SHOWN} AND ${condition} ORDER BY id DESC LIMIT ${Math.trunc(limit)}`,
     ...params,
   );
-  return rows
-    .reverse()
-    .map((row) => ({ ...row, question: row.question === 1 || undefined, read_by: JSON.parse(row.read_by) }));
+  return rows.reverse().map((row) => ({
+    ...row,
+    question: row.question === 1 || undefined,
+    delivered_to: JSON.parse(row.delivered_to),
+    read_by: JSON.parse(row.read_by),
+  }));
 }
 
 /** Everyone's, for a person who watches. */
@@ -57,6 +81,19 @@ export function inbox(mesh: Mesh, peer: Peer, { all = false, limit = -1 } = {}):
     [peer.name, JSON.stringify(groups), Date.parse(peer.joined_at) - LATECOMER_MS, Number(all)],
     limit,
   );
+}
+
+export const findMessage = (mesh: Mesh, id: number): Message | undefined =>
+  selectMessages(mesh, 'id = ?2', [id])[0];
+
+export function markDelivered(mesh: Mesh, peer: string, id: number): void {
+  const isNew = mesh.store.run(
+    `UPDATE messages SET delivered_to = json_insert(delivered_to, '$[#]', ?1)
+     WHERE id = ?2 AND ?1 NOT IN (SELECT value FROM json_each(delivered_to))`,
+    peer,
+    id,
+  );
+  if (isNew) mesh.record(peer, 'message.delivered', id);
 }
 
 /** Marks messages as read by this peer alone. Without ids, all of its unread ones. */
@@ -132,8 +169,12 @@ export function sendMessage(
     const recipients = livePeers(mesh)
       .filter((other) => other.name !== peer.name && includes(other))
       .map(({ name }) => name);
-    const [message] = selectMessages(mesh, 'id = ?2', [id]) as [Message];
-    return { ...message, recipients, warning: recipients.length === 0 ? ifVacant : undefined };
+    return {
+      ...(findMessage(mesh, id) as Message),
+      recipients,
+      warning: recipients.length === 0 ? ifVacant : undefined,
+      notice: fitsInNews(text, messageRoom(mesh)) ? undefined : CUT_NOTICE,
+    };
   });
 }
 
@@ -141,7 +182,7 @@ export function sendMessage(
 export function replyTo(mesh: Mesh, peer: Peer, id: number, text: string): SentMessage {
   return mesh.change(() => {
     acknowledge(mesh, peer, [id]);
-    const [asked] = selectMessages(mesh, 'id = ?2', [id]) as [Message];
+    const asked = findMessage(mesh, id) as Message;
     return sendMessage(mesh, peer, { to: asked.from, text, replyTo: id });
   });
 }

@@ -6,6 +6,7 @@ import {
   loadPolicy,
   mergedKeys,
   type Project,
+  quoteForShell,
   replacedSince,
   wasCloned,
 } from '@hive-mind/shim-core/internal';
@@ -40,7 +41,7 @@ export function withDatabase<Result>(
     return work(store);
   } catch (error) {
     if (error instanceof StoreError && error.problem === 'damaged' && error.path === path)
-      error.message = `${path} is damaged. Delete ${dataPath(dataDir, 'mesh')} to start the mesh afresh; memory is not in it.`;
+      error.message = `${path} is damaged. Delete its folder with \`rm -r ${quoteForShell(dataPath(dataDir, 'mesh'))}\` to start the mesh afresh; memory is not in it.`;
     throw error;
   } finally {
     store?.close();
@@ -103,6 +104,7 @@ export function withMesh<Result>(
     );
     const mesh = new Mesh(
       dataDir,
+      policy.settings,
       store,
       filed,
       projectRow(store, filed, keys),

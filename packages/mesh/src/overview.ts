@@ -10,11 +10,12 @@ import { livePeers, type Peer } from './peers.js';
 import { listTasks } from './tasks.js';
 
 /** The projects in which a peer is remembered, the latest first. Each can be given to `withMesh`. */
-export function listMeshProjects(dataDir: string): Project[] {
+export function listMeshProjects(dataDir: string, { withPanes = false } = {}): Project[] {
   if (!hasDatabase(dataDir)) return [];
   const rows = withDatabase(dataDir, (store) =>
     store.all<{ key: string; root: string | null }>(
-      'SELECT key, root FROM projects JOIN peers ON project = no GROUP BY no ORDER BY max(seen_at) DESC',
+      `SELECT key, root FROM projects JOIN peers ON project = no WHERE NOT ? OR pane <> '' GROUP BY no ORDER BY max(seen_at) DESC`,
+      Number(withPanes),
     ),
   );
   return rows.map(({ key, root }) => ({ key, root: root ?? undefined }));

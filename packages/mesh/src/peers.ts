@@ -26,11 +26,16 @@ export interface PeerRow {
   state: 'idle' | 'busy' | 'exited';
   tags: string;
   checkout: string | null;
-  /** The host's process, and that of the `run` command that it is under, as JSON. */
+  /** The host's process, and that of the `run` command or the terminal that it is under, as JSON. */
   process: string | null;
   runner: string | null;
   has_own_process: number;
   variable: string | null;
+  /** Its tmux pane, as JSON. It is empty once the user has let go of one that hooks would find again. */
+  pane: string | null;
+  wake_address: string | null;
+  /** How often it has been woken since a person last wrote to it. */
+  wakes: number;
   joined_at: number;
   seen_at: number;
   is_blocked: number;
@@ -63,7 +68,7 @@ function statusOf(row: PeerRow): PeerStatus {
 
 export const isLiveRow = (row: PeerRow): boolean => isLive({ status: statusOf(row) });
 
-const peerOf = (row: PeerRow): Peer => ({
+export const peerOf = (row: PeerRow): Peer => ({
   name: row.name,
   status: statusOf(row),
   host: row.host ?? undefined,
@@ -74,10 +79,13 @@ const peerOf = (row: PeerRow): Peer => ({
   seen_at: iso(row.seen_at),
 });
 
+export const peerRow = (mesh: Mesh, name: string): PeerRow | undefined => peerRows(mesh, 'name = ?', name)[0];
+
 /** In the order in which they joined. */
 export function peerRows(mesh: Mesh, condition = '1', ...params: (string | number)[]): PeerRow[] {
   return mesh.store.all(
-    `SELECT name, host, session, state, tags, checkout, process, runner, has_own_process, variable, joined_at, seen_at,
+    `SELECT name, host, session, state, tags, checkout, process, runner, has_own_process, variable, pane, wake_address, wakes,
+       joined_at, seen_at,
        EXISTS (SELECT 1 FROM tasks WHERE project = p.project AND status = 'blocked' AND owner = p.name) AS is_blocked
      FROM peers p WHERE project = ? AND ${condition} ORDER BY rowid`,
     mesh.no,
@@ -129,7 +137,12 @@ export function joinAs(mesh: Mesh, name: string): Peer {
     if (!known) addPeer(mesh, name);
     else if (!isLive(known)) {
       // Whatever process it had, this one is alive.
-      updatePeer(mesh, name, { state: 'idle', process: null, runner: null });
+      const isInTerminal = runs(peerRow(mesh, name)?.runner ?? null);
+      updatePeer(mesh, name, {
+        state: 'idle',
+        process: null,
+        ...(!isInTerminal && { runner: null, pane: null }),
+      });
       mesh.record(known.name, 'peer.returned');
     }
     const checkout = known?.checkout ?? mesh.project.checkout ?? null;

@@ -13,6 +13,11 @@ export interface ProcessMark {
 
 interface Described {
   parent: number;
+  /** Its controlling terminal, if it has one, and the process that is in the foreground there. */
+  terminal?: string;
+  foreground: number;
+  /** As by Ctrl-Z, which gives its terminal back to the shell. */
+  isStopped: boolean;
   argv: string[];
 }
 
@@ -34,24 +39,44 @@ function ifVisible<Result>(look: () => Result): Result | undefined {
 function procStat(pid: number) {
   const text = readFileSync(`/proc/${pid}/stat`, 'utf8');
   const fields = text.slice(text.lastIndexOf(')') + 2).split(' ');
-  return { isZombie: fields[0] === 'Z', parent: Number(fields[1]), started: fields[19] };
+  return {
+    isZombie: fields[0] === 'Z',
+    isStopped: fields[0] === 'T',
+    parent: Number(fields[1]),
+    terminal: fields[4] === '0' ? undefined : fields[4],
+    foreground: Number(fields[5]),
+    started: fields[19],
+  };
 }
 
 const describeFromProc = (pid: number): Described => ({
-  parent: procStat(pid).parent,
+  ...procStat(pid),
   argv: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'),
 });
 
 export function describeFromPs(pid: number): Described {
   // Loaded late, since a prompt hook must not pay for it.
   const { execFileSync }: typeof import('node:child_process') = require('node:child_process');
-  const line = execFileSync('/bin/ps', ['-o', 'ppid=', '-o', 'args=', '-p', String(pid)], {
-    encoding: 'utf8',
-    timeout: PS_TIMEOUT_MS,
-  });
-  const [parent, ...argv] = line.trim().split(/\s+/);
-  return { parent: Number(parent), argv };
+  const line = execFileSync(
+    '/bin/ps',
+    ['-o', 'ppid=', '-o', 'stat=', '-o', 'tty=', '-o', 'tpgid=', '-o', 'args=', '-p', String(pid)],
+    {
+      encoding: 'utf8',
+      timeout: PS_TIMEOUT_MS,
+    },
+  );
+  const [parent, state = '', tty, foreground, ...argv] = line.trim().split(/\s+/);
+  return {
+    parent: Number(parent),
+    terminal: tty?.startsWith('?') ? undefined : tty,
+    foreground: Number(foreground),
+    isStopped: state.startsWith('T'),
+    argv,
+  };
 }
+
+export const describeProcess = (pid: number): Described | undefined =>
+  ifVisible(() => (IS_LINUX ? describeFromProc : describeFromPs)(pid));
 
 let place: string | undefined;
 
@@ -78,29 +103,32 @@ export function isRunning(mark: ProcessMark): boolean | undefined {
   }
 }
 
-function findStarter(): { mark: ProcessMark; argv: string[] } | undefined {
+export type Starter = Described & { mark: ProcessMark };
+
+function findStarter(): Starter | undefined {
   if (process.platform === 'win32') return undefined;
   let pid = process.ppid;
   for (let shells = 0; shells <= MAX_SHELLS; shells++) {
-    const { parent, argv } = (IS_LINUX ? describeFromProc : describeFromPs)(pid);
-    if (!SHELLS.includes(basename(argv[0] ?? ''))) return { mark: markOf(pid), argv };
-    pid = parent;
+    const found = describeProcess(pid);
+    if (!found || !SHELLS.includes(basename(found.argv[0] ?? '')))
+      return found && { ...found, mark: markOf(pid) };
+    pid = found.parent;
   }
   return undefined;
 }
 
-let starter: [ReturnType<typeof findStarter>] | undefined;
+let starter: [Starter | undefined] | undefined;
 
 /** The program that started this one, shells aside. */
-export function startingProcess(): ReturnType<typeof findStarter> {
-  starter ??= [ifVisible(findStarter)];
+export function startingProcess(): Starter | undefined {
+  starter ??= [findStarter()];
   return starter[0];
 }
 
 /** That program, if it is called `name`. A wrapper that ends with the hook must not be taken for the host. */
-export function processOfHost(name: string): ProcessMark | undefined {
+export function processOfHost(name: string): Starter | undefined {
   const found = startingProcess();
   // A script's name comes after its interpreter's, and that one's flags.
   const words = found?.argv.filter((word) => !word.startsWith('-')).slice(0, 2);
-  return words?.some((word) => basename(word).toLowerCase().startsWith(name)) ? found?.mark : undefined;
+  return words?.some((word) => basename(word).toLowerCase().startsWith(name)) ? found : undefined;
 }

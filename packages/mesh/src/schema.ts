@@ -104,8 +104,31 @@ ALTER TABLE tasks ADD COLUMN folder TEXT NOT NULL DEFAULT '';
 ALTER TABLE messages ADD COLUMN folder TEXT NOT NULL DEFAULT '';
 ALTER TABLE locks ADD COLUMN folder TEXT NOT NULL DEFAULT '';
 ALTER TABLE edits ADD COLUMN folder TEXT NOT NULL DEFAULT '';
+
+ALTER TABLE peers ADD COLUMN pane TEXT;
+ALTER TABLE peers ADD COLUMN wake_address TEXT;
+ALTER TABLE peers ADD COLUMN wakes INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE messages ADD COLUMN delivered_to TEXT NOT NULL DEFAULT '[]';
+
+-- The news that sessions were told. The store's record of each injection names one.
+CREATE TABLE tellings (
+  id TEXT PRIMARY KEY,
+  project INTEGER NOT NULL,
+  peer TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  text TEXT NOT NULL
+) STRICT;
 `,
 ];
 
 /** Every table but `projects`. Each has a `project` column. */
-export const PROJECT_TABLES = ['peers', 'tasks', 'messages', 'locks', 'handoffs', 'edits', 'events'];
+export const PROJECT_TABLES = [
+  'peers',
+  'tasks',
+  'messages',
+  'locks',
+  'handoffs',
+  'edits',
+  'events',
+  'tellings',
+];

@@ -2,6 +2,7 @@
 import { type SignIn, takeSignIns } from './files.js';
 import type { Mesh } from './mesh.js';
 import { addPeer, isLiveRow, type PeerRow, peerRows, runs, updatePeer } from './peers.js';
+import { isSamePane, paneIn } from './terminals/panes.js';
 
 /** The first word of its name. Someone else's shim can be called anything. */
 export const shortNameOf = (host: string): string => /[a-z\d]{1,20}/.exec(host.toLowerCase())?.[0] ?? 'agent';
@@ -10,7 +11,7 @@ export const shortNameOf = (host: string): string => /[a-z\d]{1,20}/.exec(host.t
 const letters = (index: number): string =>
   (index >= 26 ? letters(Math.floor(index / 26) - 1) : '') + String.fromCharCode(97 + (index % 26));
 
-function freeName(mesh: Mesh, host: string): string {
+export function freeName(mesh: Mesh, host: string): string {
   const prefix = `${shortNameOf(host)}-`;
   const names = mesh.store.value<string>(
     'SELECT json_group_array(lower(name)) FROM peers WHERE project = ?',
@@ -25,20 +26,46 @@ function freeName(mesh: Mesh, host: string): string {
 export const sessionRow = (mesh: Mesh, host: string, session: string): PeerRow | undefined =>
   peerRows(mesh, 'host = ? AND session = ?', host, session)[0];
 
-/** The peer of a running `run` command, unless another session that is still going has it. */
-function runnerRow(mesh: Mesh, name: string): PeerRow | undefined {
-  const [row] = peerRows(mesh, 'name = ? AND runner IS NOT NULL', name);
-  return row && isLiveRow(row) && (!row.session || runs(row.process) === false) ? row : undefined;
+/** In a terminal, the name goes with whichever session its host shows now. */
+function mayTake(row: PeerRow, { host, process }: SignIn): boolean {
+  if (!row.session || runs(row.process) === false) return true;
+  return (
+    Boolean(row.pane && process) && row.host === host && [null, JSON.stringify(process)].includes(row.process)
+  );
+}
+
+/** The peer of the `run` command or the terminal that a session is in, unless another that is still going has it. */
+function runnerRow(mesh: Mesh, line: SignIn): PeerRow | undefined {
+  const { runAs = '', pane } = line;
+  if (!runAs && !pane) return undefined;
+  return peerRows(mesh, 'runner IS NOT NULL').find(
+    (row) =>
+      (row.name.toLowerCase() === runAs.toLowerCase() || isSamePane(paneIn(row), pane)) &&
+      (isLiveRow(row) || runs(row.runner)) &&
+      mayTake(row, line),
+  );
+}
+
+/** Only a line that names its process knows of a pane. One that another peer's terminal has is not this session's. */
+function settlePane(mesh: Mesh, name: string, row: PeerRow | undefined, { process, pane }: SignIn): void {
+  const isLetGo = row?.pane === '' && row.process === JSON.stringify(process);
+  if (!process || isLetGo || (row?.pane && runs(row.runner)) || !(pane || row?.pane)) return;
+  const others = peerRows(mesh, "pane <> '' AND name <> ?", name).filter((other) =>
+    isSamePane(paneIn(other), pane),
+  );
+  const isTaken = others.some(({ runner }) => runs(runner));
+  for (const other of isTaken ? [] : others) updatePeer(mesh, other.name, { pane: null });
+  updatePeer(mesh, name, { pane: pane && !isTaken ? JSON.stringify(pane) : null });
 }
 
 /** Records a session's sign of life, and gives its peer's name. */
 export function admit(mesh: Mesh, line: SignIn): string {
   const { host, session, state, at } = line;
   const own = sessionRow(mesh, host, session);
-  const runner = line.runAs ? runnerRow(mesh, line.runAs) : undefined;
+  const runner = runnerRow(mesh, line);
   if (own && runner && own.name !== runner.name) {
     updatePeer(mesh, own.name, { session: null });
-    markExited(mesh, own);
+    if (!runs(own.runner)) markExited(mesh, own);
   }
   const row = runner ?? own;
   const name = row?.name ?? freeName(mesh, host);
@@ -49,6 +76,7 @@ export function admit(mesh: Mesh, line: SignIn): string {
     // A line from the sheet may be the last that a killed session wrote.
     if (line.process || runs(row.process) !== false) mesh.record(name, 'peer.returned');
   }
+  settlePane(mesh, name, row, line);
   updatePeer(mesh, name, {
     host,
     session,
@@ -56,6 +84,8 @@ export function admit(mesh: Mesh, line: SignIn): string {
     checkout: line.checkout ?? null,
     has_own_process: Number(line.hasOwnProcess ?? false),
     variable: line.variable ?? null,
+    wake_address: line.wakeAddress ?? null,
+    ...(line.isTyped && { wakes: 0 }),
     seen_at: Math.max(at, row?.seen_at ?? 0),
     process: line.process ? JSON.stringify(line.process) : (row?.process ?? null),
     // It has been resumed outside the `run` that named it.

@@ -1,5 +1,6 @@
 import { DAY_MS } from '@hive-mind/shim-core/internal';
 import type { Mesh } from './mesh.js';
+import { peerRows, runs, updatePeer } from './peers.js';
 import { HOUR_MS } from './time.js';
 
 const PEER_IS_UNUSED = `runner IS NULL AND name NOT IN (
@@ -10,6 +11,7 @@ const EXPIRIES: [table: string, condition: string, days: number][] = [
   ['edits', 'at < ?2', 1],
   ['locks', 'expires_at < ?2', 1],
   ['messages', 'sent_at < ?2', 14],
+  ['tellings', 'at < ?2', 14],
   ['tasks', "updated_at < ?2 AND status IN ('done', 'abandoned')", 30],
   ['handoffs', 'coalesce(taken_at, created_at) < ?2', 30],
   ['peers', `seen_at < ?2 AND ${PEER_IS_UNUSED}`, 30],
@@ -23,6 +25,8 @@ export function tidy(mesh: Mesh): void {
   const now = Date.now();
   if (now - Number(store.value('SELECT tidied_at FROM projects WHERE no = ?', no)) < HOUR_MS) return;
   mesh.change(() => {
+    for (const { name, runner } of peerRows(mesh, 'runner IS NOT NULL AND seen_at < ?', now - HOUR_MS))
+      if (runs(runner) === false) updatePeer(mesh, name, { state: 'exited', runner: null, pane: null });
     for (const [table, condition, days] of EXPIRIES)
       store.run(`DELETE FROM ${table} WHERE project = ?1 AND ${condition}`, no, now - days * DAY_MS);
     store.run('UPDATE projects SET tidied_at = ? WHERE no = ?', now, no);

@@ -15,8 +15,10 @@ import { acknowledge, inbox, replyTo, sendMessage } from './messages.js';
 import { withMesh } from './open-mesh.js';
 import { overviewFor } from './overview.js';
 import { joinAs, type Peer, tagPeer } from './peers.js';
+import { leave } from './runs.js';
 import { claimNextTask, claimTask, createTask, MAX_PRIORITY, TASK_STATUSES, updateTask } from './tasks.js';
-import { leave } from './terminals.js';
+import type { TerminalHost } from './terminals/host.js';
+import { wakeRecipients } from './terminals/wake.js';
 
 /** Hosts give a tool a minute. */
 const MAX_WAIT_SECONDS = 50;
@@ -49,6 +51,7 @@ interface Call extends ToolContext {
   open: Mesh;
   me: Peer;
   args: Arguments;
+  hosts: readonly TerminalHost[];
   /** An argument that the action cannot do without. */
   need<Name extends keyof Arguments>(name: Name): NonNullable<Arguments[Name]>;
 }
@@ -62,8 +65,9 @@ const locking =
       reason: args.text,
     });
 
-async function ask({ open, me, need, args }: Call): Promise<object> {
-  const sent = sendMessage(open, me, { to: need('to'), text: need('text'), question: true });
+async function ask({ open, me, need, args, hosts }: Call): Promise<object> {
+  const question = sendMessage(open, me, { to: need('to'), text: need('text'), question: true });
+  const sent = { ...question, wakings: await wakeRecipients(open, question, { hosts, mayType: false }) };
   if (!args.seconds || sent.warning) return sent;
   const answer = await awaitAnswer(open, me, sent.id, Math.min(args.seconds, MAX_WAIT_SECONDS) * 1000);
   return { ...sent, answer: answer ?? 'None yet. One that comes will be in your inbox.' };
@@ -107,36 +111,39 @@ const ACTIONS = {
 
 type Action = keyof typeof ACTIONS;
 
-const meshTool = defineTool({
-  title: 'Work with other sessions',
-  description:
-    'Coordinate with the other agent sessions in this project, when you have been told of any. "status" lists the peers, tasks, locks, handoffs and your unread messages. Lock what you will be editing for a while, claim a task before you start it, and leave a handoff when you stop with work unfinished.',
-  annotations: {},
-  core: true,
-  input: z.extend(z.object({ action: z.enum(Object.keys(ACTIONS) as [Action]) }), ARGUMENTS.shape),
-  async run({ action, ...args }, context) {
-    const { dataDir, caller, project } = context;
-    requireAccess(loadPolicy(dataDir), { project, folder: caller.cwd }, caller);
-    const need: Call['need'] = (name) => {
-      const value = args[name];
-      if (value === undefined) throw new UserError(`${action} needs "${name}".`);
-      return value;
-    };
-    const result = await withMesh(
-      dataDir,
-      project,
-      (open) => {
-        const name = args.peer || identifyClient(open, caller.host);
-        if (!name)
-          throw new UserError(
-            'This host runs several sessions. Give "peer": the name that you were told, or a new one.',
-          );
-        return ACTIONS[action]({ ...context, open, me: joinAs(open, name), args, need });
-      },
-      { folder: caller.cwd },
-    );
-    return { ...result, notice: NOTICE };
-  },
-});
+const meshTool = (hosts: readonly TerminalHost[]) =>
+  defineTool({
+    title: 'Work with other sessions',
+    description:
+      'Coordinate with the other agent sessions in this project, when you have been told of any. "status" lists the peers, tasks, locks, handoffs and your unread messages. Lock what you will be editing for a while, claim a task before you start it, and leave a handoff when you stop with work unfinished.',
+    annotations: {},
+    core: true,
+    input: z.extend(z.object({ action: z.enum(Object.keys(ACTIONS) as [Action]) }), ARGUMENTS.shape),
+    async run({ action, ...args }, context) {
+      const { dataDir, caller, project } = context;
+      requireAccess(loadPolicy(dataDir), { project, folder: caller.cwd }, caller);
+      const need: Call['need'] = (name) => {
+        const value = args[name];
+        if (value === undefined) throw new UserError(`${action} needs "${name}".`);
+        return value;
+      };
+      const result = await withMesh(
+        dataDir,
+        project,
+        (open) => {
+          const name = args.peer || identifyClient(open, caller.host);
+          if (!name)
+            throw new UserError(
+              'This host runs several sessions. Give "peer": the name that you were told, or a new one.',
+            );
+          return ACTIONS[action]({ ...context, open, me: joinAs(open, name), args, need, hosts });
+        },
+        { folder: caller.cwd },
+      );
+      return { ...result, notice: NOTICE };
+    },
+  });
 
-export const MESH_TOOLS: Record<string, Tool> = { mesh: meshTool };
+export const meshTools = (hosts: readonly TerminalHost[]): Record<string, Tool> => ({
+  mesh: meshTool(hosts),
+});

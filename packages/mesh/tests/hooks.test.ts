@@ -7,8 +7,8 @@ import { openAsUser } from '#testing/memory';
 import { acceptHandoff, createHandoff, listHandoffs } from '../src/handoffs';
 import { acquireLock, releaseLock } from '../src/locks';
 import { acknowledge, sendMessage } from '../src/messages';
+import { leave } from '../src/runs';
 import { claimTask, createTask, updateTask } from '../src/tasks';
-import { leave } from '../src/terminals';
 import { as, inMesh, news, session, shop, started, statuses, wait } from './kit';
 
 const DATABASE = '.hive-mind/mesh/mesh.db';
@@ -244,7 +244,7 @@ it('shares the budget with memory, and brings each message that did not fit late
   const told = [await claude.start()];
   expect(Buffer.byteLength(told[0])).toBeLessThanOrEqual(6000);
   expect(told[0]).toContain('[hive-mind memory ends]');
-  for (let n = 0; n < 5; n++) told.push(await claude.prompt('What does the walrus eat? Herring?'));
+  for (let n = 0; n < 7; n++) told.push(await claude.prompt('What does the walrus eat? Herring?'));
   for (const text of told.slice(1)) expect(Buffer.byteLength(text)).toBeLessThanOrEqual(2500);
   expect(told.join().match(/(?<=\[message )\d/g)).toEqual([...'12345678']);
   expect([told.join().isWellFormed(), news(told.at(-1))]).toEqual([true, []]);
@@ -329,4 +329,14 @@ it('stays short and settles down, however much there is', async () => {
     expect.stringContaining('"db"'),
     expect.stringContaining('"Urgent"'),
   ]);
+});
+
+it('tells both sides of a message that is too long to come whole', async () => {
+  const claude = await started();
+  const { notice } = as('ada')(sendMessage, {
+    to: 'all',
+    text: `${'Mind the "cart".\n'.repeat(100)}Do NOT push.`,
+  });
+  expect(notice).toContain('msg inbox');
+  expect(news(await claude.prompt())[0]).toMatch(/Mind the .*…" \(Cut short\..*`msg inbox`/);
 });

@@ -8,8 +8,8 @@ import { MAX_EVENTS } from '../src/mesh';
 import { acknowledge, inbox, listMessages, replyTo, sendMessage } from '../src/messages';
 import { listMeshProjects } from '../src/overview';
 import { tagPeer } from '../src/peers';
+import { leave } from '../src/runs';
 import { claimNextTask, claimTask, createTask, listTasks, updateTask } from '../src/tasks';
-import { leave } from '../src/terminals';
 import { as, inMesh, shop, statuses, wait } from './kit';
 
 const people = (...names) =>

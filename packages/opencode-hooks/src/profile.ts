@@ -8,6 +8,13 @@ export const profile: HostProfile = {
   colour: 'olive',
   skillsFolder: '.opencode/skills',
   launch: { program: 'opencode', withPrompt: ['--prompt'], resume: ['--session'] },
+  // A wide terminal has a side bar to the right of each line. In shell mode, a line would be run.
+  screen: {
+    asking: /┃.*enter (?:confirm|submit)/,
+    working: / esc (?:again to )?interrupt/,
+    ready:
+      /^(?! *┃).*\n *┃(?: {30}.*)?\n‸ *┃(?: {2}Ask anything.*| {30}.*)?\n *┃(?: {30}.*)?\n *┃ {2}(?!Shell).*\n *╹/m,
+  },
   traits: OPENCODE.traits,
   history: opencodeHistory,
 };

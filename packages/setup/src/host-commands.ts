@@ -1,14 +1,15 @@
 import { FEATURES } from '@hive-mind/cli';
-import { checkHealth, type Health, UserError } from '@hive-mind/core';
+import { UserError } from '@hive-mind/core';
 import {
-  addHostFindings,
   confirmPurge,
   ensureCommands,
+  hostsInUse,
   type InstallFlags,
   installedLine,
   installHost,
   onStep,
   purge,
+  removeShims,
   requirePurgeIsSafe,
   type ScopeFlags,
   serverSnippet,
@@ -21,19 +22,10 @@ import {
   withUninstallFlags,
 } from '@hive-mind/installer';
 import { command, dataFolder, report, tell, UsageError } from '@hive-mind/kit';
-import { resolveDataDir, resolveProject } from '@hive-mind/shim-core/internal';
+import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { forEachHost } from './each-host.js';
-import { findHosts, HOSTS, hostsInUse, hostsNamed } from './hosts.js';
-
-/** `status`, with each host's config and history taken into account. */
-export function inspectEverything(): Health {
-  const hosts = hostsInUse();
-  const health = checkHealth(dataFolder(FEATURES), { here: resolveProject(process.cwd()) });
-  for (const host of hosts) addHostFindings(host, health);
-  if (hosts.length === 0) health.warnings.push('No host is set up. Run `hive-mind setup`.');
-  return health;
-}
+import { findHosts, HOSTS, hostsNamed } from './hosts.js';
 
 /** For pasting by hand. The command that it names must exist, so that much is installed. */
 function printSnippet(ids: string[], flags: InstallFlags): void {
@@ -68,13 +60,14 @@ async function install(ids: string[], flags: InstallFlags & { print?: boolean })
 }
 
 async function uninstall(ids: string[], flags: UninstallFlags): Promise<void> {
-  const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse(flags);
+  const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse(HOSTS, flags);
   const dataDir = resolveDataDir();
   if (flags.purge) await requirePurgeIsSafe(dataFolder(FEATURES));
   await confirmPurge(flags, dataDir);
   const result = await forEachHost(hosts, (host) =>
     uninstallHost(host, FEATURES, { ...flags, purge: false, onStep }),
   );
+  if (ids.length === 0 && !flags.here) removeShims(dataDir).forEach(onStep);
   if (flags.purge && result.ok) purge(dataFolder(FEATURES)).forEach(onStep);
   report(flags, result, () =>
     result.ok ? uninstalledLine(flags, dataDir) : 'Something of ours is still installed.',
@@ -82,7 +75,7 @@ async function uninstall(ids: string[], flags: UninstallFlags): Promise<void> {
 }
 
 async function verify(ids: string[], flags: ScopeFlags): Promise<void> {
-  const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse(flags);
+  const hosts = ids.length > 0 ? hostsNamed(ids) : hostsInUse(HOSTS, flags);
   if (hosts.length === 0) throw new UserError('No host is set up. Run `hive-mind setup`.');
   const reports = [];
   for (const host of hosts) reports.push({ name: host.name, ...(await verifyHost(host, FEATURES, flags)) });

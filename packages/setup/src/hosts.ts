@@ -1,9 +1,6 @@
-import { HOOKED_HOSTS } from '@hive-mind/cli';
-import { installedHosts } from '@hive-mind/core';
-import { type Choices, type Detection, detectHost, type Host, installsOf } from '@hive-mind/installer';
+import { HOOKED_HOSTS, MCP_HOSTS } from '@hive-mind/cli';
+import { type Choices, type Detection, detectHost, type Host } from '@hive-mind/installer';
 import { UsageError } from '@hive-mind/kit';
-import { resolveDataDir } from '@hive-mind/shim-core/internal';
-import { MCP_HOSTS } from './mcp-hosts.js';
 
 export const HOSTS: readonly Host[] = [...HOOKED_HOSTS, ...MCP_HOSTS];
 
@@ -29,10 +26,4 @@ export async function findHosts({ mcp }: Choices): Promise<FoundHost[]> {
     candidates.map(async (host) => ({ host, detection: await detectHost(host) })),
   );
   return all.filter(({ detection }) => detection.present);
-}
-
-/** Those with our hooks in their config, or with a record that says they should have. */
-export function hostsInUse(options: { dataDir?: string } = {}): Host[] {
-  const recorded = installedHosts(resolveDataDir()).map(({ name }) => name);
-  return HOSTS.filter((host) => recorded.includes(host.id) || installsOf(host, options).length > 0);
 }

@@ -4,7 +4,7 @@ import { type CommonOptions, command, createProgram, report, runProgram } from '
 import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import { addCompletionCommands } from './completions.js';
 import { demoLines, runDemo } from './demo.js';
-import { addHostCommands, inspectEverything } from './host-commands.js';
+import { addHostCommands } from './host-commands.js';
 import { HOSTS } from './hosts.js';
 import { setup } from './setup.js';
 import { addUpgradeCommand } from './upgrade/command.js';
@@ -28,7 +28,7 @@ command(program, 'demo', 'show a decision reaching the next session, in a throwa
 );
 addHostCommands(program);
 addUpgradeCommand(program);
-addMemoryCommands(program, inspectEverything);
+addMemoryCommands(program);
 
 addCompletionCommands(program);
 

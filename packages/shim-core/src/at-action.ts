@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { dataPath } from './data-dir.js';
 import type { ActionRequest, Audience, EngineReply } from './engine-protocol.js';
 import type { BeforeActionEvent, FailureEvent } from './hook-event-types.js';
-import { audienceOf, recordInjection, type Session } from './injector.js';
+import { audienceOf, type Session } from './injector.js';
 import { fileSafe } from './logger.js';
 import { writePrivateFile } from './private-files.js';
 import { likelyTriggers } from './triggers.js';
@@ -24,7 +24,6 @@ async function askOnce(
   const reply = await session.ask(request(audienceOf(session, { ...state, seen })));
   if (!reply.injection) return reply;
   session.journal.record({ toldAtAction: reply.injection.items.map(({ id, rule = id }) => agent + rule) });
-  recordInjection(session, reply.injection);
   return reply;
 }
 

@@ -35,6 +35,7 @@ const DATA_ENTRIES = {
   backups: 'backups',
   runtime: 'runtime',
   bin: 'bin',
+  shims: 'shims',
 } as const;
 
 export function dataPath(dataDir: string, entry: keyof typeof DATA_ENTRIES, ...rest: string[]): string {

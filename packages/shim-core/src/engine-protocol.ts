@@ -73,6 +73,8 @@ export interface SessionEvent extends TurnActivity {
   listens?: boolean;
   /** The session is being briefed. */
   isOpening?: boolean;
+  /** The prompt has words of the user's own. */
+  isTyped?: boolean;
 }
 
 /** A hook makes at most one call. Memory answers the request and, beside it, the mesh hears of the event. */
@@ -89,6 +91,8 @@ export interface Injection {
 export interface News {
   /** Fenced, for the model. */
   text?: string;
+  /** The id under which the mesh keeps that text. */
+  id?: string;
   /** For the user. */
   warning?: string;
   /** A line for the session's journal, to be written only once the news has reached the hook. */

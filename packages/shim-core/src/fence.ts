@@ -9,6 +9,9 @@ const NOTICE =
 export const CONTINUE_REQUEST =
   'Continue from where that session stopped. First check the working tree, and tell me in a few lines where things stand.';
 
+/** The one line that wakes an idle peer. It fits the width of a phone. */
+export const WAKE_LINE = '[hive-mind mesh] Check messages.';
+
 export function fence(lines: string[]): string {
   return [FENCE_OPEN, NOTICE, ...lines, FENCE_CLOSE].join('\n');
 }
@@ -36,11 +39,13 @@ const OUR_LINES = /^(?:\r?\n(?:This is a record of past |## | *- \[|Read one in 
 const OUR_MESH_LINES =
   /^(?:\r?\n(?:This is news of other |You are [\w.-]+[.,]|- \[|To take part, |Add to it: ).*)*/;
 
+const withoutOurPrompts = (text: string) => text.replace(CONTINUE_REQUEST, '').replaceAll(WAKE_LINE, '');
+
 /** Takes out what we injected, so that it is never captured again. */
 export function stripFences(text: string): string {
   if (!text.includes('[hive-mind me')) return text;
   return strip(
-    strip(text.replace(CONTINUE_REQUEST, ''), FENCE_OPEN, FENCE_CLOSE, OUR_LINES),
+    strip(withoutOurPrompts(text), FENCE_OPEN, FENCE_CLOSE, OUR_LINES),
     MESH_OPEN,
     MESH_CLOSE,
     OUR_MESH_LINES,

@@ -3,7 +3,7 @@ import { Capture } from './capture.js';
 import type { EngineBridge, EngineReply, Survey } from './engine-protocol.js';
 import type { HookEvent, SessionStartEvent } from './hook-event-types.js';
 import { briefsAtStartAlone } from './host-traits.js';
-import { briefAtStart, mirrorBriefing, recallForPrompt, type Session } from './injector.js';
+import { briefAtStart, mirrorBriefing, recallForPrompt, recordInjection, type Session } from './injector.js';
 import { type AgentReader, loadPolicy, Policy } from './policy.js';
 import { resolveProject } from './project.js';
 import { SessionJournal } from './session-state.js';
@@ -32,13 +32,14 @@ export async function handleEvent(
   const mayInject = !isOff && !policy.whyNotOpen(reader);
   const capture = new Capture(dataDir, project, journal, policy, !isOff && !policy.whyNotCapture(reader));
 
-  const ask: Session['ask'] = async (request, happening) => {
+  const ask: Session['ask'] = async (request, happening, promptId) => {
     if (isOff) return {};
     const reply = await bridge.call({
       request,
       event: happening && { host, traits, sessionId, cwd, project, ...happening },
     });
     if (reply.news?.delivered) journal.record(reply.news.delivered);
+    recordInjection(session, reply, promptId);
     return reply;
   };
   const { settings } = policy;

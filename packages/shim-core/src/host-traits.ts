@@ -22,6 +22,13 @@ export interface HostTraits {
   resumesSilently?: boolean;
   /** The environment variable in which it names the session to the commands that it runs. */
   sessionVariable?: string;
+  /** The environment variable that tells where a session can be woken by the host's own means. */
+  wakeVariable?: string;
+  /**
+   * Its terminals may share one server, which runs their hooks in the environment of the first. That process has this
+   * `argument`, and a terminal that is in a turn shows the pattern `whenWorking`.
+   */
+  sharedServer?: { argument: string; whenWorking: string };
 }
 
 export const briefsAtStartAlone = ({ briefing = 'start' }: HostTraits): boolean => briefing === 'start';

@@ -17,7 +17,7 @@ export interface Session extends EventContext {
   project: Project;
   traits: HostTraits;
   journal: SessionJournal;
-  ask(request?: MemoryRequest, happening?: Happening): Promise<EngineReply>;
+  ask(request?: MemoryRequest, happening?: Happening, promptId?: string): Promise<EngineReply>;
 }
 
 export function audienceOf(
@@ -37,9 +37,10 @@ export function audienceOf(
 
 export function recordInjection(
   { dataDir, project, source, sessionId }: Session,
-  { items }: Injection,
+  { injection, news }: EngineReply,
   promptId?: string,
 ): void {
+  if (!injection && !news?.id) return;
   writeToSpool(dataDir, {
     kind: 'injection',
     project,
@@ -47,7 +48,8 @@ export function recordInjection(
     sessionId,
     at: Date.now(),
     promptId,
-    items,
+    items: injection?.items ?? [],
+    news: news?.id,
   });
 }
 
@@ -58,7 +60,6 @@ export async function briefAtStart(session: Session, start: Happening): Promise<
   const audience = audienceOf(session, journal.read());
   const reply = await ask({ op: 'brief', audience, maxBytes: settings.briefing_bytes }, start);
   if (!reply.injection) return reply;
-  recordInjection(session, reply.injection);
   // What the host may lose does not count as seen, so the first prompt brings it again.
   if (briefsAtStartAlone(traits)) journal.record({ seen: idsOf(reply.injection) });
   return reply;
@@ -72,12 +73,12 @@ export async function recallForPrompt(session: Session, prompt: SealedFrame): Pr
   const audience = audienceOf(session, state);
   const reply = await ask(
     { op: 'recall', audience, maxBytes: settings.prompt_bytes, briefingBytes, prompt: prompt.content },
-    { moment: 'prompt', listens: true, isOpening: briefingBytes > 0 },
+    { moment: 'prompt', listens: true, isOpening: briefingBytes > 0, isTyped: prompt.content !== '' },
+    prompt.id,
   );
   const { injection } = reply;
   if ((injection || owesBriefing) && !traits.dropsInjections)
     journal.record({ seen: idsOf(injection), briefed: true });
-  if (injection) recordInjection(session, injection, prompt.id);
   return reply;
 }
 

@@ -28,6 +28,7 @@ export {
   MESH_CLOSE,
   MESH_OPEN,
   stripFences,
+  WAKE_LINE,
   withoutExportedRules,
 } from './fence.js';
 export {

@@ -34,6 +34,8 @@ export interface InjectionEntry {
   /** Absent for a briefing at session start. */
   promptId?: string;
   items: InjectedItem[];
+  /** The id of the mesh's news that came with them. */
+  news?: string;
 }
 
 /** A session's transcript, of which the store takes what it lacks; or, under pause, only its fingerprints. */

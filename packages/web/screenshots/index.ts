@@ -2,6 +2,7 @@
 import { join, resolve } from 'node:path';
 import type { BrowserContextOptions } from 'playwright-core';
 import { REPO, Sandbox } from '../../../scripts/testing/sandbox.js';
+import { endServersOf, putTmuxOnPath } from '../../../scripts/testing/tmux.js';
 import { launchChromium } from '../tests/chromium.js';
 import { fillWithSamples, HOSTS } from './sample-data.js';
 
@@ -12,6 +13,7 @@ const VIEWS: Record<string, [path: string, ready: string]> = {
   wiki: ['/wiki?page=tool-pnpm', '.neighbours'],
   rules: ['/rules', '.rule'],
   mesh: ['/mesh', '.task'],
+  terminals: ['/terminals', '.xterm-rows'],
   health: ['/health', '.chart'],
 };
 const DESKTOP = { viewport: { width: 1280, height: 770 } };
@@ -39,7 +41,9 @@ async function take(url: string, device: BrowserContextOptions, view: string, fi
 try {
   for (const host of new Set(HOSTS)) box.command('hive-mind', ['install', host]);
   await fillWithSamples(box);
-  const { url } = box.cli(['web', '--port', '0', '--json']).json;
+  putTmuxOnPath(box);
+  box.cli(['peer', 'start', 'history', '--', 'sh', '-c', 'git status; cat'], { cwd: box.path('storefront') });
+  const { url } = box.cli(['web', '--terminals', '--port', '0', '--json']).json;
   if (!folder) await take(url, DESKTOP, 'sessions', join(REPO, 'docs/console.png'));
   for (const [name, device] of folder ? Object.entries(DEVICES) : []) {
     for (const view of Object.keys(VIEWS))
@@ -48,5 +52,6 @@ try {
 } finally {
   await browser.close();
   box.cli(['down']);
+  endServersOf(box);
   box.remove();
 }

@@ -41,10 +41,21 @@ async function spawnServer(request: ConsoleRequest): Promise<Answer> {
 }
 
 /** Each address carries the token. */
-function started(dataDir: string, { pid, port, token, lan }: ConsoleRecord, reused: boolean) {
-  const urlAt = (address: string) => `http://${address}:${port}/?token=${token}`;
-  const lan_urls = lan ? lanAddresses().map(urlAt) : [];
-  return { url: urlAt(LOOPBACK), pid, port, log: logPath(dataDir), reused, lan, lan_urls };
+function started(dataDir: string, record: ConsoleRecord, reused: boolean) {
+  const { pid, port, token, lan, terminals = false, fingerprint, names = [] } = record;
+  const urlAt = (address: string) => `${fingerprint ? 'https' : 'http'}://${address}:${port}/?token=${token}`;
+  const lan_urls = lan ? [...names, ...lanAddresses()].map(urlAt) : [];
+  return {
+    url: urlAt(LOOPBACK),
+    pid,
+    port,
+    log: logPath(dataDir),
+    reused,
+    lan,
+    lan_urls,
+    terminals,
+    fingerprint,
+  };
 }
 
 /** Starts the data folder's console in the background, unless it is running already. */

@@ -9,6 +9,10 @@ export interface ConsoleRecord {
   port: number;
   token: string;
   lan: boolean;
+  terminals?: boolean;
+  /** Of its certificate, if it serves HTTPS: the SHA-256 fingerprint, and the host names of one that the user gave. */
+  fingerprint?: string;
+  names?: string[];
 }
 
 /** What `web` asks of the process that it starts. */
@@ -16,6 +20,10 @@ export interface ConsoleRequest {
   dataDir: string;
   port?: number;
   lan: boolean;
+  terminals: boolean;
+  /** The paths of the user's own certificate and its key. */
+  cert?: string;
+  key?: string;
 }
 
 /** Longer than anyone who only looks holds the lock. */
@@ -23,6 +31,8 @@ const LOCK_WAIT_MS = 200;
 
 export const recordPath = (dataDir: string): string => dataPath(dataDir, 'web', 'console.json');
 export const lockPath = (dataDir: string): string => dataPath(dataDir, 'web', 'console.lock');
+
+export const certificatePath = (dataDir: string): string => dataPath(dataDir, 'web', 'certificate.pem');
 
 export const readRecord = (dataDir: string): ConsoleRecord | undefined =>
   parseObject(readIfExists(recordPath(dataDir)) ?? '') as ConsoleRecord | undefined;

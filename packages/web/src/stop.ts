@@ -1,7 +1,7 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { UserError } from '@hive-mind/core';
 import { dataPath, ifExists, listDir } from '@hive-mind/shim-core/internal';
-import { isRunning, lockPath, readRecord, recordPath } from './state.js';
+import { certificatePath, isRunning, lockPath, readRecord, recordPath } from './state.js';
 
 const STOP_MS = 10_000;
 
@@ -25,7 +25,7 @@ export function stopConsole(dataDir: string): { stopped: boolean; pid?: number }
 /** Stops the console, and deletes its files. Its log goes with the others. */
 export function removeConsole(dataDir: string): void {
   stopConsole(dataDir);
-  rmSync(lockPath(dataDir), { force: true });
+  for (const path of [lockPath(dataDir), certificatePath(dataDir)]) rmSync(path, { force: true });
   const dir = dataPath(dataDir, 'web');
   if (listDir(dir).length === 0) ifExists(() => rmdirSync(dir));
 }

@@ -1,7 +1,7 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { acquireLock, joinAs, listLocks, releaseLock, withMesh } from '@hive-mind/mesh';
-import { createLogger, resolveProject } from '@hive-mind/shim-core/internal';
+import { resolveProject } from '@hive-mind/shim-core/internal';
 import { describe, expect, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { REPO } from '#testing/sandbox';
@@ -139,38 +139,6 @@ describe('sessions', () => {
 });
 
 describe('health', () => {
-  test('it names each host’s fault, and the command that mends it', async () => {
-    box.command('hive-mind', ['install', 'claude-code']);
-    await liveSession('claude-code', 'now').turn('Hello', 'Hi.');
-    createLogger(box.dataDir, 'web').info('started');
-    expect((await get('health')).hosts).toMatchObject([
-      {
-        host: 'claude-code',
-        installed: 'hooks',
-        faults: [],
-        hook_times: [{ event: 'prompt', runs: 1 }, { event: 'reply' }],
-      },
-    ]);
-
-    createLogger(box.dataDir, 'claude-code').error('disk I/O error');
-    box.write('.claude/settings.json', '{}');
-    rmSync(box.path('.claude.json'), { force: true });
-    expect((await get('health')).hosts[0].faults.map(({ command }) => command)).toEqual([
-      'hive-mind install claude-code',
-      'hive-mind verify claude-code',
-    ]);
-  });
-
-  test('with a damaged store it still answers, with the backlog, and the other views say why they cannot', async () => {
-    box.write('.hive-mind/global.mind', 'not a database, but long enough to be read as one'.repeat(20));
-    await liveSession('codex', 'now').turn('Hello', 'Hi.');
-    expect(await get('health')).toMatchObject({
-      problems: [expect.stringContaining('--repair')],
-      hosts: [{ host: 'codex', backlog: 2 }],
-    });
-    expect(await get('search')).toEqual({ status: 503, error: expect.stringContaining('--repair') });
-  });
-
   test('turns are counted by day and host', async () => {
     spoolTurn('One', 'Reply');
     spoolTurn('Two', 'Reply', { source: 'cursor', timestamp: daysAgo(2) });
@@ -183,7 +151,7 @@ describe('health', () => {
     const [prompt] = spoolTurn('One');
     await get('search');
     const before = await get('pulse');
-    for (const name of ['overview', 'search', 'sessions', 'health', 'activity']) await get(name);
+    for (const name of ['overview', 'search', 'sessions', 'activity']) await get(name);
     expect(await get('pulse')).toEqual(before);
     await post('pin', { id: prompt.id, pinned: true });
     expect(await get('pulse')).not.toEqual(before);

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { promisify } from 'node:util';
+import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { builtCommand, IS_WINDOWS } from '#testing/sandbox';
@@ -98,9 +99,36 @@ test.runIf(process.platform === 'linux').each([
   ).toBe(outcome);
 });
 
-test('--lan warns each time that the traffic is not encrypted', () => {
-  expect(box.cli(['web', '--lan', '--port', '0']).stderr).toContain('not encrypted');
-  expect(box.cli(['web']).stderr).toContain('not encrypted');
+test('--lan serves HTTPS with the certificate whose fingerprint it prints, and keeps that for the next start', async () => {
+  const { origin, fingerprint, lan_urls } = web('--lan');
+  expect((await send(origin)).certificate.fingerprint256).toBe(fingerprint);
+  await expect(send(origin.replace('https', 'http'))).rejects.toThrow();
+  const { stdout } = box.cli(['web']);
+  expect(stdout).toContain(fingerprint);
+  expect(stdout.includes('▀'), 'a QR code').toBe(lan_urls.length > 0);
+  expect(lan_urls.filter((url) => !url.startsWith('https://'))).toEqual([]);
+  box.cli(['down']);
+  expect(web('--lan').fingerprint).toBe(fingerprint);
+});
+
+test("it takes the user's certificate and answers to its names, and says what is wrong with a bad one", async () => {
+  const { cert, private: key } = await generate([], {
+    keyType: 'ec',
+    extensions: [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'desk.example.test' }] }],
+  });
+  const [certFile, keyFile] = [box.write('cert.pem', cert), box.write('key.pem', key)];
+  expect(box.cli(['web', '--cert', certFile]).stderr).toContain('go together');
+  expect(box.cli(['web', '--port', '0', '--cert', certFile, '--key', certFile]).stderr).toContain(
+    'a certificate and its own key',
+  );
+  expect(box.cli(['web', '--port', '0', '--cert', 'lost.pem', '--key', keyFile]).stderr).toContain(
+    'lost.pem',
+  );
+  const { origin } = web('--cert', certFile, '--key', keyFile);
+  const statuses = ['desk.example.test', 'other.example.test'].map(
+    async (host) => (await send(origin, { headers: { host } })).status,
+  );
+  expect(await Promise.all(statuses)).toEqual([200, 403]);
 });
 
 test('the installed copy serves the page, and uninstall --purge stops it and leaves nothing', async () => {

@@ -1,4 +1,5 @@
 import { request } from 'node:http';
+import { request as secureRequest } from 'node:https';
 import { HOST_PROFILES } from '@hive-mind/cli';
 import { answerCall } from '@hive-mind/engine';
 import { createLifecycle, createLogger } from '@hive-mind/shim-core/internal';
@@ -21,10 +22,16 @@ export function web(...flags) {
 /** Unlike `fetch`, it sends any header, Host included. */
 export function send(url, { body, ...options } = {}) {
   return new Promise((resolve, reject) => {
-    request(url, { agent: false, ...options }, async (response) => {
-      const text = Buffer.concat(await response.toArray()).toString();
-      resolve({ status: response.statusCode, headers: response.headers, text });
-    })
+    const secure = String(url).startsWith('https:');
+    (secure ? secureRequest : request)(
+      url,
+      { agent: false, rejectUnauthorized: false, ...options },
+      async (response) => {
+        const certificate = response.socket.getPeerCertificate?.();
+        const text = Buffer.concat(await response.toArray()).toString();
+        resolve({ status: response.statusCode, headers: response.headers, text, certificate });
+      },
+    )
       .on('error', reject)
       .end(body);
   });
@@ -33,7 +40,13 @@ export function send(url, { body, ...options } = {}) {
 /** Calls the API in this process. Gives the answer, with its `status` if it is a refusal. */
 async function call(path, init = {}) {
   const log = createLogger(box.dataDir, 'web');
-  const app = createApp({ folder: folderAt(box.dataDir), token: 'key', lan: false, log, page: {} });
+  const app = createApp({
+    folder: { ...folderAt(box.dataDir), hosts: HOST_PROFILES, terminals: false },
+    token: 'key',
+    lan: false,
+    log,
+    page: {},
+  });
   const headers = { host: 'localhost', authorization: 'Bearer key', 'content-type': 'application/json' };
   const response = await app.request(`/api/${path}`, { ...init, headers });
   return { ...(await response.json()), ...(!response.ok && { status: response.status }) };
@@ -43,8 +56,11 @@ export const get = (name, params = {}) => call(`${name}?${new URLSearchParams(pa
 export const post = (name, input) => call(name, { method: 'POST', body: JSON.stringify(input) });
 
 /** A live session, as its hooks would handle it. */
-export function liveSession(source, sessionId, cwd = box.folder('shop')) {
-  const bridge = { call: async ({ request }) => answerCall(folderAt(box.dataDir), { request }) };
+export function liveSession(source, sessionId, cwd = box.folder('shop'), { isPeer = false } = {}) {
+  const bridge = {
+    call: async ({ request, event }) =>
+      answerCall(folderAt(box.dataDir), { request, event: isPeer ? event : undefined }),
+  };
   const traits = HOST_PROFILES.find(({ id }) => id === source)?.traits;
   const lifecycle = createLifecycle({ shim: source, dataDir: box.dataDir, bridge });
   const handle = async (event) =>

@@ -23,12 +23,17 @@ import { clip, REASONS } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import { FEATURES } from '../features.js';
 
-function stepLines({ kind, at, prompt, memories }: InjectionStep): string[] {
-  const told = memories.map(({ id, line }) => `  ${line ?? `- [${id}] (since forgotten)`}`);
+function stepLines({ kind, at, prompt, memories, has_news }: InjectionStep): string[] {
+  const told = memories.map(
+    ({ id, line, has_changed }) =>
+      `  ${line ?? `- [${id}] (since ${has_changed ? 'changed' : 'forgotten'})`}`,
+  );
+  if (has_news) told.unshift('  News of the mesh, which the console shows.');
   const titles = {
     briefing: 'Session start',
     stop: 'A rule stopped an action',
     hint: 'A command failed',
+    news: 'Between prompts',
     prompt: `> ${prompt ?? '(a prompt that is not stored)'}`,
   };
   const title = titles[kind];

@@ -1,4 +1,3 @@
-import type { Health } from '@hive-mind/core';
 import type { Command } from 'commander';
 import { FEATURES } from '../features.js';
 import { addBrowseCommands } from './browse.js';
@@ -17,8 +16,7 @@ import { addStatusCommands } from './status.js';
 
 const EVERYDAY = 'setup recall remember rules sessions show why fix digest continue forget status'.split(' ');
 
-/** A program that knows the hosts passes an `inspect` that looks at their config too. */
-export function addMemoryCommands(program: Command, inspect?: () => Health): Command {
+export function addMemoryCommands(program: Command): Command {
   program.commandsGroup('Memory:');
   addOverviewCommand(program);
   addRecallCommand(program);
@@ -34,7 +32,7 @@ export function addMemoryCommands(program: Command, inspect?: () => Health): Com
   addMcpCommands(program);
 
   program.commandsGroup('Settings and upkeep:');
-  addStatusCommands(program, inspect);
+  addStatusCommands(program);
   addConfigCommands(program);
   addMaintenanceCommand(program);
   leadWithEveryday(program);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { checkHealth, type Health } from '@hive-mind/core';
+import { diagnose } from '@hive-mind/core';
 import {
   type CommonOptions,
   command,
@@ -13,13 +13,15 @@ import { dataPath, resolveDataDir, resolveProject } from '@hive-mind/shim-core/i
 import type { Command } from 'commander';
 import { FEATURES } from '../features.js';
 
-export function addStatusCommands(
-  program: Command,
-  inspect = (): Health =>
-    checkHealth(dataFolder(FEATURES), { notify: tell, here: resolveProject(process.cwd()) }),
-): void {
+export function addStatusCommands(program: Command): void {
   command(program, 'status', 'say what is stored, what is waiting, and what is broken').action(
-    (options: CommonOptions) => report(options, inspect(), healthLines),
+    (options: CommonOptions) => {
+      const health = diagnose(dataFolder(FEATURES), { notify: tell, here: resolveProject(process.cwd()) });
+      const canSetUp = program.commands.some((other) => other.name() === 'setup');
+      if (canSetUp && !health.hosts.some(({ installed, faults }) => installed || faults.length > 0))
+        health.warnings.push('No host is set up. Run `hive-mind setup`.');
+      report(options, health, healthLines);
+    },
   );
 
   command(program, 'init', 'create the data folder and the store, or migrate them').action(

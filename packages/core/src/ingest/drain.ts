@@ -121,11 +121,12 @@ function ingestEntry(intake: Intake, entry: SpoolEntry): void {
       return;
     case 'injection':
       intake.store.run(
-        'INSERT INTO injections (session, at, prompt_id, items) VALUES (?, ?, ?, ?)',
+        'INSERT INTO injections (session, at, prompt_id, items, news) VALUES (?, ?, ?, ?, ?)',
         touchSession(intake.store, entry).no,
         entry.at,
         entry.promptId ?? null,
         JSON.stringify(entry.items),
+        entry.news ?? null,
       );
       return;
     default:

@@ -18,6 +18,8 @@ export interface HookActivity {
   /** Distinct errors of the last day, latest first. */
   errors: RecentError[];
   no_node_since?: string;
+  /** What its latest run failed with, unless the diagnosis can tell for itself whether that still holds. */
+  failing?: string;
   /** Over the last two days on which it ran. */
   hook_times: HookTime[];
 }
@@ -26,6 +28,10 @@ export interface HostHealth extends HookActivity {
   host: string;
   last_capture?: string;
   harvested_up_to?: string;
+  /** `tools`: it has the MCP server, and no hooks. */
+  installed?: 'hooks' | 'tools';
+  /** Those of the problems and warnings that are about it. */
+  faults: string[];
 }
 
 /** The tokens that `learn` has used. */
@@ -39,8 +45,9 @@ export interface Spending {
 export interface Health {
   data_dir: string;
   paused: boolean;
-  frames: number;
-  projects: number;
+  /** Both are null while the store or the settings cannot be read. */
+  frames: number | null;
+  projects: number | null;
   spool: { waiting: number; waiting_since?: string; set_aside: number };
   hosts: HostHealth[];
   learning?: Spending;

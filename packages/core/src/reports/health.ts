@@ -30,6 +30,8 @@ const STATUS_BUSY_MS = 1000;
 
 const PROBE_BYTES = 8192;
 
+const SWITCHES = { capture: 'no turn is kept', inject: 'agents are told nothing' };
+
 interface HealthOptions extends Partial<MemoryOptions> {
   /** The project that the user is in. */
   here?: Project;
@@ -42,8 +44,8 @@ export function checkHealth(folder: DataFolder, { here, ...options }: HealthOpti
   const health: Health = {
     data_dir: dataDir,
     paused: false,
-    frames: 0,
-    projects: 0,
+    frames: null,
+    projects: null,
     spool,
     hosts: [],
     problems: [],
@@ -55,6 +57,11 @@ export function checkHealth(folder: DataFolder, { here, ...options }: HealthOpti
   try {
     memory = openMemory(folder, USER, { busyMs: STATUS_BUSY_MS, ...options });
     health.paused = memory.settings.paused;
+    for (const [setting, effect] of Object.entries(SWITCHES))
+      if (!memory.settings[setting as keyof typeof SWITCHES])
+        health.warnings.push(
+          `"${setting}" is off, so ${effect}. \`hive-mind config set ${setting} true\` turns it on.`,
+        );
     const unknown = Object.keys(readSettingsFile(dataDir)).filter(
       (name) => !Object.hasOwn(settingsOf(features), name),
     );
@@ -78,6 +85,13 @@ export function checkHealth(folder: DataFolder, { here, ...options }: HealthOpti
   } finally {
     memory?.close();
   }
+  return health;
+}
+
+/** The one diagnosis behind `status` and the console. `verify` makes the same checks, and runs the hooks too. */
+export function diagnose(folder: DataFolder, options?: HealthOptions): Health {
+  const health = checkHealth(folder, options);
+  for (const feature of folder.features) feature.checkHosts?.(health);
   return health;
 }
 
@@ -153,11 +167,21 @@ function inspectHosts(
   for (const { log } of [{ log: 'cli' }, ...features]) if (log) names.delete(log);
   for (const host of [...names].sort()) {
     const activity = hookActivity(dataDir, host);
-    health.hosts.push({ host, last_capture: captures.get(host), ...activity });
-    if (activity.no_node_since) {
-      health.problems.push(
-        `The hooks for ${host} have found no Node since ${activity.no_node_since}: the one used at install is gone, and the host's PATH has none. Run install again.`,
-      );
-    }
+    const noNode = activity.no_node_since
+      ? [
+          `The hooks for ${host} have found no Node since ${activity.no_node_since}: the one used at install is gone, and the host's PATH has none. Run \`hive-mind install ${host}\`.`,
+        ]
+      : [];
+    const failed = activity.failing
+      ? [`The latest hook for ${host} failed: ${activity.failing.replace(/\.$/, '')}. Run \`hive-mind verify ${host}\`.`]
+      : [];
+    health.hosts.push({
+      host,
+      last_capture: captures.get(host),
+      ...activity,
+      faults: [...noNode, ...failed],
+    });
+    health.problems.push(...noNode);
+    health.warnings.push(...failed);
   }
 }

@@ -18,6 +18,8 @@ export const NO_NODE_SUFFIX = '.no-node';
 
 const MAX_ERRORS = 5;
 const LATE_MS = 2500;
+/** The diagnosis tries the stores, the settings and the disk itself, so it knows whether such an error still holds. */
+const CHECKED_AFRESH = /\.mind\b|config\.json|\bE(?:ACCES|ROFS|NOSPC|DQUOT)\b/;
 
 function hookTimes(lines: JsonObject[]): HookTime[] {
   const timed = lines.filter(({ event, ms }) => typeof event === 'string' && typeof ms === 'number');
@@ -61,13 +63,17 @@ export function hookActivity(dataDir: string, shim: string): HookActivity {
       last_at: isoTime(late.at(-1) ?? 0),
     });
 
-  const lastRun = Number(lines.at(-1)?.time ?? 0);
+  const last = lines.at(-1);
+  const lastRun = Number(last?.time ?? 0);
+  const hasFailed =
+    Number(last?.level) >= LOG_LEVELS.error && !CHECKED_AFRESH.test(String(last?.msg)) && lastRun > Date.now() - DAY_MS;
   const noNode =
     statSync(dataPath(dataDir, 'logs', shim + NO_NODE_SUFFIX), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return {
     last_run: lastRun ? isoTime(lastRun) : undefined,
     errors: [...errors.values()].sort((a, b) => b.last_at.localeCompare(a.last_at)).slice(0, MAX_ERRORS),
     no_node_since: noNode > lastRun ? isoTime(noNode) : undefined,
+    failing: hasFailed ? String(last?.msg) : undefined,
     hook_times: hookTimes(lines),
   };
 }

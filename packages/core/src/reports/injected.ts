@@ -1,4 +1,4 @@
-import { type InjectedItem, type MemoryRecord, quotePassage } from '@hive-mind/shim-core/internal';
+import { type InjectedItem, quotePassage } from '@hive-mind/shim-core/internal';
 import { memoryLine } from '../context/compose.js';
 import { storedId } from '../ingest/occurrences.js';
 import type { Memory, View } from '../memory.js';
@@ -7,18 +7,21 @@ import { LIST, type Store } from '../store/store.js';
 import { isoTime } from './listings.js';
 
 export interface InjectedMemory extends InjectedItem {
-  /** The passage and the whole line, as they read today. Both are absent once the frame is forgotten. */
+  /** The passage and the whole line, as they were sent. Both are absent once the frame is forgotten or changed. */
   text?: string;
   line?: string;
+  /** The frame was revised after it was sent, so what was sent is not known. */
+  has_changed?: boolean;
 }
 
 export interface InjectionStep {
-  kind: 'briefing' | 'prompt' | 'stop' | 'hint';
+  kind: 'briefing' | 'prompt' | 'stop' | 'hint' | 'news';
   at: string;
   /** The prompt's summary, if it was stored. */
   prompt?: string;
-  /** Empty when we stayed silent. */
   memories: InjectedMemory[];
+  /** It was told news of the mesh. */
+  has_news?: boolean;
 }
 
 export interface InjectedReport {
@@ -53,14 +56,15 @@ export function injectedReport(memory: Memory, views: View[], sessionId = ''): I
     steps.set(prompt.id, { kind: 'prompt', at: prompt.created_at, prompt: prompt.summary, memories: [] });
   }
   for (const injection of injectionsOf(store, host, id)) {
-    const { promptId, at, items } = injection;
+    const { promptId, at, items, news } = injection;
     const key = promptId ?? injection;
     const step = steps.get(key) ?? {
-      kind: items[0]?.atAction ?? (promptId ? 'prompt' : 'briefing'),
+      kind: occasionOf(injection),
       at: isoTime(at),
       memories: [],
     };
-    step.memories.push(...items.map((item) => reread(item, memory.find(item.id)?.record)));
+    step.memories.push(...items.map((item) => reread(memory, item, at)));
+    if (news) step.has_news = true;
     steps.set(key, step);
   }
   return { session_id: id, host, steps: [...steps.values()].sort((a, b) => a.at.localeCompare(b.at)) };
@@ -71,24 +75,33 @@ export interface RecordedInjection {
   /** The id under which its prompt is stored. A briefing has none. */
   promptId?: string;
   items: InjectedItem[];
+  /** The id under which the mesh keeps its own part. */
+  news?: string;
 }
+
+export const occasionOf = ({ promptId, items: [first] }: RecordedInjection): InjectionStep['kind'] =>
+  promptId ? 'prompt' : first ? (first.atAction ?? 'briefing') : 'news';
 
 export function injectionsOf(store: Store, host: string, sessionId: string): RecordedInjection[] {
   return store
-    .all<{ at: number; prompt_id: string | null; items: string }>(
-      'SELECT i.at, i.prompt_id, i.items FROM injections i JOIN sessions s ON s.no = i.session WHERE s.id = ? AND s.host = ?',
+    .all<{ at: number; prompt_id: string | null; items: string; news: string | null }>(
+      'SELECT i.at, i.prompt_id, i.items, i.news FROM injections i JOIN sessions s ON s.no = i.session WHERE s.id = ? AND s.host = ?',
       sessionId,
       host,
     )
-    .map(({ at, prompt_id, items }) => ({
+    .map(({ at, prompt_id, items, news }) => ({
       at,
       promptId: prompt_id ? storedId(store, prompt_id) : undefined,
       items: JSON.parse(items),
+      news: news ?? undefined,
     }));
 }
 
-export function reread(item: InjectedItem, record: MemoryRecord | undefined): InjectedMemory {
-  return record
-    ? { ...item, text: quotePassage(record.content, item), line: memoryLine(record, item) }
-    : item;
+/** An item holds places in a frame, which give its words only while that frame is as it was. */
+export function reread(memory: Memory, item: InjectedItem, sentAt: number): InjectedMemory {
+  const { store, record } = memory.find(item.id) ?? {};
+  if (!store || !record) return item;
+  if (store.value('SELECT revised_at > ? FROM frames WHERE id = ?', sentAt, item.id))
+    return { ...item, has_changed: true };
+  return { ...item, text: quotePassage(record.content, item), line: memoryLine(record, item) };
 }

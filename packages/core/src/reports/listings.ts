@@ -55,11 +55,11 @@ export interface SessionSummary {
   title: string;
 }
 
-/** Newest first. With `before`, those that ended before then. */
+/** Newest first. With `before`, those that ended before then. Many can end at one time, so a page may `skip` some. */
 export function listSessions(
   views: View[],
   limit: number,
-  { host = '', since = 0, before = Number.MAX_SAFE_INTEGER } = {},
+  { host = '', since = 0, before = Number.MAX_SAFE_INTEGER, skip = 0 } = {},
 ): SessionSummary[] {
   type Row = Omit<SessionSummary, 'started_at' | 'last_at'> & { first: number; last: number };
   return views
@@ -72,17 +72,17 @@ export function listSessions(
              (SELECT summary FROM frames WHERE session = s.no AND +kind = 'title' ORDER BY created_at DESC, no DESC LIMIT 1),
              (SELECT summary FROM frames WHERE session = s.no ORDER BY created_at, no LIMIT 1)) AS title
          FROM (SELECT no, id, host, project, ${LAST_FRAME_AT} AS last FROM sessions s
-               WHERE project IN ${LIST} AND id <> '' AND ? IN ('', host) AND last >= ? AND last < ? ORDER BY last DESC LIMIT ?) s
-         JOIN projects p ON p.no = s.project`,
+               WHERE project IN ${LIST} AND id <> '' AND ? IN ('', host) AND last >= ? AND last < ? ORDER BY last DESC, no DESC LIMIT ?) s
+         JOIN projects p ON p.no = s.project ORDER BY last DESC, s.no DESC`,
         JSON.stringify(projects),
         host,
         since,
         before,
-        limit,
+        skip + limit,
       ),
     )
     .sort((a, b) => b.last - a.last)
-    .slice(0, limit)
+    .slice(skip, skip + limit)
     .map(({ first, last, ...row }) => ({ ...row, started_at: isoTime(first), last_at: isoTime(last) }));
 }
 

@@ -1,13 +1,18 @@
-// Lines of ours between two comments, in a Markdown file of the user's.
+// Lines of ours between two comments, in a file of the user's.
 import { UserError } from '@hive-mind/core';
 import { appendBlock, lineEnding } from './lines.js';
 import type { TextFile } from './text-file.js';
 
 export type Range = [start: number, end: number];
 
+/** What opens and closes a comment. */
+type Comment = readonly [open: string, close: string];
+const MARKDOWN: Comment = ['<!-- ', ' -->'];
+export const SHELL: Comment = ['# ', ''];
+
 /** `name` is what its markers open with. Without both of them, there is no telling our lines from the user's. */
-export function findBlock({ path, text }: TextFile, name: string): Range | undefined {
-  const markers = [...text.matchAll(new RegExp(String.raw`^<!-- ${name}:(begin|end)\b.*(?:\r?\n)?`, 'gm'))];
+export function findBlock({ path, text }: TextFile, name: string, [open] = MARKDOWN): Range | undefined {
+  const markers = [...text.matchAll(new RegExp(String.raw`^${open}${name}:(begin|end)\b.*(?:\r?\n)?`, 'gm'))];
   const [begin, end] = markers;
   if (!begin) return undefined;
   if (end && markers.map(([, kind]) => kind).join() === 'begin,end')
@@ -17,8 +22,8 @@ export function findBlock({ path, text }: TextFile, name: string): Range | undef
   );
 }
 
-export const markedBlock = (name: string, remark: string, body: string): string =>
-  `<!-- ${name}:begin (${remark}) -->\n${body.trim()}\n<!-- ${name}:end -->\n`;
+export const markedBlock = (name: string, remark: string, body: string, [open, close] = MARKDOWN): string =>
+  `${open}${name}:begin (${remark})${close}\n${body.trim()}\n${open}${name}:end${close}\n`;
 
 export function withBlock(text: string, range: Range | undefined, block: string): string {
   if (!range) return appendBlock(text, block);

@@ -15,7 +15,7 @@ import { Changes } from '../changes.js';
 import { sha256 } from '../config/text-file.js';
 import { commandLaunchers, hookLaunchers, POINTER_FILE } from './launchers.js';
 
-const PRIVATE_PROGRAM_MODE = 0o700;
+export const PRIVATE_PROGRAM_MODE = 0o700;
 const COMMANDS = ['hive-mind-cli', 'hive-mind'];
 
 /** The built code that this installer came with, which lies beside its bundle. */
@@ -124,7 +124,7 @@ function deployCommands(changes: Changes, dataDir: string): void {
     ];
     const files = [
       `${name}.cjs`,
-      'arm-hosts.cjs',
+      'installs.cjs',
       'mcp-server.cjs',
       'postgres.cjs',
       'reader-thread.cjs',

@@ -12,6 +12,7 @@ function shellLauncher(dataDir: string, runtime: string, onNoNode: string, finis
 data=${quoteForShell(dataDir)}
 { IFS= read -r build; IFS= read -r node; IFS= read -r cli; } <"$data/runtime/${runtime}/${POINTER_FILE}" || exit
 [ -x "$node" ] || node=$(command -v node) || { ${onNoNode}; }
+[ -z "$NODE_OPTIONS" ] || export HIVE_MIND_NODE_OPTIONS="$NODE_OPTIONS"
 unset NODE_OPTIONS
 export HIVE_MIND_DATA_DIR="\${HIVE_MIND_DATA_DIR:-$data}"
 runtime="$data/runtime/${runtime}/$build"

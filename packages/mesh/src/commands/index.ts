@@ -2,6 +2,7 @@ import type { Upkeep } from '@hive-mind/core';
 import { report, withMemory } from '@hive-mind/kit';
 import type { Command } from 'commander';
 import { overviewFor } from '../overview.js';
+import type { TerminalHost } from '../terminals/host.js';
 import { meshAction, meshCommand, observing, type PeerOptions } from './context.js';
 import { addEventCommands } from './events.js';
 import { addHandoffCommands, handoffLines } from './handoffs.js';
@@ -31,7 +32,11 @@ const showOverview = (features: readonly Upkeep[]) =>
     });
   });
 
-export function addMeshCommands(program: Command, features: readonly Upkeep[]): void {
+export function addMeshCommands(
+  program: Command,
+  features: readonly Upkeep[],
+  hosts: readonly TerminalHost[],
+): void {
   program.commandsGroup('Live sessions:');
   const mesh = meshCommand(
     program,
@@ -41,9 +46,9 @@ export function addMeshCommands(program: Command, features: readonly Upkeep[]): 
   mesh.action(showOverview(features));
   // Under `mesh` too, so that an agent can add any of them to the one line that it was given.
   for (const parent of [program, mesh]) {
-    addPeerCommands(parent);
+    addPeerCommands(parent, features, hosts);
     addTaskCommands(parent);
-    addMessageCommands(parent);
+    addMessageCommands(parent, hosts);
     addLockCommands(parent);
     addHandoffCommands(parent, features);
     addEventCommands(parent);

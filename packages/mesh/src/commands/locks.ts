@@ -7,7 +7,14 @@ import { aDuration, asPeer, listing, meshCommand } from './context.js';
 type LockFlags = { ttl?: number; reason?: string; force?: boolean };
 
 export const lockTable = (locks: Lock[]): string[] =>
-  table(locks.map((lock) => [lock.resource, lock.holder, expiry(lock.expires_at), lock.reason ?? '']));
+  table(
+    locks.map((lock) => [
+      lock.resource,
+      lock.holder + (lock.holder_gone ? ' (gone)' : ''),
+      expiry(lock.expires_at),
+      lock.reason ?? '',
+    ]),
+  );
 
 const held = ({ resource, holder, expires_at }: Lock) => `${holder} holds ${resource} ${expiry(expires_at)}.`;
 

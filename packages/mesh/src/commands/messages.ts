@@ -1,10 +1,13 @@
 import { count, report, tell } from '@hive-mind/kit';
 import type { Command } from 'commander';
 import { awaitAnswer } from '../follow.js';
+import { identify } from '../identify.js';
 import type { Mesh } from '../mesh.js';
 import { acknowledge, inbox, type Message, replyTo, type SentMessage, sendMessage } from '../messages.js';
 import { EVERYONE, type Peer } from '../peers.js';
 import { Refusal } from '../refusal.js';
+import type { TerminalHost } from '../terminals/host.js';
+import { type Waking, wakeRecipients, wakingLine } from '../terminals/wake.js';
 import { ago } from '../time.js';
 import {
   acting,
@@ -28,36 +31,68 @@ export function messageLines({ id, from, to, text, question, reply_to, sent_at }
   return [`${kind} ${id} from peer ${from} to ${to}${answering}, ${ago(sent_at)}:`, ...indented(text)];
 }
 
-const sentLine = ({ id, recipients, warning }: SentMessage) =>
-  warning ? `Kept message ${id}. ${warning}` : `Sent message ${id} to ${recipients.join(', ')}.`;
+type Sent = SentMessage & { wakings?: Waking[] };
+type SendOptions = PeerOptions & { wake?: boolean };
 
-const send = (mesh: Mesh, peer: Peer, to: string, words: string[]) =>
-  sendMessage(mesh, peer, { to, text: words.join(' ') });
+const sentLines = ({ id, recipients, warning, notice, wakings = [] }: Sent) => [
+  warning ? `Kept message ${id}. ${warning}` : `Sent message ${id} to ${recipients.join(', ')}.`,
+  ...(notice ? [notice] : []),
+  ...wakings.map(wakingLine),
+];
 
-const ask = meshAction(async (to: string, words: string[], options: PeerOptions & { wait?: number }) => {
-  const { mesh, peer, sent } = acting(options, (mesh, peer) => ({
-    mesh,
-    peer,
-    sent: sendMessage(mesh, peer, { to, text: words.join(' '), question: true }),
-  }));
-  if (!options.wait) return report(options, sent, sentLine);
-  if (sent.warning) throw new Refusal(`Kept question ${sent.id}. ${sent.warning}`, sent);
-  tell(`Waiting for an answer from ${sent.recipients.join(' or ')}.`);
-  const answer = await awaitAnswer(mesh, peer, sent.id, options.wait);
-  if (!answer)
-    throw new Refusal(`Question ${sent.id} has no answer yet. One that comes will be in your inbox.`, sent);
-  report(options, { ...sent, answer }, () => messageLines(answer));
-});
+const withWakeFlag = (sender: Command) => sender.option('--wake', 'have an idle agent read it now');
 
-export function addMessageCommands(parent: Command): void {
+export function addMessageCommands(parent: Command, hosts: readonly TerminalHost[]): void {
+  async function send(options: SendOptions, write: (mesh: Mesh, peer: Peer) => SentMessage) {
+    const { mesh, peer, message, byPerson } = acting(options, (mesh, peer) => ({
+      mesh,
+      peer,
+      message: write(mesh, peer),
+      // An agent's command may have a terminal too, and may give any name.
+      byPerson: process.stdin.isTTY && !peer.host && !identify(mesh),
+    }));
+    const wakings = options.wake
+      ? await wakeRecipients(mesh, message, { hosts, mayType: true, byPerson })
+      : undefined;
+    return { mesh, peer, sent: { ...message, wakings } };
+  }
+
+  async function sendTo(to: string, words: string[], options: SendOptions) {
+    const { sent } = await send(options, (mesh, peer) =>
+      sendMessage(mesh, peer, { to, text: words.join(' ') }),
+    );
+    report(options, sent, sentLines);
+  }
+
+  async function ask(to: string, words: string[], options: PeerOptions & { wait?: number }) {
+    const question = { to, text: words.join(' '), question: true };
+    const { mesh, peer, sent } = await send({ ...options, wake: true }, (open, asker) =>
+      sendMessage(open, asker, question),
+    );
+    if (!options.wait) return report(options, sent, sentLines);
+    if (sent.warning) throw new Refusal(`Kept question ${sent.id}. ${sent.warning}`, sent);
+    tell(
+      [...sentLines(sent).slice(1), `Waiting for an answer from ${sent.recipients.join(' or ')}.`].join('\n'),
+    );
+    const answer = await awaitAnswer(mesh, peer, sent.id, options.wait);
+    if (!answer)
+      throw new Refusal(`Question ${sent.id} has no answer yet. One that comes will be in your inbox.`, sent);
+    report(options, { ...sent, answer }, () => messageLines(answer));
+  }
+
   const msg = parent.command('msg').description('write to other peers, and read what they wrote');
-  meshCommand(msg, 'send <to> <text...>', `send a message to ${ADDRESSES}`).action(asPeer(send, sentLine));
+  withWakeFlag(meshCommand(msg, 'send <to> <text...>', `send a message to ${ADDRESSES}`)).action(
+    meshAction(sendTo),
+  );
 
-  meshCommand(msg, 'reply', "answer a message's sender, and mark it as read")
+  withWakeFlag(meshCommand(msg, 'reply', "answer a message's sender, and mark it as read"))
     .argument('<id>', "the message's number", anId)
     .argument('<text...>')
     .action(
-      asPeer((mesh, peer, id: number, words: string[]) => replyTo(mesh, peer, id, words.join(' ')), sentLine),
+      meshAction(async (id: number, words: string[], options: SendOptions) => {
+        const { sent } = await send(options, (mesh, peer) => replyTo(mesh, peer, id, words.join(' ')));
+        report(options, sent, sentLines);
+      }),
     );
 
   meshCommand(msg, 'inbox', 'list your unread messages')
@@ -80,11 +115,11 @@ export function addMessageCommands(parent: Command): void {
       ),
     );
 
-  meshCommand(parent, 'ask <to> <question...>', `put a question to ${ADDRESSES}`)
+  meshCommand(parent, 'ask <to> <question...>', `put a question to ${ADDRESSES}, and wake whoever is idle`)
     .option('--wait <time>', 'wait this long for the answer, such as 2m; exits 1 if none comes', aDuration)
-    .action(ask);
+    .action(meshAction(ask));
 
-  meshCommand(parent, 'broadcast <text...>', 'send a message to every peer').action(
-    asPeer((mesh, peer, words: string[]) => send(mesh, peer, EVERYONE, words), sentLine),
+  withWakeFlag(meshCommand(parent, 'broadcast <text...>', 'send a message to every peer')).action(
+    meshAction((words: string[], options: SendOptions) => sendTo(EVERYONE, words, options)),
   );
 }

@@ -1,14 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { UserError } from '@hive-mind/core';
+import { type Upkeep, UserError } from '@hive-mind/core';
 import { count, table, UsageError } from '@hive-mind/kit';
 import { errorCode } from '@hive-mind/shim-core/internal';
 import type { Command } from 'commander';
 import type { Mesh } from '../mesh.js';
 import { withMesh } from '../open-mesh.js';
 import { isLive, listPeers, PEER_VARIABLE, type Peer, tagPeer } from '../peers.js';
-import { leave, startRun } from '../terminals.js';
+import { leave, startRun, usersEnvironment } from '../runs.js';
+import type { TerminalHost } from '../terminals/host.js';
+import { findTerminal } from '../terminals/terminal.js';
 import { ago } from '../time.js';
 import {
   asPeer,
@@ -19,31 +21,36 @@ import {
   meshCommand,
   type PeerOptions,
 } from './context.js';
+import { addTerminalCommands } from './terminals.js';
 
 /** A peer that has gone is listed for this long. */
 const RECENT_MS = 2 * 3_600_000;
 
-export const peerTable = (peers: Peer[]): string[] =>
+type ListedPeer = Peer & { has_terminal?: boolean };
+
+export const peerTable = (peers: ListedPeer[]): string[] =>
   table(
-    peers.map(({ name, status, host = 'terminal', seen_at, tags }) => [
+    peers.map(({ name, status, host = 'terminal', seen_at, tags, has_terminal }) => [
       name,
       status,
-      host,
+      has_terminal ? `${host}, in tmux` : host,
       `seen ${ago(seen_at)}`,
       tags.map((tag) => `tag:${tag}`).join(' '),
     ]),
   );
 
-function recentPeers(mesh: Mesh, { all }: ListOptions): Peer[] {
+function recentPeers(mesh: Mesh, { all }: ListOptions): ListedPeer[] {
   const isRecent = ({ seen_at }: Peer) => Date.now() - Date.parse(seen_at) < RECENT_MS;
-  return listPeers(mesh).filter((peer) => all || isLive(peer) || isRecent(peer));
+  return listPeers(mesh)
+    .filter((peer) => all || isLive(peer) || isRecent(peer))
+    .map((peer) => (findTerminal(mesh, peer.name) ? { ...peer, has_terminal: true } : peer));
 }
 
 /** Gives the exit code, as a shell would. */
 async function runToEnd([program = '', ...args]: string[], peer: Peer): Promise<number> {
   const child = spawn(program, args, {
     stdio: 'inherit',
-    env: { ...process.env, [PEER_VARIABLE]: peer.name },
+    env: { ...usersEnvironment(), [PEER_VARIABLE]: peer.name },
   });
   // The terminal sends these to the child itself, which may well go on.
   for (const signal of ['SIGINT', 'SIGQUIT']) process.on(signal, () => {});
@@ -67,12 +74,19 @@ const run = meshAction(async (words: string[], { peer: name, tag }: PeerOptions 
   }
 });
 
-export function addPeerCommands(parent: Command): void {
+export function addPeerCommands(
+  parent: Command,
+  features: readonly Upkeep[],
+  hosts: readonly TerminalHost[],
+): void {
   meshCommand(parent, 'peers', 'list the sessions in this project')
     .option('--all', 'those that went hours ago too')
     .action(listing('peers', recentPeers, peerTable, 'No peer is live in this project.'));
 
-  const peer = parent.command('peer').description('tag yourself, or leave the mesh');
+  const peer = parent
+    .command('peer')
+    .description("start, join and stop peers' terminals; tag yourself, or leave");
+  addTerminalCommands(parent, peer, features, hosts);
   meshCommand(peer, 'tag <tag...>', 'add tags, by which messages can reach you')
     .option('--remove', 'remove them')
     .action(asPeer(tagPeer, (tagged) => peerTable([tagged])));

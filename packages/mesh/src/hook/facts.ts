@@ -4,7 +4,7 @@ import { type Edit, recentEdits } from '../edits.js';
 import type { Handoff } from '../handoffs.js';
 import { findLock, type Lock, listLocks } from '../locks.js';
 import type { Mesh } from '../mesh.js';
-import { inbox, type Message } from '../messages.js';
+import { fitsInNews, inbox, type Message, messageRoom } from '../messages.js';
 import { findPeer, isLive, livePeers, type Peer } from '../peers.js';
 import { findTask, isFinished, listTasks, type Task } from '../tasks.js';
 import { ago, expiry, iso } from '../time.js';
@@ -28,7 +28,8 @@ const FOLLOWED = 20;
 /** A peer's words, on one line and within so many bytes. */
 export function quote(text: string, maxBytes = 200): string {
   let kept = clip(oneLine(text), maxBytes);
-  while (Buffer.byteLength(kept) > maxBytes + 2) kept = clip(kept, Math.floor(kept.length * 0.8));
+  while (Buffer.byteLength(JSON.stringify(kept)) > maxBytes + 4)
+    kept = clip(kept, Math.floor(kept.length * 0.8));
   return JSON.stringify(kept);
 }
 
@@ -38,18 +39,28 @@ function fileList(files: string[]): string {
   return listed.join(', ') + more;
 }
 
-function messageFact({ id, from, to, text, question, reply_to, sent_at }: Message, me: Peer): Fact {
+function messageFact(
+  { id, from, to, text, question, reply_to, sent_at }: Message,
+  me: Peer,
+  room: number,
+): Fact {
   const answering = reply_to ? `, answering your ${reply_to}` : '';
   // A peer may well call itself "user".
   const heading = `Peer ${from} to ${to === me.name ? 'you' : to}${answering}, ${ago(sent_at)}`;
+  const words = fitsInNews(text, room)
+    ? JSON.stringify(text)
+    : `${quote(text, room)} (Cut short. Before you act on it, read it whole with \`msg inbox\`.)`;
   return {
     key: `message ${id}`,
-    line: `[${question ? 'question' : 'message'} ${id}] ${heading}: ${quote(text, 500)}`,
+    line: `[${question ? 'question' : 'message'} ${id}] ${heading}: ${words}`,
   };
 }
 
-export function lockLine({ resource, holder, reason, expires_at }: Lock, me: string | undefined): string {
-  const who = holder === me ? 'You hold' : `${holder} holds`;
+export function lockLine(
+  { resource, holder, holder_gone, reason, expires_at }: Lock,
+  me: string | undefined,
+): string {
+  const who = holder === me ? 'You hold' : `${holder}${holder_gone ? ', which has gone,' : ''} holds`;
   return `[lock] ${who} ${quote(resource)} ${expiry(expires_at)}${reason ? `: ${quote(reason)}` : ''}`;
 }
 
@@ -73,15 +84,20 @@ function taskFact(task: Task, me: Peer): Fact {
   };
 }
 
-function handoffFact({ id, from, created_at, done, left, files }: Handoff, me: Peer): Fact {
+export function handoffWords({ done, left, files }: Handoff): string {
   const parts = [
     done && `Done: ${quote(done, 200)}`,
     left && `Left: ${quote(left, 300)}`,
     files.length > 0 && `Files: ${fileList(files)}`,
   ];
+  return parts.filter(Boolean).join(' ');
+}
+
+function handoffFact(handoff: Handoff, me: Peer): Fact {
+  const { id, from, created_at } = handoff;
   return {
     key: `handoff ${id}`,
-    line: `[handoff ${id}] From peer ${from}, ${ago(created_at)}. ${parts.filter(Boolean).join(' ')}`,
+    line: `[handoff ${id}] From peer ${from}, ${ago(created_at)}. ${handoffWords(handoff)}`,
     isOwnDoing: from === me.name,
   };
 }
@@ -124,7 +140,7 @@ export function factsFor(mesh: Mesh, me: Peer, handoffs: Handoff[]): Fact[] {
   const isMine = ({ owner }: Task) => Number(owner === me.name);
   const tasks = listTasks(mesh).sort((a, b) => isMine(b) - isMine(a));
   return [
-    ...inbox(mesh, me, { limit: FOLLOWED }).map((message) => messageFact(message, me)),
+    ...inbox(mesh, me, { limit: FOLLOWED }).map((message) => messageFact(message, me, messageRoom(mesh))),
     ...others.flatMap((peer) => collisionFacts(peer, me, edits)),
     ...listLocks(mesh)
       .slice(-FOLLOWED)

@@ -3,6 +3,7 @@ import { listLocks } from '../locks.js';
 import type { Mesh } from '../mesh.js';
 import { covers, placeOf } from '../resources.js';
 import { sessionRow } from '../sessions.js';
+import { keepTelling } from '../tellings.js';
 import { lockLine } from './facts.js';
 import type { MeshVisit } from './visit.js';
 
@@ -20,8 +21,10 @@ export function guardEdit(mesh: Mesh, { host, sessionId, cwd, files = [] }: Mesh
     )
     .slice(0, MAX_LOCKS);
   if (locks.length === 0) return {};
+  const text = fenceMesh([...locks.map((lock) => `- ${defuse(lockLine(lock, me))}`), ADVICE]);
   return {
-    text: fenceMesh([...locks.map((lock) => `- ${defuse(lockLine(lock, me))}`), ADVICE]),
+    text,
+    id: keepTelling(mesh, me ?? '', text),
     warning: `hive-mind: ${locks.map(({ holder, resource }) => `${holder} has locked ${resource}`).join('; ')}.`,
   };
 }

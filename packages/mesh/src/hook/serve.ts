@@ -11,8 +11,10 @@ import { withMesh } from '../open-mesh.js';
 import { PEER_VARIABLE } from '../peers.js';
 import { processOfHost } from '../processes.js';
 import { shortNameOf } from '../sessions.js';
+import { paneOfEnvironment } from '../terminals/panes.js';
 import { guardEdit } from './guard.js';
 import { progressLine, readProgress } from './progress.js';
+import { isInSharedServer } from './shared-server.js';
 import { didWork, HOOK_BUSY_MS, type MeshVisit, type Visited, visitMesh } from './visit.js';
 
 /** Most hooks learn from the bulletin that nothing has changed, and leave the database closed. */
@@ -26,17 +28,23 @@ function hasBusiness(dataDir: string, visit: MeshVisit): boolean {
   return cursor.version !== bulletin.version || Date.now() >= (cursor.until ?? Number.POSITIVE_INFINITY);
 }
 
-function signInOf({ moment, host, traits, sessionId, project, isOpening }: MeshVisit): SignIn {
+function signInOf({ moment, host, traits, sessionId, project, isOpening, isTyped }: MeshVisit): SignIn {
+  const { sharedServer, wakeVariable = '' } = traits;
+  const own = isOpening || traits.resumesSilently ? processOfHost(shortNameOf(host)) : undefined;
   return {
     host,
     session: sessionId,
     state: moment === 'end' ? 'exited' : moment === 'prompt' ? 'busy' : 'idle',
     at: Date.now(),
     checkout: project.checkout,
-    process: isOpening || traits.resumesSilently ? processOfHost(shortNameOf(host)) : undefined,
-    runAs: process.env[PEER_VARIABLE],
+    process: own?.mark,
+    pane: own?.terminal ? paneOfEnvironment() : undefined,
+    // A server that is shared may have another terminal's variable, so its sessions are placed once, as they open.
+    runAs: sharedServer && (!isOpening || isInSharedServer(traits)) ? undefined : process.env[PEER_VARIABLE],
     hasOwnProcess: traits.oneSessionPerProcess,
     variable: traits.sessionVariable,
+    wakeAddress: process.env[wakeVariable],
+    isTyped,
   };
 }
 

@@ -6,11 +6,14 @@ import type { SignIn } from '../files.js';
 import { type Handoff, handoffRecords, listHandoffs, takeHandoff } from '../handoffs.js';
 import { listLocks } from '../locks.js';
 import type { Mesh } from '../mesh.js';
+import { markDelivered } from '../messages.js';
 import { requirePeer, updatePeer } from '../peers.js';
 import { admit, forgetEndedProcess, retirePredecessors } from '../sessions.js';
+import { keepTelling } from '../tellings.js';
 import { MINUTE_MS } from '../time.js';
 import { type Fact, factsFor } from './facts.js';
 import type { MeshCursor, Progress } from './progress.js';
+import { isInSharedServer, placed } from './shared-server.js';
 import { snapshotOf } from './snapshot.js';
 
 /** Someone who holds the lock for longer is not waited for. The next prompt brings what this one missed. */
@@ -63,6 +66,8 @@ function tell(mesh: Mesh, name: string, visit: MeshVisit, maxBytes: number): Vis
     return facts.length === 0 && !visit.told ? { cursor: { version: mesh.version, isQuiet: true } } : {};
   const { text, told, hasMore } = snapshotOf(mesh, me, facts, { ...visit, maxBytes });
   if (text) updatePeer(mesh, name, { is_known: 1 });
+  for (const [, id] of text?.matchAll(/^- \[(?:message|question) (\d+)\]/gm) ?? [])
+    markDelivered(mesh, name, Number(id));
 
   const shown = handoffs.filter(({ id }) => text?.includes(`\n- [handoff ${id}]`));
   // A session that was at work before a handoff was left is busy with something else.
@@ -74,7 +79,13 @@ function tell(mesh: Mesh, name: string, visit: MeshVisit, maxBytes: number): Vis
     offered: [...new Set([...(visit.cursor?.offered ?? []), ...offered])],
   };
   const hasChanged = JSON.stringify(told) !== JSON.stringify(visit.told);
-  return { text, cursor, told: hasChanged ? told : undefined, frames: shown.map(({ frame_id }) => frame_id) };
+  return {
+    text,
+    id: text && keepTelling(mesh, name, text),
+    cursor,
+    told: hasChanged ? told : undefined,
+    frames: shown.map(({ frame_id }) => frame_id),
+  };
 }
 
 function endTurn(mesh: Mesh, name: string, visit: MeshVisit): Visited {
@@ -90,7 +101,10 @@ export function visitMesh(mesh: Mesh, visit: MeshVisit, line: SignIn, maxBytes: 
     // Its host has left another session for this one.
     if (['clear', 'resume', 'fork'].includes(visit.reason ?? '')) retirePredecessors(mesh, line);
     if (!line.process) forgetEndedProcess(mesh, line);
-    const name = admit(mesh, line);
+    const name = admit(
+      mesh,
+      visit.isOpening && isInSharedServer(visit.traits) ? placed(mesh, visit, line) : line,
+    );
     if (visit.moment === 'end') return {};
     return visit.moment === 'reply' ? endTurn(mesh, name, visit) : tell(mesh, name, visit, maxBytes);
   });

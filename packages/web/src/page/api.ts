@@ -1,7 +1,7 @@
 import { useContext, useEffect, useMemo, useState } from 'preact/hooks';
 import type { READS, WRITES } from '../server/api.js';
 import { Pulse } from './pulse.js';
-import { request } from './request.js';
+import { Refusal, request } from './request.js';
 import { withToken } from './token.js';
 
 type Reads = typeof READS;
@@ -9,7 +9,7 @@ type Writes = typeof WRITES;
 export type Reply<Name extends keyof Reads> = ReturnType<Reads[Name]>;
 
 export function write<Name extends keyof Writes>(name: Name, input: Parameters<Writes[Name]>[1]) {
-  return request<ReturnType<Writes[Name]>>(
+  return request<Awaited<ReturnType<Writes[Name]>>>(
     name,
     withToken({
       method: 'POST',
@@ -28,6 +28,8 @@ export function withQuery(path: string, values: object): string {
 export interface Loaded<Data> {
   data?: Data;
   error?: string;
+  /** The error is only that it is not there. */
+  isGone?: boolean;
 }
 
 /** One request at a time, so that changes which come faster than answers neither pile up nor cancel every answer. */
@@ -41,7 +43,10 @@ function asker<Data>(path: string, onLoaded: (loaded: Loaded<Data>) => void) {
       wanted = 1;
       const loaded = await request<Data>(path, withToken({ signal })).then(
         (data) => ({ data }),
-        (error: Error) => ({ error: error.message }),
+        (error: Error) => ({
+          error: error.message,
+          isGone: error instanceof Refusal && error.isGone,
+        }),
       );
       if (!signal.aborted) onLoaded(loaded);
       wanted--;

@@ -20,7 +20,7 @@ const CLOSED = { stopped: 'The console has stopped', locked: 'The console has a 
 /** The latest first, but those with no folder, such as personal notes, last. */
 function projectsFor(view: View, { projects, mesh_projects }: Reply<'overview'>): string[] {
   const keys = projects.toSorted((a, b) => Number(!a.root) - Number(!b.root)).map(({ project }) => project);
-  return view.name === 'mesh' ? [...mesh_projects, ...keys] : keys;
+  return ['mesh', 'terminals'].includes(view.name) ? [...mesh_projects, ...keys] : keys;
 }
 
 function Console() {
@@ -44,7 +44,7 @@ function Console() {
           <Advice text="Memory is paused, so nothing is captured or injected. `hive-mind resume` ends that." />
         </p>
       )}
-      <main class={view.name}>
+      <main class={view.name} data-project={project} tabIndex={-1}>
         <h1>{view.title}</h1>
         <view.Content project={project} />
       </main>

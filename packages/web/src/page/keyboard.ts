@@ -27,7 +27,7 @@ function actionOf(key: string, target: Element): (() => void) | undefined {
   if (isInList && key === 'ArrowRight') return enterDetail;
   if (key === 'Escape') return () => click(document.querySelector('.back'));
   if (key === '/') return () => focus(document.querySelector('[type=search]'));
-  return /^[1-6]$/.test(key) ? () => click(document.querySelectorAll('nav a')[Number(key) - 1]) : undefined;
+  return /^[1-7]$/.test(key) ? () => click(document.querySelectorAll('nav a')[Number(key) - 1]) : undefined;
 }
 
 export function onKey(event: KeyboardEvent): void {

@@ -2,6 +2,7 @@ export class Refusal extends Error {
   constructor(
     message: string,
     readonly status: number,
+    readonly isGone = false,
   ) {
     super(message);
   }
@@ -12,6 +13,6 @@ export async function request<Result>(path: string, init?: RequestInit): Promise
     throw new Error('The console is not running.');
   });
   const body = await response.json();
-  if (!response.ok) throw new Refusal(body.error, response.status);
+  if (!response.ok) throw new Refusal(body.error, response.status, body.gone);
   return body;
 }

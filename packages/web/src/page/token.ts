@@ -3,8 +3,10 @@ import { Refusal, request } from './request.js';
 
 const KEY = 'token';
 
+export const currentToken = (): string => localStorage.getItem(KEY) ?? '';
+
 export function withToken(init: RequestInit = {}): RequestInit {
-  return { ...init, headers: { ...init.headers, Authorization: `Bearer ${localStorage.getItem(KEY)}` } };
+  return { ...init, headers: { ...init.headers, Authorization: `Bearer ${currentToken()}` } };
 }
 
 /** Moves it out of the address. One from an earlier start must not replace a token that works. */

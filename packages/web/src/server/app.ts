@@ -1,19 +1,19 @@
-import { type DataFolder, StoreError, UserError } from '@hive-mind/core';
+import { StoreError, UserError } from '@hive-mind/core';
 import { describeError, type Logger, SettingsError } from '@hive-mind/shim-core/internal';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { ZodError } from 'zod';
 import { READS, WRITES } from './api.js';
-import { noStore, sameOrigin, strictHeaders, tokenHolders } from './guards.js';
+import { Gone, type Served } from './endpoint.js';
+import { type Access, noStore, requireSameOrigin, requireToken, strictHeaders } from './guards.js';
 import { MEDIA_TYPES, type PageFiles } from './page.js';
 
 /** The longest correction, with every character escaped. */
 const MAX_BODY_BYTES = 256 * 1024;
-export interface AppOptions {
-  folder: DataFolder;
-  token: string;
-  lan: boolean;
+
+export interface AppOptions extends Access {
+  folder: Served;
   log: Logger;
   page: PageFiles;
 }
@@ -28,32 +28,48 @@ function jsonBody({ req }: Context): Promise<unknown> {
   return req.json().catch(() => refuse(400, 'The body is not JSON.'));
 }
 
-function explain(error: Error): [HTTPException['status'], string] | undefined {
+export function explain(error: Error): [HTTPException['status'], string] | undefined {
   if (error instanceof HTTPException) return [error.status, error.message];
   if (error instanceof UserError) return [422, error.message];
   if (error instanceof StoreError || error instanceof SettingsError) return [503, error.message];
   if (!(error instanceof ZodError)) return undefined;
+  // Our own messages are whole sentences. The library's need the name of their field.
   return [
     400,
-    error.issues.map(({ path, message }) => `${path.join('.') || 'The body'}: ${message}`).join('; '),
+    error.issues
+      .map(({ path, message }) =>
+        message.endsWith('.') ? message : `${path.join('.') || 'The body'}: ${message}`,
+      )
+      .join('; '),
   ];
 }
 
-export function createApp({ folder, token, lan, log, page }: AppOptions): Hono {
+export function createApp({ folder, log, page, ...access }: AppOptions): Hono {
   const app = new Hono();
-  const tooLarge = () => refuse(413, `A request may hold ${MAX_BODY_BYTES / 1024} KB.`);
-  app.use(strictHeaders, noStore, sameOrigin(lan));
+  const tooLarge = () =>
+    refuse(
+      413,
+      `That is too long to send: the limit is ${MAX_BODY_BYTES / 1024} KB. Shorten it, and try again.`,
+    );
+  app.use(strictHeaders(access), noStore, (c, next) => {
+    requireSameOrigin(access, c.req.header());
+    return next();
+  });
   // A bookmark brings no token, so the page's own files need none. They hold nothing of the user's.
-  app.use('/api/*', tokenHolders(token));
+  app.use('/api/*', (c, next) => {
+    requireToken(access, /^Bearer (.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1]);
+    return next();
+  });
   app.use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }));
 
   for (const [name, read] of Object.entries(READS))
     app.get(`/api/${name}`, (c) => c.json<object>(read(folder, c.req.query() as never)));
   for (const [name, write] of Object.entries(WRITES))
-    app.post(`/api/${name}`, async (c) => c.json<object>(write(folder, (await jsonBody(c)) as never)));
+    app.post(`/api/${name}`, async (c) => c.json<object>(await write(folder, (await jsonBody(c)) as never)));
 
   for (const [name, type] of Object.entries(MEDIA_TYPES)) {
-    const path = name === 'index.html' ? '/:view{memory|sessions|wiki|mesh|health|rules}?' : `/${name}`;
+    const path =
+      name === 'index.html' ? '/:view{memory|sessions|wiki|mesh|health|rules|terminals}?' : `/${name}`;
     app.get(path, (c) =>
       c.body(page[name as keyof PageFiles], 200, { 'Content-Type': `${type}; charset=utf-8` }),
     );
@@ -68,6 +84,8 @@ export function createApp({ folder, token, lan, log, page }: AppOptions): Hono {
       500,
       'This is a bug. The log that `hive-mind web` names has its place.',
     ];
-    return c.req.path.startsWith('/api/') ? c.json({ error: message }, status) : c.text(message, status);
+    return c.req.path.startsWith('/api/')
+      ? c.json({ error: message, gone: error instanceof Gone || undefined }, status)
+      : c.text(message, status);
   });
 }

@@ -5,20 +5,31 @@ import {
   type DataFolder,
   type Memory,
   openMemory,
+  UserError,
 } from '@hive-mind/core';
-import { USER } from '@hive-mind/shim-core/internal';
+import type { TerminalHost } from '@hive-mind/mesh';
+import { MAX_CONTENT_CHARS, USER } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
 
 /** The console is one thread, so a reader does not wait long to drain the spool. */
 const READER_BUSY_MS = 100;
 
+/** What was asked for is not there, and nothing is broken. */
+export class Gone extends UserError {}
+
+/** What this console serves. */
+export interface Served extends DataFolder {
+  hosts: readonly TerminalHost[];
+  terminals: boolean;
+}
+
 /** Checks its input, and answers with what becomes JSON. */
 export function endpoint<Shape extends z.ZodRawShape, Output extends object>(
   shape: Shape,
-  answer: (folder: DataFolder, input: z.output<z.ZodObject<Shape>>) => Output,
+  answer: (folder: Served, input: z.output<z.ZodObject<Shape>>) => Output,
 ) {
   const schema = z.strictObject(shape);
-  return (folder: DataFolder, input: z.input<z.ZodObject<Shape>>) => answer(folder, schema.parse(input));
+  return (folder: Served, input: z.input<z.ZodObject<Shape>>) => answer(folder, schema.parse(input));
 }
 
 /** Memory is open for one request, so between requests the console holds no lock and no snapshot. */
@@ -50,6 +61,12 @@ export const reader = onMemory(false);
 export const writer = onMemory(true);
 
 export const name = z.string().min(1).max(4096);
+export const prose = z
+  .string()
+  .max(
+    MAX_CONTENT_CHARS,
+    `That is over the limit of ${MAX_CONTENT_CHARS.toLocaleString('en')} characters. Shorten it, and try again.`,
+  );
 export const time = z.iso.datetime({ offset: true }).transform(Date.parse);
 export const wholeNumber = z.coerce.number<number>().int().min(0);
 export const limit = (usual: number, most: number) => wholeNumber.min(1).max(most).default(usual);

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import { checkHealth, collectSoon } from '@hive-mind/core';
+import { collectSoon, diagnose } from '@hive-mind/core';
 import { dataPath, listDir, loadSettings, ownStorePath, shortHash } from '@hive-mind/shim-core/internal';
 import { endpoint, limit, reader, withMemory } from './endpoint.js';
 import { turnsPerDay } from './reads/activity.js';
-import { hostConditions } from './reads/host-conditions.js';
+import { hostsWaiting } from './reads/backlog.js';
 
 /** A hook that ends a turn drains the spool at once, and should not find the console in its way. */
 const SETTLED_MS = 500;
@@ -14,7 +14,7 @@ function hasSettled(dataDir: string): boolean {
 }
 
 /** An empty WAL comes and goes with its readers. */
-function lastChange(path: string): string {
+export function lastChange(path: string): string {
   const { size, mtimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {};
   return size ? `${size} ${mtimeMs}` : '';
 }
@@ -33,8 +33,12 @@ export const healthReads = {
 
   health: endpoint({}, (folder) => {
     collectSoon();
-    const health = checkHealth(folder);
-    return { ...health, hosts: hostConditions(health) };
+    const [health, waiting] = [diagnose(folder), hostsWaiting(folder.dataDir)];
+    const hosts = health.hosts.map((own) => ({
+      ...own,
+      backlog: waiting.filter((host) => host === own.host).length,
+    }));
+    return { ...health, hosts };
   }),
 
   activity: reader({ days: limit(30, 366) }, (memory, { days }) => ({ days: turnsPerDay(memory, days) })),

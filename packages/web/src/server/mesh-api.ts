@@ -1,4 +1,4 @@
-import { findProject, type Memory, StoreError, UserError } from '@hive-mind/core';
+import { type Memory, UserError } from '@hive-mind/core';
 import {
   CONSOLE,
   createTask,
@@ -6,7 +6,6 @@ import {
   listEvents,
   listHandoffs,
   listLocks,
-  listMeshProjects,
   listMessages,
   listPeers,
   listTasks,
@@ -15,29 +14,22 @@ import {
   releaseLock,
   requireAccess,
   sendMessage,
+  wakeRecipients,
+  wakingLine,
   withMesh,
 } from '@hive-mind/mesh';
-import { type Project, placeOfProject } from '@hive-mind/shim-core/internal';
+import { placeOfProject } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
-import { name, reader, wholeNumber, writer } from './endpoint.js';
+import { endpoint, name, reader, wholeNumber, withMemory, writer } from './endpoint.js';
+import { meshProjects, projectNamed } from './projects.js';
 
 const MAX_ITEMS = 200;
 const RECENT = 50;
 
-/** A project can have peers before it has any memory. A broken mesh must not take the other views with it. */
-export function meshProjects(dataDir: string): Project[] {
-  try {
-    return listMeshProjects(dataDir);
-  } catch (error) {
-    if (error instanceof StoreError) return [];
-    throw error;
-  }
-}
-
 function inMesh<Result>(memory: Memory, key: string, work: (mesh: Mesh) => Result): Result {
   const { dataDir, settings, options } = memory;
   if (!settings.mesh) throw new UserError('The mesh is off. `hive-mind config set mesh true` turns it on.');
-  const project = meshProjects(dataDir).find((known) => known.key === key) ?? findProject(memory, key);
+  const project = meshProjects(dataDir).find((known) => known.key === key) ?? projectNamed(memory, key);
   return withMesh(dataDir, project, work, { busyMs: options.busyMs });
 }
 
@@ -75,8 +67,22 @@ export const meshWrites = {
     (memory, { project, ...task }) => act(memory, project, (mesh, peer) => createTask(mesh, peer, task)),
   ),
 
-  'send-message': writer({ project: name, to: name, text: z.string() }, (memory, { project, ...draft }) =>
-    act(memory, project, (mesh, peer) => sendMessage(mesh, peer, draft)),
+  'send-message': endpoint(
+    { project: name, to: name, text: z.string() },
+    async (served, { project, ...draft }) => {
+      const { mesh, sent } = withMemory(
+        served,
+        (memory) =>
+          act(memory, project, (open, peer) => ({ mesh: open, sent: sendMessage(open, peer, draft) })),
+        { writes: true },
+      );
+      const wakings = await wakeRecipients(mesh, sent, {
+        hosts: served.hosts,
+        mayType: true,
+        byPerson: true,
+      });
+      return { ...sent, wakings, outcomes: wakings.map(wakingLine) };
+    },
   ),
 
   /** By its id, since by the time a person clicks, another peer may hold the same file. */

@@ -3,6 +3,7 @@ import type { HostProfile } from '@hive-mind/engine';
 export const MEDIA_TYPES = {
   'index.html': 'text/html',
   'page.js': 'text/javascript',
+  'xterm.js': 'text/javascript',
   'page.css': 'text/css',
   'icon.svg': 'image/svg+xml',
 };

@@ -2,7 +2,6 @@ import { previewTrigger, setTrigger } from '@hive-mind/actions';
 import {
   addRule,
   editRule,
-  findProject,
   judgeRules,
   listRules,
   type Memory,
@@ -11,14 +10,15 @@ import {
   type Saved,
   UserError,
 } from '@hive-mind/core';
-import { MAX_CONTENT_CHARS, whatIsLeftOut } from '@hive-mind/shim-core/internal';
+import { whatIsLeftOut } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
-import { name, reader, writer } from './endpoint.js';
+import { Gone, name, prose, reader, writer } from './endpoint.js';
+import { projectNamed } from './projects.js';
 
 const SOURCE = 'console';
 const QUOTED_SOURCES = 20;
 
-const text = z.string().trim().min(1, 'Give the words of the rule.').max(MAX_CONTENT_CHARS);
+const text = prose.trim().min(1, 'Give the words of the rule.');
 
 function quotesOf(memory: Memory, rule: Rule, ids: string[]) {
   return ids.flatMap((id) => {
@@ -40,7 +40,7 @@ function answerTo(saved: Saved, words: string) {
 
 const judging = (status: 'active' | 'dismissed') =>
   writer({ project: name, ids: z.array(name).min(1).max(200) }, (memory, { project, ids }) => ({
-    rules: judgeRules(memory, findProject(memory, project), ids, status, SOURCE),
+    rules: judgeRules(memory, projectNamed(memory, project), ids, status, SOURCE),
   }));
 
 const pattern = z
@@ -50,14 +50,14 @@ const pattern = z
   .optional();
 const patterns = { command: pattern, path: pattern };
 
-const rulesOf = (memory: Memory, project: string) => listRules(memory.viewsOf(findProject(memory, project)));
+const rulesOf = (memory: Memory, project: string) => listRules(memory.viewsOf(projectNamed(memory, project)));
 
 export const rulesReads = {
   rules: reader({ project: name }, (memory, { project }) => ({ rules: rulesOf(memory, project) })),
 
   rule: reader({ project: name, id: name }, (memory, { project, id }) => {
     const rule = rulesOf(memory, project).find((each) => each.id === id);
-    if (!rule) throw new UserError(`This project has no rule with the id ${id}.`);
+    if (!rule) throw new Gone('This project has no such rule. It may just have been forgotten.');
     return {
       rule,
       sources: quotesOf(memory, rule, rule.sources.slice(0, QUOTED_SOURCES)),
@@ -69,26 +69,26 @@ export const rulesReads = {
 
 export const rulesWrites = {
   'add-rule': writer({ project: name, text }, (memory, input) =>
-    answerTo(addRule(memory, findProject(memory, input.project), input.text, SOURCE), input.text),
+    answerTo(addRule(memory, projectNamed(memory, input.project), input.text, SOURCE), input.text),
   ),
 
   'edit-rule': writer({ project: name, id: name, text }, (memory, input) =>
-    answerTo(editRule(memory, findProject(memory, input.project), input.id, input.text, SOURCE), input.text),
+    answerTo(editRule(memory, projectNamed(memory, input.project), input.id, input.text, SOURCE), input.text),
   ),
 
   'preview-trigger': reader({ project: name, ...patterns }, (memory, { project, ...given }) =>
-    previewTrigger(memory, findProject(memory, project), { ...given, block: false }),
+    previewTrigger(memory, projectNamed(memory, project), { ...given, block: false }),
   ),
 
   'set-trigger': writer(
     { project: name, id: name, ...patterns, block: z.boolean() },
     (memory, { project, id, ...trigger }) => ({
-      hosts: setTrigger(memory, findProject(memory, project), id, trigger, SOURCE),
+      hosts: setTrigger(memory, projectNamed(memory, project), id, trigger, SOURCE),
     }),
   ),
 
   'remove-trigger': writer({ project: name, id: name }, (memory, { project, id }) => ({
-    hosts: setTrigger(memory, findProject(memory, project), id, undefined, SOURCE),
+    hosts: setTrigger(memory, projectNamed(memory, project), id, undefined, SOURCE),
   })),
 
   'accept-rules': judging('active'),

@@ -23,8 +23,8 @@ export const newContext = () => browser.newContext();
 export const newPage = (options = {}) => browser.newPage({ locale: 'en-GB', timezoneId: 'UTC', ...options });
 
 /** Opens the console as a first visit does. The test fails on a script error, a broken policy or a request elsewhere. */
-export async function visit(path = '/', options = {}) {
-  const { origin, token } = web();
+export async function visit(path = '/', options = {}, flags = []) {
+  const { origin, token } = web(...flags);
   const page = await newPage(options);
   page.setDefaultTimeout(20_000);
   page.on('pageerror', (error) => complaints.push(error.message));

@@ -110,9 +110,8 @@ test('Health charts the turns, and says how to mend a host', async () => {
 
   createLogger(box.dataDir, 'claude-code').error('disk I/O error');
   await page.reload();
-  await texts(page, card).toEqual([
-    expect.stringMatching(/Needs attention.*hive-mind verify claude-code.*disk I\/O error/),
-  ]);
+  await texts(page, card).toEqual([expect.stringMatching(/Needs attention.*disk I\/O error/)]);
+  await texts(page, '.notice .command').toEqual(['hive-mind verify claude-code']);
 });
 
 test('with nothing stored, each view says what to do next; and so does a stopped console', async () => {

@@ -101,6 +101,8 @@ CREATE INDEX replacements_by_frame ON replacements (frame);
 
 -- The session was over at this time, which may be before its last frame.
 ALTER TABLE sessions ADD COLUMN ended_at INTEGER;
+-- The id of the mesh's news that was told too. The mesh keeps its text.
+ALTER TABLE injections ADD COLUMN news TEXT;
 
 -- How far \`learn\` has got in a session, as the time and number of a frame, and the job that is out for what follows.
 CREATE TABLE learning (

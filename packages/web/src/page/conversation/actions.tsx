@@ -1,7 +1,8 @@
 import type { MemoryRecord } from '@hive-mind/shim-core/internal';
 import { useContext } from 'preact/hooks';
 import { useAddress } from '../address.js';
-import { write } from '../api.js';
+import { useRead, write } from '../api.js';
+import { count } from '../format.js';
 import { FormDialog, Overlay } from '../parts/dialog.js';
 import { Icon } from '../parts/icon.js';
 import { beatNow } from '../pulse.js';
@@ -28,9 +29,12 @@ function Correct({ frame }: Props) {
 
 function Forget({ frame }: Props) {
   const { params, refine } = useAddress();
-  async function submit() {
-    const { unscrubbed } = await write('forget', { ids: [frame.id] });
-    if (params.id === frame.id) refine({ id: undefined, from: undefined });
+  const { others = [] } = useRead('turn', { id: frame.id }).data ?? {};
+  async function submit({ turn }: Record<string, string>) {
+    const { unscrubbed } = await write('forget', { ids: [frame.id], turns: Boolean(turn) });
+    const gone = [frame.id, ...(turn ? others : [])];
+    if (gone.includes(params.id ?? params.at ?? ''))
+      refine({ id: undefined, at: undefined, from: undefined });
     return unscrubbed.length > 0
       ? `Forgotten, but these files may still hold the text: ${unscrubbed.join(', ')}. Delete a backup; for a store, run \`hive-mind maintenance\`.`
       : 'Forgotten.';
@@ -42,6 +46,12 @@ function Forget({ frame }: Props) {
         It is erased from every file of ours, and no import brings it back. The host's own history keeps its
         copy.
       </p>
+      {others.length > 0 && (
+        <label class="choice">
+          <input type="checkbox" name="turn" /> Forget the rest of the turn too:{' '}
+          {count(others.length, 'other message')}, which may repeat it
+        </label>
+      )}
     </FormDialog>
   );
 }

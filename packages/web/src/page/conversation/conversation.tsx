@@ -40,6 +40,7 @@ const EVENTS: Partial<Record<TranscriptEntry['kind'], string>> = {
   briefing: 'A briefing',
   stop: 'A rule stopped an action',
   hint: 'A command failed as one had before',
+  news: 'News of the mesh',
 };
 
 function Entry({ entry, sought }: { entry: TranscriptEntry; sought?: string }) {

@@ -28,6 +28,10 @@ export function speaker({ role, kind, author, host }: Described): string {
   return HEADINGS[kind] ?? { assistant: hostName(host), user: 'You', note: 'Note' }[role];
 }
 
+/** What a person wrote is shown as typed, since `__init__.py` and `a*b*c` are no emphasis. */
+export const isMarkdown = ({ role, kind }: Pick<Described, 'role' | 'kind'>): boolean =>
+  role === 'assistant' || ['plan', 'skill', 'passage'].includes(kind);
+
 /** Every answer and nearly every reply is important, so that is worth saying only of a prompt. */
 export const Standing = ({ frame }: { frame: Described }) =>
   frame.undone ? (
@@ -66,7 +70,7 @@ export function Message({ frame, corrections, isSought }: Props) {
   const { elsewhere } = useAddress();
   const { id, role, parent, kind, created_at, content } = frame;
   return (
-    <article class={`message ${role}`} aria-current={isSought}>
+    <article class={`message ${role}`} aria-current={isSought} tabIndex={-1}>
       <header>
         <b>{speaker(frame)}</b>
         <Link href={elsewhere('/memory', { id })} title={`Memory ${id}`}>
@@ -78,7 +82,13 @@ export function Message({ frame, corrections, isSought }: Props) {
         )}
         <Actions frame={frame} />
       </header>
-      {kind === 'failure' ? <pre class="output">{content}</pre> : <Markdown text={content} />}
+      {kind === 'failure' ? (
+        <pre class="output">{content}</pre>
+      ) : isMarkdown(frame) ? (
+        <Markdown text={content} />
+      ) : (
+        <p class="markdown prose">{content}</p>
+      )}
       {kind === 'fact' && (
         <p class="minor">
           <Link href={elsewhere('/memory', { id: parent })}>From</Link> “{frame.labels?.quote}”

@@ -9,11 +9,13 @@ import { count, grouped } from '../format.js';
 import { Badge, Host, Time } from '../parts/labels.js';
 import { Passage } from '../parts/passage.js';
 import { When } from '../parts/states.js';
+import { isMarkdown } from './message.js';
 
 const NAMED_WORDS = 5;
 
 function reasonFor(memories: ToldMemory[]): string {
-  const { heading = '', match } = memories[0] ?? {};
+  const { heading = '', match, atAction } = memories[0] ?? {};
+  if (atAction === 'stop') return 'The action was stopped for this rule.';
   if (!match) return heading;
   const words = [...new Set(memories.flatMap((memory) => memory.words))]
     .filter((word) => !/^\w$/.test(word))
@@ -22,7 +24,7 @@ function reasonFor(memories: ToldMemory[]): string {
   return `${shared}Scored ${match.score.toFixed(1)}; the bar was ${match.bar.toFixed(1)}.`;
 }
 
-function Quotation({ id, source, text = '', replaces, replacedBy }: ToldMemory) {
+function Quotation({ id, source, text = '', replaces, replacedBy, has_changed }: ToldMemory) {
   const { elsewhere } = useAddress();
   if (!source) return <p class="muted">A memory that has since been forgotten.</p>;
   return (
@@ -34,7 +36,13 @@ function Quotation({ id, source, text = '', replaces, replacedBy }: ToldMemory) 
         {replacedBy && <Badge>Outdated</Badge>}
         <Time at={source.created_at} />
       </span>
-      <Passage text={text} />
+      {has_changed ? (
+        <span class="muted">
+          It has changed since it was sent, so the words that were sent are not known.
+        </span>
+      ) : (
+        <Passage text={text} isMarkdown={isMarkdown(source)} />
+      )}
     </Link>
   );
 }
@@ -52,7 +60,14 @@ function Injection({ told, isBriefing }: { told: ToldMemory[]; isBriefing?: bool
         As sent
       </button>
       {isLiteral ? (
-        <pre>{told.map(({ id, line }) => line ?? `- [${id}] (since forgotten)`).join('\n')}</pre>
+        <pre>
+          {told
+            .map(
+              ({ id, line, has_changed }) =>
+                line ?? `- [${id}] (${has_changed ? 'it has changed since' : 'since forgotten'})`,
+            )
+            .join('\n')}
+        </pre>
       ) : (
         <ul>
           {grouped(told, ({ heading, match }) => heading ?? String(match?.score)).map(([key, memories]) => (
@@ -87,10 +102,20 @@ function Silence({ id }: { id: string }) {
   );
 }
 
-export function Told({ entry: { told, frame, imported } }: { entry: TranscriptEntry }) {
-  if (told.length > 0) {
+const News = ({ text }: { text: string | null }) => (
+  <details class="told" open>
+    <summary>Told news of the mesh</summary>
+    {text === null ? <p class="muted">Its words are no longer kept.</p> : <pre>{text}</pre>}
+  </details>
+);
+
+export function Told({ entry: { told, news, frame, imported } }: { entry: TranscriptEntry }) {
+  if (told.length + news.length > 0) {
     return (
       <aside>
+        {news.map((text) => (
+          <News key={text} text={text} />
+        ))}
         <Injection told={told.filter(({ match, atAction }) => !match && !atAction)} isBriefing />
         <Injection told={told.filter(({ match, atAction }) => match || atAction)} />
       </aside>

@@ -27,8 +27,8 @@ export function NewTask({ project }: { project: string }) {
 
 export function NewMessage({ project, addresses }: { project: string; addresses: string[] }) {
   async function submit({ to = '', text = '' }) {
-    const { recipients, warning } = await write('send-message', { project, to, text });
-    return warning ?? `Sent to ${recipients.join(', ')}. It arrives with the next prompt.`;
+    const { recipients, warning, notice, outcomes } = await write('send-message', { project, to, text });
+    return [warning ?? `Sent to ${recipients.join(', ')}.`, ...outcomes, notice].filter(Boolean).join(' ');
   }
   return (
     <FormDialog title="New message" action="Send" submit={submit}>
@@ -48,12 +48,19 @@ export function NewMessage({ project, addresses }: { project: string; addresses:
   );
 }
 
-export function Release({ project, lock: { id, resource, holder } }: { project: string; lock: Lock }) {
+export function Release({
+  project,
+  lock: { id, resource, holder, holder_gone },
+}: {
+  project: string;
+  lock: Lock;
+}) {
   const submit = () => write('release-lock', { project, id }).then(() => `Released ${resource}.`);
   return (
     <FormDialog title="Release this lock?" action="Release the lock" isDestructive submit={submit}>
       <p>
-        {holder} holds <code>{resource}</code>, and may still be working on it.
+        {holder} holds <code>{resource}</code>,{' '}
+        {holder_gone ? 'and has gone.' : 'and may still be working on it.'}
       </p>
     </FormDialog>
   );

@@ -1,8 +1,7 @@
 import type { Handoff, Lock, MeshEvent, Message } from '@hive-mind/mesh';
 import type { ComponentChildren, RenderableProps } from 'preact';
-import { useContext } from 'preact/hooks';
 import { type Reply, useRead } from '../api.js';
-import { Overlay } from '../parts/dialog.js';
+import { Opener } from '../parts/dialog.js';
 import { Icon } from '../parts/icon.js';
 import { Advice, Badge, Time } from '../parts/labels.js';
 import { Empty, ofProject, When } from '../parts/states.js';
@@ -13,15 +12,6 @@ import { isPresent, PeerList, PeerName, Peers } from './peers.js';
 
 /** Locks expire and peers go stale without any file changing, so the mesh is simply read again. */
 const REREAD_MS = 1000;
-
-function Opener({ dialog, children }: { dialog: ComponentChildren; children: ComponentChildren }) {
-  const { open } = useContext(Overlay);
-  return (
-    <button type="button" onClick={() => open(dialog)}>
-      {children}
-    </button>
-  );
-}
 
 const Part = ({
   title,
@@ -63,12 +53,21 @@ function Feed<Item extends { id: number }>(props: {
   );
 }
 
-const messageLines = ({ from, to, text, question, sent_at, read_by }: Message) => (
+function fateOf({ delivered_to, read_by }: Pick<Message, 'delivered_to' | 'read_by'>): string {
+  const unanswered = delivered_to.filter((name) => !read_by.includes(name));
+  const fates = [
+    read_by.length > 0 && `read by ${read_by.join(', ')}`,
+    unanswered.length > 0 && `delivered to ${unanswered.join(', ')}`,
+  ];
+  return fates.filter(Boolean).join('; ') || 'not delivered yet';
+}
+
+const messageLines = ({ from, to, text, question, sent_at, ...rest }: Message) => (
   <>
     <span class="meta">
       <PeerName name={from} /> <span>→ {to}</span>
       {question && <Badge tone="accent">question</Badge>}
-      <span>{read_by.length > 0 ? `read by ${read_by.join(', ')}` : 'unread'}</span>
+      <span>{fateOf(rest)}</span>
       <Time at={sent_at} />
     </span>
     <p class="prose">{text}</p>
@@ -82,6 +81,7 @@ const lockLines = (project: string, lock: Lock) => (
       <code>{lock.resource}</code>
       <span class="meta">
         <PeerName name={lock.holder} />
+        {lock.holder_gone && <Badge tone="bad">gone</Badge>}
         <span>
           ends <Time at={lock.expires_at} />
           {lock.reason && ` · ${lock.reason}`}
@@ -159,7 +159,7 @@ function Parts({ project, mesh }: { project: string; mesh: Reply<'mesh'> }) {
           action={adder('New message', <NewMessage project={project} addresses={addressesIn(mesh)} />)}
           items={mesh.messages}
           lines={messageLines}
-          ifNone="No messages. One that you send reaches an agent with its next prompt."
+          ifNone="No messages. One that you send wakes an agent that is idle."
         />
         <Feed
           title="Locks"

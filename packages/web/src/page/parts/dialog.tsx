@@ -1,3 +1,4 @@
+import { createFocusTrap } from 'focus-trap';
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { beatNow } from '../pulse.js';
@@ -22,10 +23,22 @@ export function FormDialog({ title, action, isDestructive, submit, children }: P
   const { open, toast } = useContext(Overlay);
   const dialog = useRef<HTMLDialogElement>(null);
   const [progress, setProgress] = useState<{ isBusy?: boolean; error?: string }>({});
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const element = dialog.current as HTMLDialogElement;
+    element.showModal();
+    // The browser's own dialog answers Escape, but lets Tab out. `focus.ts` gives the focus back.
+    const trap = createFocusTrap(element, {
+      escapeDeactivates: false,
+      returnFocusOnDeactivate: false,
+      allowOutsideClick: true,
+      delayInitialFocus: false,
+    }).activate();
+    return () => void trap.deactivate();
+  }, []);
 
   async function onSubmit(event: SubmitEvent) {
     event.preventDefault();
+    if (progress.isBusy) return;
     setProgress({ isBusy: true });
     try {
       const fields = new FormData(event.target as HTMLFormElement);
@@ -36,6 +49,7 @@ export function FormDialog({ title, action, isDestructive, submit, children }: P
       beatNow();
     } catch (error) {
       setProgress({ error: (error as Error).message });
+      dialog.current?.querySelector<HTMLElement>('textarea, input')?.focus();
     }
   }
 
@@ -49,11 +63,20 @@ export function FormDialog({ title, action, isDestructive, submit, children }: P
           <button type="button" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" class={isDestructive ? 'danger' : 'primary'} disabled={progress.isBusy}>
+          <button type="submit" class={isDestructive ? 'danger' : 'primary'} aria-disabled={progress.isBusy}>
             {action}
           </button>
         </footer>
       </form>
     </dialog>
+  );
+}
+
+export function Opener({ dialog, children }: { dialog: ComponentChildren; children: ComponentChildren }) {
+  const { open } = useContext(Overlay);
+  return (
+    <button type="button" onClick={() => open(dialog)}>
+      {children}
+    </button>
   );
 }

@@ -7,13 +7,23 @@ function marked(text: string, words: string[]): ComponentChildren {
 
 const withoutMarks = (prose: string) => prose.replace(/(?<![^\s…])#{2,6} |\*\*(?=\S)([^*]+)\*\*/g, '$1');
 
-/** One line cut out of Markdown. Its code is set as code, and `words` stand out. */
-export const Passage = ({ text, words = [] }: { text: string; words?: string[] }) => (
+/** One line of a memory, in which `words` stand out. A reply is Markdown, and its code is set as code. */
+export const Passage = ({
+  text,
+  words = [],
+  isMarkdown,
+}: {
+  text: string;
+  words?: string[];
+  isMarkdown?: boolean;
+}) => (
   <span class="passage">
-    {text
-      .split(/`+([^`]+)`+/)
-      .map((part, index) =>
-        index % 2 ? <code>{marked(part, words)}</code> : marked(withoutMarks(part), words),
-      )}
+    {isMarkdown
+      ? text
+          .split(/`+([^`]+)`+/)
+          .map((part, index) =>
+            index % 2 ? <code>{marked(part, words)}</code> : marked(withoutMarks(part), words),
+          )
+      : marked(text, words)}
   </span>
 );

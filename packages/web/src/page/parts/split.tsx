@@ -7,15 +7,17 @@ interface Props {
   list: ComponentChildren;
   /** The address of the list alone, if the user has opened something. A phone shows one pane at a time. */
   back?: string;
+  /** The address of what is open, if that is only "the latest" so far. */
+  address?: string;
   children: ComponentChildren;
 }
 
-export const Split = ({ label, list, back, children }: Props) => (
+export const Split = ({ label, list, back, address, children }: Props) => (
   <div class={back ? 'split opened' : 'split'}>
     <section class="list" aria-label={label}>
       {list}
     </section>
-    <div class="detail">
+    <div class="detail" data-address={address}>
       {back && (
         <Link class="back" href={back}>
           <Icon name="back" /> {label}

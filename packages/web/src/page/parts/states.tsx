@@ -1,5 +1,6 @@
 import type { ComponentChildren, FunctionComponent } from 'preact';
 import { useContext } from 'preact/hooks';
+import { Link, useLocation } from 'wouter-preact';
 import type { Loaded } from '../api.js';
 import { Overview } from '../overview.js';
 import { Advice } from './labels.js';
@@ -23,6 +24,12 @@ export const Failure = ({ message }: { message: string }) => (
   </p>
 );
 
+const Gone = ({ message }: { message?: string }) => (
+  <Empty title="Nothing here">
+    {message} <Link href={useLocation()[0]}>See the latest</Link>.
+  </Empty>
+);
+
 export function When<Data>({
   loaded,
   children,
@@ -30,6 +37,7 @@ export function When<Data>({
   loaded: Loaded<Data>;
   children(data: Data): ComponentChildren;
 }) {
+  if (loaded.isGone) return <Gone message={loaded.error} />;
   if (loaded.error) return <Failure message={loaded.error} />;
   return <>{loaded.data ? children(loaded.data) : <p class="loading">Loading…</p>}</>;
 }

@@ -1,6 +1,5 @@
 import type { ComponentChildren } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { HostCondition } from '../../server/reads/host-conditions.js';
 import { type Reply, useRead } from '../api.js';
 import { count, HOST_NAMES } from '../format.js';
 import { Advice, Badge, Command, Host, Time } from '../parts/labels.js';
@@ -15,6 +14,8 @@ const EVENTS = new Map([
   ['prompt', 'Prompt hook'],
   ['reply', 'End of turn'],
 ]);
+
+type HostCondition = Reply<'health'>['hosts'][number];
 
 const Fact = ({ name, children }: { name: string; children: ComponentChildren }) => (
   <div>
@@ -53,15 +54,12 @@ function HostCard(condition: HostCondition) {
             )),
         )}
       </dl>
-      {faults.map(({ message, command }) => (
-        <Failure key={message} message={`${message} Run \`${command}\``} />
-      ))}
       {errors.map(({ message, count: times, last_at }) => (
         <p key={message} class="muted">
           {count(times, 'time')}, last <Time at={last_at} />: <Advice text={message} />
         </p>
       ))}
-      {!installed && HOST_NAMES.has(host) && (
+      {!installed && faults.length === 0 && HOST_NAMES.has(host) && (
         <p class="muted">
           To capture its turns, run <Command>hive-mind install {host}</Command>
         </p>
@@ -71,19 +69,22 @@ function HostCard(condition: HostCondition) {
 }
 
 function Summary({ problems, warnings, hosts, paused, frames, projects, spool }: Reply<'health'>) {
-  const faults = problems.length + hosts.filter((host) => host.faults.length > 0).length;
-  const isSetUp = hosts.some(({ installed }) => installed);
-  const calm = paused ? 'Paused' : isSetUp ? 'All is well' : 'Not set up';
+  const isSetUp = hosts.some(({ installed, faults }) => installed || faults.length > 0);
+  const states: [isSo: boolean, text: string, tone?: string][] = [
+    [problems.length > 0, count(problems.length, 'problem'), 'bad'],
+    [paused, 'Paused'],
+    [warnings.length > 0, count(warnings.length, 'warning'), 'wary'],
+    [!isSetUp, 'Not set up'],
+  ];
+  const [, state, tone] = states.find(([isSo]) => isSo) ?? [true, 'All is well', 'good'];
   return (
     <>
       <dl class="tiles">
         <Fact name="State">
-          <span class={faults > 0 ? 'bad' : isSetUp && !paused ? 'good' : undefined}>
-            {faults > 0 ? count(faults, 'problem') : calm}
-          </span>
+          <span class={tone}>{state}</span>
         </Fact>
-        <Fact name="Memories">{frames.toLocaleString('en')}</Fact>
-        <Fact name="Projects">{projects}</Fact>
+        <Fact name="Memories">{frames?.toLocaleString('en') ?? 'Unknown'}</Fact>
+        <Fact name="Projects">{projects ?? 'Unknown'}</Fact>
         <Fact name="Waiting in the spool">{spool.waiting}</Fact>
       </dl>
       {problems.map((problem) => (
@@ -100,7 +101,8 @@ function Summary({ problems, warnings, hosts, paused, frames, projects, spool }:
 
 function Hosts({ hosts }: Reply<'health'>) {
   const shown = hosts.filter(
-    ({ host, installed, last_run }) => installed || last_run || HOST_NAMES.has(host),
+    ({ host, installed, last_run, faults }) =>
+      installed || last_run || faults.length > 0 || HOST_NAMES.has(host),
   );
   const absent = [...HOST_NAMES.keys()].filter((id) => !shown.some(({ host }) => host === id));
   return (
@@ -122,7 +124,7 @@ function Hosts({ hosts }: Reply<'health'>) {
       )}
       <p class="muted">
         Hook times are medians over a host's last two days of use, without Node's own start.{' '}
-        <Command>hive-mind verify</Command> also reads each host's config and runs its hooks.
+        <Command>hive-mind verify</Command> makes the same checks, and runs the hooks too.
       </p>
     </section>
   );

@@ -1,6 +1,7 @@
 import type { FunctionComponent } from 'preact';
 import { MeshView } from '../mesh/mesh.js';
 import type { IconName } from '../parts/icon.js';
+import { TerminalsView } from '../terminals/terminals.js';
 import { HealthView } from './health.js';
 import { MemoryView } from './memory.js';
 import { RulesView } from './rules.js';
@@ -23,4 +24,5 @@ export const VIEWS: [View, ...View[]] = [
   { name: 'mesh', title: 'Mesh', scope: 'one', Content: MeshView },
   { name: 'health', title: 'Health', scope: 'none', Content: HealthView },
   { name: 'rules', title: 'Rules', scope: 'one', Content: RulesView },
+  { name: 'terminals', title: 'Terminals', scope: 'any', Content: TerminalsView },
 ];

@@ -4,7 +4,7 @@ import type { ListedHit } from '../../server/reads/browse.js';
 import { useAddress } from '../address.js';
 import { useRead } from '../api.js';
 import { Conversation, WINDOW } from '../conversation/conversation.js';
-import { Standing, speaker } from '../conversation/message.js';
+import { isMarkdown, Standing, speaker } from '../conversation/message.js';
 import { midnight, projectName } from '../format.js';
 import { Overview } from '../overview.js';
 import { Filter, HostFilter, SearchField } from '../parts/filter.js';
@@ -94,7 +94,7 @@ function HitText({ hit }: { hit: ListedHit }) {
         {hit.replaced_by && <Badge>Replaced</Badge>}
         <Time at={hit.created_at} />
       </span>
-      <Passage text={hit.passage} words={hit.words} />
+      <Passage text={hit.passage} words={hit.words} isMarkdown={isMarkdown(hit)} />
     </>
   );
 }
@@ -106,7 +106,9 @@ function Opened({ id }: { id: string }) {
       {(transcript) => (
         <Conversation transcript={transcript} opener={{ id }} sought={id}>
           {transcript.session_id && (
-            <Link href={elsewhere('/sessions', { in: transcript.host, session: transcript.session_id })}>
+            <Link
+              href={elsewhere('/sessions', { in: transcript.host, session: transcript.session_id, at: id })}
+            >
               See what it was told
             </Link>
           )}
@@ -159,7 +161,7 @@ export function MemoryView() {
     </>
   );
   return (
-    <Split label="Memories" list={list} back={params.id && changed(CLOSED)}>
+    <Split label="Memories" list={list} back={params.id && changed(CLOSED)} address={changed({ id })}>
       {id && <Opened key={id} id={id} />}
     </Split>
   );

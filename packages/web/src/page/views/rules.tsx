@@ -207,7 +207,12 @@ function ProjectRules({ project }: Props) {
     </>
   );
   return (
-    <Split label="Rules" list={list} back={id && params.rule && changed({ rule: undefined })}>
+    <Split
+      label="Rules"
+      list={list}
+      back={id && params.rule && changed({ rule: undefined })}
+      address={changed({ rule: id })}
+    >
       {id && <Opened key={id} project={project} id={id} />}
     </Split>
   );

@@ -1,7 +1,7 @@
 import type { SessionSummary } from '@hive-mind/core';
 import { useContext } from 'preact/hooks';
 import { Link } from 'wouter-preact';
-import { useAddress } from '../address.js';
+import { type Params, useAddress } from '../address.js';
 import { useRead } from '../api.js';
 import { Conversation, WINDOW } from '../conversation/conversation.js';
 import { clockTime, grouped, longDate, projectName } from '../format.js';
@@ -13,15 +13,24 @@ import { Row, Split } from '../parts/split.js';
 import { Empty, NothingStored, When } from '../parts/states.js';
 
 const PAGE = 50;
-const CLOSED = { in: undefined, session: undefined, from: undefined };
+const CLOSED = { in: undefined, session: undefined, from: undefined, at: undefined };
+const LATEST = { ...CLOSED, before: undefined, skip: undefined };
 
 interface Chosen {
   host: string;
   session_id: string;
 }
 
+/** Many sessions can end at one time, so the next page starts at that time, less those that have been shown. */
+function pageAfter(sessions: SessionSummary[], params: Params): Params {
+  const { last_at: last = '' } = sessions.at(-1) ?? {};
+  const before = new Date(Date.parse(last) + 1).toISOString();
+  const shown = sessions.filter(({ last_at }) => last_at === last).length;
+  return { before, skip: String(shown + (before === params.before ? Number(params.skip ?? 0) : 0)) };
+}
+
 function Timeline({ sessions, chosen }: { sessions: SessionSummary[]; chosen?: Chosen }) {
-  const { changed } = useAddress();
+  const { params, changed } = useAddress();
   const row = ({ host, session_id, project, last_at, title }: SessionSummary) => (
     <Row
       key={`${host} ${session_id} ${project}`}
@@ -45,7 +54,7 @@ function Timeline({ sessions, chosen }: { sessions: SessionSummary[]; chosen?: C
         </section>
       ))}
       {sessions.length === PAGE && (
-        <Link class="more" href={changed({ before: sessions.at(-1)?.last_at })}>
+        <Link class="more" href={changed(pageAfter(sessions, params))}>
           Older sessions
         </Link>
       )}
@@ -56,11 +65,12 @@ function Timeline({ sessions, chosen }: { sessions: SessionSummary[]; chosen?: C
 function Opened({ host, session_id: id }: Chosen) {
   const { params } = useAddress();
   return (
-    <When loaded={useRead('session', { host, id, offset: params.from, limit: WINDOW })}>
+    <When loaded={useRead('session', { host, id, around: params.at, offset: params.from, limit: WINDOW })}>
       {(transcript) => (
         <Conversation
           transcript={transcript}
           opener={{ in: host, session: id }}
+          sought={params.at}
           withInjections
           startsAtEnd={!params.session}
         />
@@ -71,20 +81,18 @@ function Opened({ host, session_id: id }: Chosen) {
 
 export function SessionsView() {
   const { params, changed } = useAddress();
-  const { project, host, before, session } = params;
-  const found = useRead('sessions', { project, host, before, limit: PAGE });
+  const { project, host, before, skip, session } = params;
+  const found = useRead('sessions', { project, host, before, skip, limit: PAGE });
   const chosen = session && params.in ? { host: params.in, session_id: session } : found.data?.sessions[0];
   if (useContext(Overview).data?.projects.length === 0) return <NothingStored />;
 
   const list = (
     <>
       <div class="controls filters">
-        <HostFilter clears={{ ...CLOSED, before: undefined }} />
-        {(before || session) && (
-          <Link href={changed({ ...CLOSED, before: undefined })}>Follow the latest</Link>
-        )}
+        <HostFilter clears={LATEST} />
+        {(before || session) && <Link href={changed(LATEST)}>Follow the latest</Link>}
       </div>
-      <div key={before} class="rows">
+      <div key={`${before} ${skip}`} class="rows">
         <When loaded={found}>
           {({ sessions }) =>
             sessions.length > 0 ? (
@@ -100,7 +108,12 @@ export function SessionsView() {
     </>
   );
   return (
-    <Split label="Sessions" list={list} back={session && changed(CLOSED)}>
+    <Split
+      label="Sessions"
+      list={list}
+      back={session && changed(CLOSED)}
+      address={changed({ in: chosen?.host, session: chosen?.session_id })}
+    >
       {chosen && <Opened key={`${chosen.host} ${chosen.session_id}`} {...chosen} />}
     </Split>
   );

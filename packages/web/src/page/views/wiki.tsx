@@ -1,17 +1,18 @@
 import type { Neighbourhood, PageSummary } from '@hive-mind/knowledge';
-import { useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import { useAddress } from '../address.js';
 import { useRead } from '../api.js';
 import { entityName, grouped } from '../format.js';
 import { type Linker, Markdown } from '../markdown/markdown.js';
+import { Overview } from '../overview.js';
 import { SearchField } from '../parts/filter.js';
 import { Row, Split } from '../parts/split.js';
 import { Empty, NothingStored, ofProject, When } from '../parts/states.js';
 import { Neighbours } from './neighbours.js';
 
-/** Making a page reads a project's whole graph and may add to it, so that is done when asked, not at every turn. */
-const WHEN_ASKED = 0;
+/** Making a page reads a project's whole graph and may add to it, so that is done when asked and after a forget, not at every turn. */
+const useErasures = () => useContext(Overview).data?.erased ?? '';
 const CLOSED = { page: undefined, entity: undefined };
 const FRAME_ID = /^[a-z\d]{14}$/;
 
@@ -63,7 +64,7 @@ function Page({ project, slug }: { project: string; slug: string }) {
     return FRAME_ID.test(token.text) ? elsewhere('/memory', { id: token.text }) : undefined;
   };
   return (
-    <When loaded={useRead('page', { project, slug }, WHEN_ASKED)}>
+    <When loaded={useRead('page', { project, slug }, useErasures())}>
       {({ markdown }) => <Markdown text={markdown} linker={linker} />}
     </When>
   );
@@ -87,7 +88,7 @@ function ProjectWiki({ project, pages }: { project: string; pages: PageSummary[]
   const slug = params.entity ? undefined : (params.page ?? 'project');
   const open = pages.find((page) => page.slug === slug);
   const id = params.entity ?? open?.entity_id;
-  const around = useRead('neighbours', id ? { project, id } : undefined, WHEN_ASKED);
+  const around = useRead('neighbours', id ? { project, id } : undefined, useErasures());
   const hrefOf = (entity: number) => {
     const page = pages.find(({ entity_id }) => entity_id === entity)?.slug;
     return changed({ project, page, entity: page ? undefined : String(entity) });
@@ -111,9 +112,16 @@ function ProjectWiki({ project, pages }: { project: string; pages: PageSummary[]
 }
 
 function LoadedWiki({ project }: { project: string }) {
+  const isEmpty = useContext(Overview).data?.projects.every((stored) => stored.project !== project);
   return (
-    <When loaded={useRead('pages', { project }, WHEN_ASKED)}>
-      {({ pages }) => <ProjectWiki project={project} pages={pages} />}
+    <When loaded={useRead('pages', { project }, useErasures())}>
+      {({ pages }) =>
+        !isEmpty ? (
+          <ProjectWiki project={project} pages={pages} />
+        ) : (
+          <Empty title="No pages yet">Talk to an agent in this project, and its wiki grows by itself.</Empty>
+        )
+      }
     </When>
   );
 }

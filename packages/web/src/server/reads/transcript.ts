@@ -1,27 +1,30 @@
 import {
   type InjectedMemory,
+  type InjectionStep,
   injectionsOf,
   isoTime,
   LIST,
   type Memory,
+  occasionOf,
   type RecordedInjection,
   recordsNumbered,
   reread,
   type Store,
   selectRecords,
 } from '@hive-mind/core';
+import { readTelling } from '@hive-mind/mesh';
 import type { MemoryRecord, Origin } from '@hive-mind/shim-core/internal';
 import { sharedWords } from './shared-words.js';
 
 export interface ToldMemory extends InjectedMemory {
-  source?: Pick<MemoryRecord, 'host' | 'role' | 'author' | 'created_at'>;
+  source?: Pick<MemoryRecord, 'host' | 'role' | 'kind' | 'author' | 'created_at'>;
   /** The words of the prompt that the memory holds. */
   words: string[];
 }
 
 /** A message, a briefing, or what was injected for a prompt that is not stored. */
 export interface TranscriptEntry {
-  kind: 'message' | 'briefing' | 'unstored-prompt' | 'stop' | 'hint';
+  kind: 'message' | InjectionStep['kind'];
   at: string;
   frame?: MemoryRecord;
   /** It came from history, so no hook is known to have seen it. */
@@ -29,6 +32,8 @@ export interface TranscriptEntry {
   /** The notes that correct it. */
   corrections: MemoryRecord[];
   told: ToldMemory[];
+  /** Each piece of the mesh's news, as it was sent, or null once that is no longer kept. */
+  news: (string | null)[];
 }
 
 export interface Transcript {
@@ -81,25 +86,22 @@ function entryOf(
 ): TranscriptEntry {
   const [record] = frame ? recordsNumbered(store, [frame.no]) : [];
   const told = injections
-    .flatMap(({ items }) => items)
+    .flatMap(({ items, at: sentAt }) => items.map((item) => reread(memory, item, sentAt)))
     .map((item): ToldMemory => {
       const source = memory.find(item.id)?.record;
       if (!source) return { ...item, words: [] };
-      const { host, role, author, created_at, content } = source;
+      const { host, role, kind, author, created_at, content } = source;
       const words = record && item.match ? sharedWords(record.content, content) : [];
-      return { ...reread(item, source), source: { host, role, author, created_at }, words };
+      return { ...item, source: { host, role, kind, author, created_at }, words };
     });
   return {
-    kind: record
-      ? 'message'
-      : injections[0]?.promptId
-        ? 'unstored-prompt'
-        : (told[0]?.atAction ?? 'briefing'),
+    kind: !record && injections[0] ? occasionOf(injections[0]) : 'message',
     at: isoTime(at),
     frame: record,
     imported: (frame && frame.origin !== 'hook') || undefined,
     corrections: notes.filter(({ parent }) => parent === frame?.id),
     told,
+    news: injections.flatMap(({ news }) => (news ? (readTelling(memory, news) ?? [null]) : [])),
   };
 }
 
