@@ -56,7 +56,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { suite: "test:web", package: chromium }
+          - { suite: "test:web", package: chromium tmux }
+          - { suite: "test:terminals", package: tmux }
           - { suite: "test:sync", package: postgresql }
     runs-on: ubuntu-latest
     # Ubuntu's Chromium is a snap, which cannot read a test's temporary folder.

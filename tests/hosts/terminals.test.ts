@@ -114,7 +114,7 @@ it.each([claudeCode, codex, gemini, opencode, hermes])(
 );
 
 it('tells apart two terminals of the real Codex, whose hooks share one server, and finds a third', async () => {
-  const { model, shop, env, cli, command, becomes, turn, terminal } = await begin(codex);
+  const { model, shop, env, cli, command, becomes, turn, terminal, wake } = await begin(codex);
   for (const name of ['first', 'second']) {
     await cli('peer', 'start', name, '--', ...command);
     await becomes(name, 'ready');
@@ -132,6 +132,12 @@ it('tells apart two terminals of the real Codex, whose hooks share one server, a
   await sleep(500);
   own.type(pane, '');
   await soon(() => terminal('codex-a')?.pane.id).toBe(pane);
+
+  // Its server would run a turn though its window has closed.
+  await soon(() => terminal('codex-a').peer.status).toBe('idle');
+  await cli('peer', 'stop', 'codex-a');
+  own.run('kill-server');
+  expect(await wake('codex-a')).toBe('out of reach');
 });
 
 it("finds the real Claude Code in the user's own tmux through its hooks, until it ends", async () => {

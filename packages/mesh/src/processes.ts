@@ -54,17 +54,15 @@ const describeFromProc = (pid: number): Described => ({
   argv: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'),
 });
 
-export function describeFromPs(pid: number): Described {
+function run(program: string, args: string[]): string {
   // Loaded late, since a prompt hook must not pay for it.
   const { execFileSync }: typeof import('node:child_process') = require('node:child_process');
-  const line = execFileSync(
-    '/bin/ps',
-    ['-o', 'ppid=', '-o', 'stat=', '-o', 'tty=', '-o', 'tpgid=', '-o', 'args=', '-p', String(pid)],
-    {
-      encoding: 'utf8',
-      timeout: PS_TIMEOUT_MS,
-    },
-  );
+  return execFileSync(program, args, { encoding: 'utf8', timeout: PS_TIMEOUT_MS });
+}
+
+export function describeFromPs(pid: number): Described {
+  const columns = ['ppid', 'stat', 'tty', 'tpgid', 'args'].flatMap((name) => ['-o', `${name}=`]);
+  const line = run('/bin/ps', [...columns, '-p', String(pid)]);
   const [parent, state = '', tty, foreground, ...argv] = line.trim().split(/\s+/);
   return {
     parent: Number(parent),
@@ -103,6 +101,22 @@ export function isRunning(mark: ProcessMark): boolean | undefined {
   }
 }
 
+const isShell = (argv: string[] = []) => SHELLS.includes(basename(argv[0] ?? '').replace(/^-/, ''));
+
+/** The program that gets the keys of a process's terminal. A script that started it may outlive it, and is passed over. */
+export function foregroundOf(pid: number): ProcessMark | undefined {
+  const { foreground = 0 } = describeProcess(pid) ?? {};
+  if (foreground <= 0) return undefined;
+  const group =
+    ifVisible(() =>
+      run('pgrep', ['-g', String(foreground)])
+        .trim()
+        .split('\n')
+        .map(Number),
+    ) ?? [];
+  return markOf([foreground, ...group].find((each) => !isShell(describeProcess(each)?.argv)) ?? foreground);
+}
+
 export type Starter = Described & { mark: ProcessMark };
 
 function findStarter(): Starter | undefined {
@@ -110,8 +124,7 @@ function findStarter(): Starter | undefined {
   let pid = process.ppid;
   for (let shells = 0; shells <= MAX_SHELLS; shells++) {
     const found = describeProcess(pid);
-    if (!found || !SHELLS.includes(basename(found.argv[0] ?? '')))
-      return found && { ...found, mark: markOf(pid) };
+    if (!found || !isShell(found.argv)) return found && { ...found, mark: markOf(pid) };
     pid = found.parent;
   }
   return undefined;

@@ -173,7 +173,9 @@ function inspectHosts(
         ]
       : [];
     const failed = activity.failing
-      ? [`The latest hook for ${host} failed: ${activity.failing.replace(/\.$/, '')}. Run \`hive-mind verify ${host}\`.`]
+      ? [
+          `The latest hook for ${host} failed: ${activity.failing.replace(/\.$/, '')}. Run \`hive-mind verify ${host}\`.`,
+        ]
       : [];
     health.hosts.push({
       host,

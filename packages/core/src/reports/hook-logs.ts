@@ -66,7 +66,9 @@ export function hookActivity(dataDir: string, shim: string): HookActivity {
   const last = lines.at(-1);
   const lastRun = Number(last?.time ?? 0);
   const hasFailed =
-    Number(last?.level) >= LOG_LEVELS.error && !CHECKED_AFRESH.test(String(last?.msg)) && lastRun > Date.now() - DAY_MS;
+    Number(last?.level) >= LOG_LEVELS.error &&
+    !CHECKED_AFRESH.test(String(last?.msg)) &&
+    lastRun > Date.now() - DAY_MS;
   const noNode =
     statSync(dataPath(dataDir, 'logs', shim + NO_NODE_SUFFIX), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return {

@@ -6,16 +6,9 @@ import { type HostTraits, realPath, type SessionEvent } from '@hive-mind/shim-co
 import type { SignIn } from '../files.js';
 import type { Mesh } from '../mesh.js';
 import { joinAs, PEER_VARIABLE, peerRow, peerRows, runs, updatePeer } from '../peers.js';
-import { startingProcess } from '../processes.js';
+import { foregroundOf, startingProcess } from '../processes.js';
 import { freeName, sessionRow } from '../sessions.js';
-import {
-  foregroundOf,
-  isSamePane,
-  listPanes,
-  paneIn,
-  paneOfEnvironment,
-  usualSocket,
-} from '../terminals/panes.js';
+import { isSamePane, listPanes, paneIn, paneOfEnvironment, usualSocket } from '../terminals/panes.js';
 import { readScreen } from '../terminals/screen.js';
 
 export const isInSharedServer = ({ sharedServer }: HostTraits): boolean =>

@@ -1,4 +1,3 @@
-import { describeProcess, markOf, type ProcessMark } from '../processes.js';
 import { tmux } from './tmux.js';
 
 export interface Pane {
@@ -51,9 +50,3 @@ export function paneOfEnvironment(): Pane | undefined {
 /** Where the user's own tmux listens, unless they have told it otherwise. */
 export const usualSocket = (): string =>
   `${process.env.TMUX_TMPDIR || '/tmp'}/tmux-${process.getuid?.()}/default`;
-
-/** The process that gets the keys of a pane. */
-export function foregroundOf(panePid: number): ProcessMark | undefined {
-  const { foreground = 0 } = describeProcess(panePid) ?? {};
-  return foreground > 0 ? markOf(foreground) : undefined;
-}

@@ -3,13 +3,13 @@ import { basename } from 'node:path';
 import { UserError } from '@hive-mind/core';
 import type { Mesh } from '../mesh.js';
 import { isLiveRow, joinAs, PEER_VARIABLE, type Peer, peerRow, requirePeer, updatePeer } from '../peers.js';
-import { markOf } from '../processes.js';
+import { foregroundOf, markOf } from '../processes.js';
 import { Refusal } from '../refusal.js';
 import { leave, requireFreeName, usersEnvironment } from '../runs.js';
 import { freeName, sessionRow } from '../sessions.js';
 import type { TerminalHost } from './host.js';
 import { type Launching, startServer, stopServer } from './own-server.js';
-import { foregroundOf, isSamePane, PANE_FORMAT, readPane } from './panes.js';
+import { isSamePane, PANE_FORMAT, readPane } from './panes.js';
 import { findTerminal, listTerminals, requireTerminal } from './terminal.js';
 import { isOnPath, requireTmux, tmux } from './tmux.js';
 

@@ -4,7 +4,8 @@ import { follow } from '../follow.js';
 import type { Mesh } from '../mesh.js';
 import { findMessage, type SentMessage } from '../messages.js';
 import { withMesh } from '../open-mesh.js';
-import { type PeerRow, peerRow, updatePeer } from '../peers.js';
+import { type PeerRow, peerRow, runs, updatePeer } from '../peers.js';
+import { describeProcess } from '../processes.js';
 import type { TerminalHost } from './host.js';
 import { activityIn, CURSOR, readScreen } from './screen.js';
 import { type Terminal, terminalOf } from './terminal.js';
@@ -56,6 +57,12 @@ function typeWakeLine(terminal: Terminal, { screen }: TerminalHost): Promise<boo
   });
 }
 
+/** A host's server keeps a session after its window has closed, and would run the turn with nobody to see it. */
+function isAttended({ process, runner, has_own_process }: PeerRow): boolean {
+  if (!process) return false;
+  return Boolean(has_own_process || runs(runner) || describeProcess(JSON.parse(process).pid)?.terminal);
+}
+
 async function call(row: PeerRow, { hosts, mayType, byPerson }: WakeOptions): Promise<Waking['outcome']> {
   const host = hosts.find(({ id }) => id === row.host);
   const terminal = terminalOf(row);
@@ -65,7 +72,8 @@ async function call(row: PeerRow, { hosts, mayType, byPerson }: WakeOptions): Pr
   // No hook marks the end of a turn that was interrupted, but the screen shows it.
   if (activity === 'working' || (row.state === 'busy' && activity !== 'ready')) return 'busy';
   if (row.wakes >= MAX_WAKES && !byPerson) return 'too often';
-  const session = row.session && row.process && { id: row.session, address: row.wake_address ?? undefined };
+  const session = row.session &&
+    isAttended(row) && { id: row.session, address: row.wake_address ?? undefined };
   if (session && (await host?.wake?.(session, WAKE_LINE))) return 'called';
 
   if (!mayType || !terminal || !host?.screen) return 'out of reach';

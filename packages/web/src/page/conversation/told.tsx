@@ -102,19 +102,19 @@ function Silence({ id }: { id: string }) {
   );
 }
 
-const News = ({ text }: { text: string | null }) => (
-  <details class="told" open>
+const News = ({ text, isOpen }: { text: string | null; isOpen: boolean }) => (
+  <details class="told" open={isOpen}>
     <summary>Told news of the mesh</summary>
     {text === null ? <p class="muted">Its words are no longer kept.</p> : <pre>{text}</pre>}
   </details>
 );
 
-export function Told({ entry: { told, news, frame, imported } }: { entry: TranscriptEntry }) {
+export function Told({ entry: { kind, told, news, frame, imported } }: { entry: TranscriptEntry }) {
   if (told.length + news.length > 0) {
     return (
       <aside>
         {news.map((text) => (
-          <News key={text} text={text} />
+          <News key={text} text={text} isOpen={kind === 'message' || kind === 'prompt'} />
         ))}
         <Injection told={told.filter(({ match, atAction }) => !match && !atAction)} isBriefing />
         <Injection told={told.filter(({ match, atAction }) => match || atAction)} />

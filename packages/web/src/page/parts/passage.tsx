@@ -19,11 +19,9 @@ export const Passage = ({
 }) => (
   <span class="passage">
     {isMarkdown
-      ? text
+      ? withoutMarks(text)
           .split(/`+([^`]+)`+/)
-          .map((part, index) =>
-            index % 2 ? <code>{marked(part, words)}</code> : marked(withoutMarks(part), words),
-          )
+          .map((part, index) => (index % 2 ? <code>{marked(part, words)}</code> : marked(part, words)))
       : marked(text, words)}
   </span>
 );

@@ -6,14 +6,18 @@ import { type Reply, useRead } from '../api.js';
 import { Overview } from '../overview.js';
 import { Opener } from '../parts/dialog.js';
 import { Icon } from '../parts/icon.js';
-import { Advice, Host } from '../parts/labels.js';
+import { Advice, Badge, Host } from '../parts/labels.js';
 import { Empty, When } from '../parts/states.js';
 import { useTick } from '../pulse.js';
 import { StartPeer } from './dialogs.js';
 import { type Listed, stateOf, Tile } from './tile.js';
 
 const REREAD_MS = 2000;
-const MARKS = { asking: 'needs your answer', ready: 'is waiting for you' };
+const MARKS = {
+  asking: <Badge tone="bad">asks</Badge>,
+  ready: <Badge tone="accent">waits</Badge>,
+  working: null,
+};
 
 /** A name can be given to a new terminal. */
 const keyOf = ({ project, name, pid }: Listed) => `${project} ${name} ${pid}`;
@@ -44,9 +48,7 @@ function Wall({ project, terminals: all, hosts }: Reply<'terminals'> & { project
         aria-current={listed === chosen}
       >
         <Host id={listed.host ?? ''} name={listed.name} />
-        {state && state !== 'working' && (
-          <span class={`mark ${state}`} role="img" aria-label={MARKS[state]} title={MARKS[state]} />
-        )}
+        {state && MARKS[state]}
       </Link>
     );
   };
