@@ -23,12 +23,18 @@ it.each([
   [
     'our entries are gone',
     () => box.write(SETTINGS, '{}'),
-    /lacks our Stop hook.*`hive-mind install claude-code`/,
+    /lacks our SessionStart, .*Stop.* hooks.*`hive-mind install claude-code`/,
   ],
   [
     'the launcher is gone',
     () => rmSync(`${box.dataDir}/bin/hive-mind-hook`),
     /hive-mind-hook is gone.*`hive-mind install claude-code`/,
+  ],
+  [
+    'a file of the runtime is gone',
+    () =>
+      rmSync(`${box.dataDir}/${box.files(box.dataDir).find((path) => /claude-code.*boot\.cjs$/.test(path))}`),
+    /runtime in .* is gone.*`hive-mind install claude-code`/,
   ],
   [
     'Codex does not trust the hooks',
@@ -89,4 +95,19 @@ it.each([
   const mended = await asked('health');
   expect(mended.hosts).toMatchObject([{ installed: 'hooks', faults: [], backlog: 0 }]);
   expect([mended.frames, faultsIn(mended)]).toEqual([4, []]);
+});
+
+it('counts our plugin as an install, and sees hooks that one project has turned off', async () => {
+  const enabledPlugins = { 'hive-mind@hive-mind': true };
+  const session = begin();
+  session.turn('Hello', 'Hi.');
+  box.write('shop/.claude/settings.local.json', '{"disableAllHooks":true}');
+  const status = () => box.command('hive-mind', ['status', '--json'], { cwd: box.path('shop') }).json;
+  expect(faultsIn(status())).toEqual([expect.stringContaining('settings.local.json keeps every hook')]);
+
+  box.command('hive-mind', ['uninstall']);
+  box.write(SETTINGS, JSON.stringify({ enabledPlugins }));
+  expect([faultsIn(status()), status().hosts[0].installed]).toEqual([[], 'hooks']);
+  box.write(SETTINGS, JSON.stringify({ enabledPlugins, disableAllHooks: true }));
+  expect((await asked('health')).problems).toEqual([expect.stringContaining('disableAllHooks')]);
 });

@@ -147,8 +147,24 @@ it("finds the real Claude Code in the user's own tmux through its hooks, until i
   own.type(pane, command.join(' '));
   await soon(() => terminal('claude-a')?.pane.id).toBe(pane);
   await becomes('claude-a', 'ready');
-  await cli('inject', 'claude-a', '/exit');
-  await soon(() => terminal('claude-a')).toBeUndefined();
+  await cli('peer', 'stop', 'claude-a');
+  own.type(pane, '/clear');
+  await soon(async () => (await cli('peers', '--json')).peers.map(({ name }) => name)).toContain('claude-b');
+  expect(terminal('claude-b')).toBeUndefined();
+  await cli('peer', 'attach', 'claude-b', '--pane', pane);
+  await becomes('claude-b', 'ready');
+  await cli('inject', 'claude-b', '/exit');
+  await soon(() => terminal('claude-b')).toBeUndefined();
+});
+
+it('keeps the real Claude Code going after Ctrl-Z', async () => {
+  const { cli, command, becomes, press, turn } = await begin(claudeCode);
+  await cli('peer', 'start', 'worker', '--', ...command);
+  await becomes('worker', 'ready');
+  press('worker', 'C-z');
+  await sleep(2000);
+  await becomes('worker', 'ready');
+  await turn('worker', 'Still there?', 'Still here.');
 });
 
 it('answers the real Claude Code from the browser, while a local terminal shows the same pane', async () => {

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { REPO } from '#testing/sandbox';
 import { socketsOf, tmuxOf } from '#testing/tmux';
+import { isRunning, markOf } from '../../packages/mesh/src/processes';
 import { session } from '../../packages/mesh/tests/kit';
 import { cli, fileSoon, howStarted, peers, recorder, screenOf, shop, soon, terminal } from './kit';
 
@@ -107,4 +108,63 @@ it("adopts a pane of the user's, lets go of it, and never reaches the shell that
   await soon(() => terminal('a')).toBeUndefined();
   expect(cli('inject', 'a', 'echo reached').stderr).toContain('has no terminal');
   expect([box.read('typed'), own.screen(pane).includes('reached')]).toEqual(['exit\n', false]);
+});
+
+it('does not reach the shell behind an agent that is suspended, or runs in the background', async () => {
+  box.write(
+    `${box.bin}/agent`,
+    `#!${process.execPath}\nconsole.log('up'); setInterval(() => {}, 1000);`,
+    0o755,
+  );
+  const own = tmuxOf(box);
+  const pane = own.open(shop(), 'bash', '--norc');
+  own.type(pane, 'agent');
+  await soon(() => own.screen(pane)).toContain('up');
+  cli('peer', 'attach', 'a', '--pane', pane);
+  own.run('send-keys', '-t', pane, 'C-z');
+  await soon(() => terminal('a')).toBeUndefined();
+  own.type(pane, 'bg');
+  await soon(() => own.screen(pane)).toContain('agent &');
+  expect(cli('inject', 'a', 'echo reached').code).toBe(1);
+  own.type(pane, 'fg');
+  await soon(() => terminal('a')?.pane.id).toBe(pane);
+});
+
+it('adopts the shell that asks for its own pane', async () => {
+  const own = tmuxOf(box);
+  const pane = own.open(shop(), 'bash', '--norc');
+  own.type(pane, `node ${CLI} peer attach me --pane $TMUX_PANE; echo "code $?"`);
+  await soon(() => own.screen(pane)).toContain('code 0');
+  cli('inject', 'me', 'echo', '-e', '/usr');
+  await soon(() => own.screen(pane)).toMatch(/^\/usr$/m);
+});
+
+it('goes on after Ctrl-Z, and stops a command that ignores the hang-up', async () => {
+  const script = "trap '' HUP; echo $$ >~/pid; kill -TSTP $$; echo resumed; while :; do sleep 1; done";
+  cli('peer', 'start', 'a', '--', 'sh', '-c', script);
+  await soon(() => screenOf('a')).toContain('resumed');
+  cli('peer', 'stop', 'a');
+  await soon(() => isRunning(markOf(Number(box.read('pid'))))).toBe(false);
+});
+
+it('keeps a running terminal within reach when its project is forgotten, or the mesh is off', () => {
+  cli('peer', 'start', 'a', '--', 'cat');
+  expect(cli('forget', '--project', '.', '--yes').code).toBe(0);
+  box.write(`${box.dataDir}/config.json`, '{"mesh":false}');
+  expect([cli('inject', 'a', 'no').code, cli('peer', 'stop', 'a').code, socketsOf(box)]).toEqual([1, 0, []]);
+});
+
+it('joins a conversation that is running, however it is spelled, and takes a fork for a new one', () => {
+  recorder('claude');
+  const start = (...words) => cli('peer', 'start', '--json', '--', 'claude', ...words).json;
+  expect(start('--resume=conversation-1')).toMatchObject({ name: 'claude-a', session_id: 'conversation-1' });
+  expect(start('-r', 'conversation-1')).toMatchObject({ name: 'claude-a', reused: true });
+  expect(start('-r', 'conversation-1', '--fork-session')).toMatchObject({ name: 'claude-b', reused: false });
+});
+
+it("lets no agent type in the user's name", () => {
+  recorder('claude');
+  for (const name of ['a', 'b']) cli('peer', 'start', name, '--', 'claude');
+  const { stderr } = box.cli(['inject', 'b', 'yes'], { cwd: shop(), env: { HIVE_MIND_PEER: 'a' } });
+  expect(stderr).toContain('An agent cannot type for the user');
 });

@@ -26,10 +26,13 @@ function typed(line) {
 }
 
 it('runs the plain command as a peer, with its arguments, environment and exit code', async () => {
-  const window = typed(`NODE_OPTIONS=--no-warnings KEY='a b' claude --model 'x y' '' -- ';'`);
+  const window = typed(
+    `NODE_OPTIONS=--no-warnings TERM=xterm-unheard-of KEY='a b' claude --model 'x y' '' -- ';'`,
+  );
   const { args, cwd, env } = await howStarted();
   expect([args, cwd]).toEqual([['--model', 'x y', '', '--', ';'], shop()]);
   expect(env).toMatchObject({ NODE_OPTIONS: '--no-warnings', KEY: 'a b', HIVE_MIND_PEER: 'claude-a' });
+  expect(env.TMUX).toBeUndefined();
   expect(peers()['claude-a']).toMatchObject({ host: 'claude-code', has_terminal: true });
   await window.shows('recording');
   window.type('exit');
@@ -44,6 +47,8 @@ it.each([
   ['with a flag for scripts', 'claude -p hello'],
   ['with a command that is no session', 'claude mcp list'],
   ['in a pipe', 'claude </dev/null'],
+  ['with a file that only this shell has open', 'claude --settings <(echo {})'],
+  ['in a terminal that can draw nothing', 'TERM=dumb claude'],
   ['inside tmux', 'TMUX=/elsewhere,1,0 claude'],
   ['without tmux', 'rm "$HOME/../bin/tmux"; claude'],
   ['without us', 'rm -r ~/.hive-mind/runtime; claude'],
@@ -83,4 +88,14 @@ it('leaves no trace after --no-shims or a purge, and names the command that inst
   expect(install().stderr).toMatch(/Install it with `.*install tmux`/);
   hiveMind('uninstall', '--purge', '--yes');
   expect(['.bashrc', '.hive-mind'].filter((name) => existsSync(box.path(name)))).toEqual([]);
+});
+
+it('comes first in a login shell too, whose profile puts another folder in front', () => {
+  const profile = '. ~/.bashrc\nPATH=~/.local/bin:$PATH\n';
+  box.write('.profile', profile);
+  recorder('claude', box.path('.local/bin'));
+  install();
+  expect(box.run('bash', ['-lc', 'command -v claude']).stdout).toBe(`${box.dataDir}/shims/claude\n`);
+  hiveMind('uninstall');
+  expect([box.read('.profile'), box.read('.bashrc')]).toEqual([profile, BASHRC]);
 });

@@ -85,6 +85,12 @@ function filesChangedBy([name, ...rest]: string[]): string[] {
   return files.length < operands.length ? files : files.slice(1);
 }
 
+const NAMES_THE_PROJECT =
+  /^(?:\$\{?\w*(?:PWD|PROJECT|REPO|ROOT|WORKSPACE)\w*\}?|(?:\$\(|`)(?:pwd|git rev-parse .*)[)`])$/i;
+
+const isInUnknownFolder = (path: string) =>
+  /^[$`]/.test(path) && !NAMES_THE_PROJECT.test(path.split('/')[0] ?? '');
+
 const pathFrom = (folder: string, path: string): string =>
   isAbsolute(path) || /^[~$`]/.test(path) ? path : join(folder, path);
 
@@ -92,10 +98,15 @@ export function readShell(source: string, depth = 0): ShellLine {
   const line: ShellLine = { commands: [], written: [] };
   let [folder, before] = ['.', '.'];
   let subshell: { end: number; folder: string } | undefined;
-  const write = (files: string[]) => line.written.push(...files.map((file) => pathFrom(folder, file)));
-  // A folder that cannot be told is most often the one where the command began.
+  const write = (files: string[]) =>
+    line.written.push(
+      ...files.map((file) => pathFrom(folder, file)).filter((path) => !isInUnknownFolder(path)),
+    );
   const enter = (path = '~') => {
-    [before, folder] = [folder, path === '-' ? before : /^[$`]/.test(path) ? '.' : pathFrom(folder, path)];
+    [before, folder] = [
+      folder,
+      path === '-' ? before : NAMES_THE_PROJECT.test(path) ? '.' : pathFrom(folder, path),
+    ];
   };
   for (const node of depth < MAX_DEPTH ? nodesOf(source) : []) {
     if (subshell && node.pos >= subshell.end) [folder, subshell] = [subshell.folder, undefined];
@@ -112,7 +123,7 @@ export function readShell(source: string, depth = 0): ShellLine {
       const inner = script ? readShell(script, depth + 1) : undefined;
       line.commands.push(words, ...(inner?.commands ?? []));
       write([...filesChangedBy(words), ...(inner?.written ?? [])]);
-      if (words[0] === 'cd' || words[0] === 'pushd') enter(words[1]);
+      if (words[0] === 'cd' || words[0] === 'pushd') enter(words.slice(1).find((word) => !/^-./.test(word)));
       else if (words[0] === 'popd') enter('-');
     }
   }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cursorConfigPath, hasOurCursorHooks } from '@hive-mind/cursor-hooks/payloads';
-import { type HostDescription, problem, warning } from '@hive-mind/installer';
+import { type HostDescription, PLUGIN_MANIFEST, problem, warning } from '@hive-mind/installer';
+import { asRecord, parseObject, readIfExists, resolveProject } from '@hive-mind/shim-core/internal';
 import { claudeConfigDir } from './history.js';
 import { claudeStatePath } from './memory-files.js';
 import { PROVIDER } from './one-shot.js';
@@ -87,11 +88,21 @@ export const host: HostDescription = {
     entry: (server) => ({ type: 'stdio', ...server }),
   },
   instructionsPath: (env) => join(claudeConfigDir(env), 'CLAUDE.md'),
+  hasOurPlugin: ({ enabledPlugins }) =>
+    Object.entries(asRecord(enabledPlugins)).some(
+      ([name, isOn]) => isOn && name.startsWith(`${PLUGIN_MANIFEST.name}@`),
+    ),
   inspect({ config, configPath, env, hooks }) {
     const findings =
       config.disableAllHooks === true
         ? [problem(`"disableAllHooks" in ${configPath} keeps every hook from running.`)]
         : [];
+    const here = resolveProject(process.cwd()).checkout ?? process.cwd();
+    for (const path of ['settings.json', 'settings.local.json'].map((name) => join(here, '.claude', name)))
+      if (path !== configPath && parseObject(readIfExists(path) ?? '')?.disableAllHooks === true)
+        findings.push(
+          warning(`"disableAllHooks" in ${path} keeps every hook from running in this project. Take it out.`),
+        );
     if (!existsSync(dirname(cursorConfigPath(env)))) return findings;
     if (!hasOurCursorHooks(env)) findings.push(warning(CURSOR_NOTICE));
     if (hooks.some(({ event }) => event === 'PreToolUse')) findings.push(warning(CURSOR_GUARD_NOTICE));

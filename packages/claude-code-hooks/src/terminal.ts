@@ -8,6 +8,8 @@ export const terminal: Pick<HostProfile, 'launch' | 'screen' | 'wake'> = {
     program: 'claude',
     withPrompt: [],
     resume: ['--resume'],
+    resumeToo: ['-r'],
+    forking: ['--fork-session'],
     unattended:
       `-p --print -h --help -v --version --bg --background auth auto-mode config doctor gateway import install logs mcp
       plugin plugins purge respawn rm setup-token stop kill update upgrade`.split(/\s+/),

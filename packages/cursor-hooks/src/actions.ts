@@ -27,6 +27,8 @@ export function beforeAction(payload: JsonObject): BeforeActionEvent {
   const runsIn = asString(asRecord(payload.tool_input).working_directory) ?? asString(payload.cwd) ?? '';
   const place = action.files?.[0] ?? fromCursorPath(runsIn);
   const folders = [context.cwd, ...(context.otherFolders ?? [])];
-  const cwd = folders.find((folder) => isAbsolute(place) && isWithin(folder, place)) ?? context.cwd;
+  const [cwd = context.cwd] = folders
+    .filter((folder) => isAbsolute(place) && isWithin(folder, place))
+    .sort((a, b) => b.length - a.length);
   return { ...action, ...context, type: 'before-action', cwd, otherFolders: folders };
 }

@@ -7,7 +7,12 @@ export const profile: HostProfile = {
   name: 'Gemini CLI',
   colour: 'blue',
   skillsFolder: '.gemini/skills',
-  launch: { program: 'gemini', withPrompt: ['--prompt-interactive'], resume: ['--resume'] },
+  launch: {
+    program: 'gemini',
+    withPrompt: ['--prompt-interactive'],
+    resume: ['--resume'],
+    resumeToo: ['-r'],
+  },
   screen: {
     asking: /│ +[●\s] +\d\. .*(?:\n│.*)*\n╰─+╯(?:\n.*){0,4}$/,
     working: /\(esc to cancel, \d/,

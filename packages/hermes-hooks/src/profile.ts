@@ -10,7 +10,7 @@ export const profile: HostProfile = {
   id: HERMES.source,
   name: 'Hermes Agent',
   colour: 'gold',
-  launch: { program: 'hermes', resume: ['--resume'] },
+  launch: { program: 'hermes', resume: ['--resume'], resumeToo: ['-r'] },
   screen: { asking: /^‸[⚠?] ❯/m, working: /^‸⚕ ❯/m, ready: /─\n‸❯\n─/ },
   traits: HERMES.traits,
   history: hermesHistory,

@@ -12,6 +12,7 @@ import {
   readText,
   report,
   style,
+  UsageError,
   wholeNumber,
   withMemory,
 } from '@hive-mind/kit';
@@ -95,6 +96,7 @@ export function addHistoryCommands(
     .option('--all-projects', 'look in every project')
     .action(async (words: string[], options: Options) => {
       const error = words.join(' ') || (await readText(undefined, MAX_ERROR_BYTES));
+      if (!error.trim()) throw new UsageError('Give the error, as words or on stdin.');
       return withMemory(features, (memory, here) => {
         const views = options.allProjects ? memory.allViews() : memory.viewsOf(here, { linked: true });
         report(options, sightingsOf(views, error, options.limit), ({ seen, sightings }) => {

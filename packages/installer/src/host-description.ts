@@ -107,6 +107,8 @@ export interface HostDescription extends HostBasics {
   payload(event: string, turn: RehearsedTurn): JsonObject;
   /** For a host whose end-of-turn hook reads the transcript: this turn's records. Install warms only the code that it runs. */
   transcript?(turn: RehearsedTurn): JsonObject[];
+  /** Whether the config turns on our plugin from a marketplace. */
+  hasOurPlugin?(config: JsonObject): boolean;
   /** Anything else that decides whether the host runs our hooks. */
   inspect?(inspection: Inspection): Finding[];
   /** For a host that cares where a hook stands in its list: someone else's has moved up because ours went. */

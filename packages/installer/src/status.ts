@@ -81,10 +81,9 @@ function inspectSite(host: Host, site: Site): Finding[] {
   const findings = missing.map((gap) => problem(`${gap} ${mend}`));
   const record = readInstallRecord(dataDir, host.id);
   const [launcher] = missingLaunchers(dataDir, hookLaunchers(dataDir));
-  if (
-    !record ||
-    ![record.build, POINTER_FILE].every((part) => existsSync(dataPath(dataDir, 'runtime', host.id, part)))
-  ) {
+  const isThere = (...path: string[]) => existsSync(dataPath(dataDir, 'runtime', host.id, ...path));
+  // The builds of format 1 have other files.
+  if (!record || !isThere(POINTER_FILE) || !isThere(record.build, record.schema > 1 ? 'boot.cjs' : '')) {
     findings.push(problem(`The runtime in ${dataDir} is gone, so the hooks do nothing. ${mend}`));
   } else if (launcher) {
     findings.push(problem(`${launcher} is gone, so the hooks do nothing. ${mend}`));
@@ -163,6 +162,19 @@ function addHostFindings(host: Host, health: Health, options: ScopeOptions = {})
   return sites;
 }
 
+/** Our plugin from a marketplace leaves no record and no entries. Only the host's config tells of it. */
+function addPluginFindings(host: Host, health: Health, env: Env): void {
+  const own = health.hosts.find((entry) => entry.host === host.id);
+  const { site } = 'hasOurPlugin' in host ? inspectInstall(host, env) : {};
+  if (!own || !site?.hasOurPlugin) return;
+  own.installed = 'hooks';
+  own.faults = site
+    .inspect()
+    .filter(isProblem)
+    .map(({ message }) => `${message} Take it out, and then run \`hive-mind status\`.`);
+  health.problems.push(...own.faults);
+}
+
 /** Those with our hooks in their config, or with a record that says they should have. */
 export function hostsInUse(hosts: readonly Host[], options: ScopeOptions = {}): Host[] {
   const recorded = installedHosts(resolveDataDir(options.env)).map(({ name }) => name);
@@ -171,7 +183,11 @@ export function hostsInUse(hosts: readonly Host[], options: ScopeOptions = {}): 
 
 export function checkHosts(hosts: readonly Host[], health: Health): void {
   const env = { ...process.env, HIVE_MIND_DATA_DIR: health.data_dir };
-  for (const host of hostsInUse(hosts, { env })) addHostFindings(host, health, { env });
+  const inUse = hostsInUse(hosts, { env });
+  for (const host of hosts) {
+    if (inUse.includes(host)) addHostFindings(host, health, { env });
+    else addPluginFindings(host, health, env);
+  }
 }
 
 /** The data folder that a host's hooks use, even if its config no longer parses. */

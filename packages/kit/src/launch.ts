@@ -5,6 +5,9 @@ export interface Launch {
   withPrompt?: string[];
   /** What goes before a session's id. */
   resume?: string[];
+  /** Other spellings of that, and the flags with which it copies the session instead. */
+  resumeToo?: string[];
+  forking?: string[];
   /** With any of these arguments, it opens no session for a person. Only a host that lists them gets a shim. */
   unattended?: string[];
 }

@@ -10,6 +10,7 @@ const WRITINGS = {
   locks: { words: "concat_ws(' ', resource, reason)", author: 'holder', at: 'acquired_at' },
   edits: { words: 'file', author: 'peer', at: 'at' },
   events: { words: 'subject', author: 'peer', at: 'at' },
+  tellings: { words: 'text', author: 'peer', at: 'at' },
 };
 
 const fold = (text: unknown) => foldCase(String(text ?? ''));
@@ -20,27 +21,22 @@ function eraseWritings(
   { session, before, match }: Selection,
 ): number {
   store.db.function('holds_match', (words: unknown) => Number(fold(words).includes(fold(match))));
-  const erased = Object.entries(WRITINGS).map(([table, { words, author, at }]) =>
-    store.run(
+  const params = [keys ? JSON.stringify(keys) : null, session ?? null, before ?? null];
+  const projects = Object.entries(WRITINGS).flatMap(([table, { words, author, at }]) =>
+    store.all<{ project: number }>(
       `DELETE FROM ${table} WHERE holds_match(${words})
          AND (?1 IS NULL OR project IN (SELECT no FROM projects WHERE key IN (SELECT value FROM json_each(?1))))
          AND (?2 IS NULL OR (project, ${author}) IN (SELECT project, name FROM peers WHERE session = ?2))
-         AND (?3 IS NULL OR ${at} < ?3)`,
-      keys ? JSON.stringify(keys) : null,
-      session ?? null,
-      before ?? null,
+         AND (?3 IS NULL OR ${at} < ?3) RETURNING project`,
+      ...params,
     ),
   );
-  const total = erased.reduce((sum, count) => sum + count);
-  // Any of the news that sessions were told may quote what has gone, or what has expired since.
-  const isQuoted = total > 0 || session !== undefined || before !== undefined;
+  // Any of the news that a project's sessions were told may quote what has gone.
   store.run(
-    `DELETE FROM tellings WHERE (?2 OR holds_match(text))
-       AND (?1 IS NULL OR project IN (SELECT no FROM projects WHERE key IN (SELECT value FROM json_each(?1))))`,
-    keys ? JSON.stringify(keys) : null,
-    Number(isQuoted),
+    'DELETE FROM tellings WHERE project IN (SELECT value FROM json_each(?))',
+    JSON.stringify(projects.map(({ project }) => project)),
   );
-  return total;
+  return projects.length;
 }
 
 /**

@@ -1,6 +1,6 @@
 export { requireAccess } from './access.js';
 export { listEvents, type MeshEvent } from './events.js';
-export { readBulletin } from './files.js';
+export { databasePath, readBulletin } from './files.js';
 export { createHandoff, type Handoff, listHandoffs } from './handoffs.js';
 export { type MeshNews, newsFor } from './hook/serve.js';
 export { acquireLock, type Lock, listLocks, releaseLock } from './locks.js';
@@ -9,14 +9,13 @@ export { acknowledge, listMessages, type Message, newsBytesOf, sendMessage } fro
 export { withMesh } from './open-mesh.js';
 export { listMeshProjects } from './overview.js';
 export { CONSOLE, joinAs, listPeers, type Peer, type PeerStatus, tagPeer } from './peers.js';
-export { describeProcess, isRunning } from './processes.js';
 export { createTask, listTasks, type Task, type TaskStatus, updateTask } from './tasks.js';
 export { readTelling } from './tellings.js';
 export type { HostScreen, TerminalHost } from './terminals/host.js';
 export { type Pane, showPane } from './terminals/panes.js';
 export { activityIn, type PaneActivity, screenOf } from './terminals/screen.js';
 export { startTerminal, stopTerminal } from './terminals/start.js';
-export { findTerminal, listTerminals, type Terminal } from './terminals/terminal.js';
+export { findTerminal, isInFront, listTerminals, type Terminal } from './terminals/terminal.js';
 export { requireTmux, whyNoTmux } from './terminals/tmux.js';
 export { pasteInto } from './terminals/typing.js';
 export { wakeRecipients, wakingLine } from './terminals/wake.js';

@@ -12,6 +12,7 @@ import {
 } from '@hive-mind/shim-core/internal';
 import { databasePath, hasSignIns } from './files.js';
 import { Mesh } from './mesh.js';
+import { type PeerRow, runs } from './peers.js';
 import { MIGRATIONS, PROJECT_TABLES } from './schema.js';
 import { admitSignIns } from './sessions.js';
 import { tidy } from './tidy.js';
@@ -51,8 +52,23 @@ export function withDatabase<Result>(
 export const hasDatabase = (dataDir: string): boolean => existsSync(databasePath(dataDir));
 
 export function eraseProject(store: Store, key: string): void {
-  const no = store.value<number>('DELETE FROM projects WHERE key = ? RETURNING no', key);
-  if (no) for (const table of PROJECT_TABLES) store.run(`DELETE FROM ${table} WHERE project = ?`, no);
+  const no = store.value<number>('SELECT no FROM projects WHERE key = ?', key);
+  if (!no) return;
+  // A terminal that is running could not be reached or stopped without its peer.
+  const kept = store
+    .all<Pick<PeerRow, 'name' | 'runner'>>(
+      'SELECT name, runner FROM peers WHERE project = ? AND pane IS NOT NULL',
+      no,
+    )
+    .flatMap(({ name, runner }) => (runs(runner) ? name : []));
+  for (const table of PROJECT_TABLES.filter((each) => each !== 'peers'))
+    store.run(`DELETE FROM ${table} WHERE project = ?`, no);
+  store.run(
+    'DELETE FROM peers WHERE project = ? AND name NOT IN (SELECT value FROM json_each(?))',
+    no,
+    JSON.stringify(kept),
+  );
+  if (kept.length === 0) store.run('DELETE FROM projects WHERE no = ?', no);
 }
 
 /** A new repository inherits nothing from the folder that was at its path. */

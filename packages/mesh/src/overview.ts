@@ -14,7 +14,7 @@ export function listMeshProjects(dataDir: string, { withPanes = false } = {}): P
   if (!hasDatabase(dataDir)) return [];
   const rows = withDatabase(dataDir, (store) =>
     store.all<{ key: string; root: string | null }>(
-      `SELECT key, root FROM projects JOIN peers ON project = no WHERE NOT ? OR pane <> '' GROUP BY no ORDER BY max(seen_at) DESC`,
+      `SELECT key, root FROM projects JOIN peers ON project = no WHERE NOT ? OR pane IS NOT NULL GROUP BY no ORDER BY max(seen_at) DESC`,
       Number(withPanes),
     ),
   );

@@ -31,8 +31,12 @@ export interface PeerRow {
   runner: string | null;
   has_own_process: number;
   variable: string | null;
-  /** Its tmux pane, as JSON. It is empty once the user has let go of one that hooks would find again. */
+  /** Its tmux pane, as JSON. */
   pane: string | null;
+  /** The pane that the user last let go of, and its owner, as JSON. */
+  let_go: string | null;
+  /** When someone began to wake it, until it takes a prompt. */
+  called_at: number | null;
   wake_address: string | null;
   /** How often it has been woken since a person last wrote to it. */
   wakes: number;
@@ -84,8 +88,8 @@ export const peerRow = (mesh: Mesh, name: string): PeerRow | undefined => peerRo
 /** In the order in which they joined. */
 export function peerRows(mesh: Mesh, condition = '1', ...params: (string | number)[]): PeerRow[] {
   return mesh.store.all(
-    `SELECT name, host, session, state, tags, checkout, process, runner, has_own_process, variable, pane, wake_address, wakes,
-       joined_at, seen_at,
+    `SELECT name, host, session, state, tags, checkout, process, runner, has_own_process, variable, pane, let_go,
+       called_at, wake_address, wakes, joined_at, seen_at,
        EXISTS (SELECT 1 FROM tasks WHERE project = p.project AND status = 'blocked' AND owner = p.name) AS is_blocked
      FROM peers p WHERE project = ? AND ${condition} ORDER BY rowid`,
     mesh.no,

@@ -13,7 +13,8 @@ export interface ProcessMark {
 
 interface Described {
   parent: number;
-  /** Its controlling terminal, if it has one, and the process that is in the foreground there. */
+  group: number;
+  /** Its controlling terminal, if it has one, and the group that is in the foreground there. */
   terminal?: string;
   foreground: number;
   /** As by Ctrl-Z, which gives its terminal back to the shell. */
@@ -43,6 +44,7 @@ function procStat(pid: number) {
     isZombie: fields[0] === 'Z',
     isStopped: fields[0] === 'T',
     parent: Number(fields[1]),
+    group: Number(fields[2]),
     terminal: fields[4] === '0' ? undefined : fields[4],
     foreground: Number(fields[5]),
     started: fields[19],
@@ -61,11 +63,12 @@ function run(program: string, args: string[]): string {
 }
 
 export function describeFromPs(pid: number): Described {
-  const columns = ['ppid', 'stat', 'tty', 'tpgid', 'args'].flatMap((name) => ['-o', `${name}=`]);
+  const columns = ['ppid', 'pgid', 'stat', 'tty', 'tpgid', 'args'].flatMap((name) => ['-o', `${name}=`]);
   const line = run('/bin/ps', [...columns, '-p', String(pid)]);
-  const [parent, state = '', tty, foreground, ...argv] = line.trim().split(/\s+/);
+  const [parent, group, state = '', tty, foreground, ...argv] = line.trim().split(/\s+/);
   return {
     parent: Number(parent),
+    group: Number(group),
     terminal: tty?.startsWith('?') ? undefined : tty,
     foreground: Number(foreground),
     isStopped: state.startsWith('T'),
@@ -103,10 +106,18 @@ export function isRunning(mark: ProcessMark): boolean | undefined {
 
 const isShell = (argv: string[] = []) => SHELLS.includes(basename(argv[0] ?? '').replace(/^-/, ''));
 
+/** Whether what is typed at its terminal goes to it or, if it is a shell, to what it runs. */
+export function holdsKeys(pid: number): boolean {
+  const found = describeProcess(pid);
+  return Boolean(found && !found.isStopped && (found.group === found.foreground || isShell(found.argv)));
+}
+
 /** The program that gets the keys of a process's terminal. A script that started it may outlive it, and is passed over. */
 export function foregroundOf(pid: number): ProcessMark | undefined {
   const { foreground = 0 } = describeProcess(pid) ?? {};
   if (foreground <= 0) return undefined;
+  // We are in front only because the shell there has run us.
+  if (foreground === describeProcess(process.pid)?.group) return markOf(pid);
   const group =
     ifVisible(() =>
       run('pgrep', ['-g', String(foreground)])
@@ -141,7 +152,11 @@ export function startingProcess(): Starter | undefined {
 /** That program, if it is called `name`. A wrapper that ends with the hook must not be taken for the host. */
 export function processOfHost(name: string): Starter | undefined {
   const found = startingProcess();
+  return isCalled(found, name) ? found : undefined;
+}
+
+export function isCalled(found: Described | undefined, name: string): boolean {
   // A script's name comes after its interpreter's, and that one's flags.
-  const words = found?.argv.filter((word) => !word.startsWith('-')).slice(0, 2);
-  return words?.some((word) => basename(word).toLowerCase().startsWith(name)) ? found : undefined;
+  const words = found?.argv.filter((word) => !word.startsWith('-')).slice(0, 2) ?? [];
+  return words.some((word) => basename(word).toLowerCase().startsWith(name));
 }

@@ -3,6 +3,7 @@ import { type SignIn, takeSignIns } from './files.js';
 import type { Mesh } from './mesh.js';
 import { addPeer, isLiveRow, type PeerRow, peerRows, runs, updatePeer } from './peers.js';
 import { isSamePane, paneIn } from './terminals/panes.js';
+import { isLetGo } from './terminals/terminal.js';
 
 /** The first word of its name. Someone else's shim can be called anything. */
 export const shortNameOf = (host: string): string => /[a-z\d]{1,20}/.exec(host.toLowerCase())?.[0] ?? 'agent';
@@ -48,12 +49,11 @@ function runnerRow(mesh: Mesh, line: SignIn): PeerRow | undefined {
 
 /** Only a line that names its process knows of a pane. One that another peer's terminal has is not this session's. */
 function settlePane(mesh: Mesh, name: string, row: PeerRow | undefined, { process, pane }: SignIn): void {
-  const isLetGo = row?.pane === '' && row.process === JSON.stringify(process);
-  if (!process || isLetGo || (row?.pane && runs(row.runner)) || !(pane || row?.pane)) return;
-  const others = peerRows(mesh, "pane <> '' AND name <> ?", name).filter((other) =>
+  if (!process || (row?.pane && runs(row.runner)) || !(pane || row?.pane)) return;
+  const others = peerRows(mesh, 'pane IS NOT NULL AND name <> ?', name).filter((other) =>
     isSamePane(paneIn(other), pane),
   );
-  const isTaken = others.some(({ runner }) => runs(runner));
+  const isTaken = isLetGo(mesh, pane) || others.some(({ runner }) => runs(runner));
   for (const other of isTaken ? [] : others) updatePeer(mesh, other.name, { pane: null });
   updatePeer(mesh, name, { pane: pane && !isTaken ? JSON.stringify(pane) : null });
 }
@@ -85,6 +85,7 @@ export function admit(mesh: Mesh, line: SignIn): string {
     has_own_process: Number(line.hasOwnProcess ?? false),
     variable: line.variable ?? null,
     wake_address: line.wakeAddress ?? null,
+    ...(state === 'busy' && { called_at: null }),
     ...(line.isTyped && { wakes: 0 }),
     seen_at: Math.max(at, row?.seen_at ?? 0),
     process: line.process ? JSON.stringify(line.process) : (row?.process ?? null),

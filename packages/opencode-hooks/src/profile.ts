@@ -7,7 +7,13 @@ export const profile: HostProfile = {
   name: 'OpenCode',
   colour: 'olive',
   skillsFolder: '.opencode/skills',
-  launch: { program: 'opencode', withPrompt: ['--prompt'], resume: ['--session'] },
+  launch: {
+    program: 'opencode',
+    withPrompt: ['--prompt'],
+    resume: ['--session'],
+    resumeToo: ['-s'],
+    forking: ['--fork'],
+  },
   // A wide terminal has a side bar to the right of each line. In shell mode, a line would be run.
   screen: {
     asking: /┃.*enter (?:confirm|submit)/,

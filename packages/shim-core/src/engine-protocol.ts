@@ -75,6 +75,7 @@ export interface SessionEvent extends TurnActivity {
   isOpening?: boolean;
   /** The prompt has words of the user's own. */
   isTyped?: boolean;
+  scripted?: boolean;
 }
 
 /** A hook makes at most one call. Memory answers the request and, beside it, the mesh hears of the event. */

@@ -36,7 +36,7 @@ export async function handleEvent(
     if (isOff) return {};
     const reply = await bridge.call({
       request,
-      event: happening && { host, traits, sessionId, cwd, project, ...happening },
+      event: happening && { host, traits, sessionId, cwd, project, scripted: event.scripted, ...happening },
     });
     if (reply.news?.delivered) journal.record(reply.news.delivered);
     recordInjection(session, reply, promptId);

@@ -9,7 +9,7 @@ import type { SessionJournal, SessionState } from './session-state.js';
 import type { Settings } from './settings.js';
 import { writeToSpool } from './spool.js';
 
-type Happening = Omit<SessionEvent, 'host' | 'traits' | 'sessionId' | 'cwd' | 'project'>;
+type Happening = Omit<SessionEvent, 'host' | 'traits' | 'sessionId' | 'cwd' | 'project' | 'scripted'>;
 
 export interface Session extends EventContext {
   dataDir: string;

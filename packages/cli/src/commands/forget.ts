@@ -48,7 +48,11 @@ async function forgetSelected(ids: string[], options: ForgetOptions): Promise<vo
     // A turn that is still in the spool would escape.
     drain(memory);
     // An id that is gone may begin another, so a shortened one is erased only when the user has seen what it names.
-    const complete = (find: typeof fullId, id: string) => (options.yes ? id : find(memory, id));
+    const complete = (find: typeof fullId, id: string) => {
+      const found = find(memory, id);
+      if (found === id || !options.yes) return found;
+      throw new UserError(`Nothing was forgotten. --yes needs a whole id, and ${id} only begins ${found}.`);
+    };
     const session = options.session && complete(fullSessionId, options.session);
     const whole = ids.map((id) => complete(fullId, id));
     const isShortened = whole.some((id) => !ids.includes(id));

@@ -15,12 +15,23 @@ export const namesAnError = (line: string): boolean =>
 const TALLY_OF_TESTS = /\b\d+ pass(?:ed|ing)?\b/;
 const LOG_ENTRY =
   /^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d|^std(?:out|err) \| |^console\.(?:log|warn|error)$/;
+const OPENS_A_REPORT = /^(?:FAIL\b|--- FAIL|●)/;
+const TALLY_OF_FAILURES = /\b[1-9]\d* (?:fail|error)/;
 
-/** The code under test logs errors in a run that passes too. The runner's own report comes after them. */
+/** The code under test logs errors in a run that passes too. The runner's own report opens with a mark, or comes last. */
 function withoutTestLogs(lines: string[]): string[] {
   const isTestRun = lines.some((line) => TALLY_OF_TESTS.test(line));
   const last = isTestRun ? lines.findLastIndex((line) => LOG_ENTRY.test(line)) : -1;
-  return last === -1 ? lines : lines.slice(Math.max(lines.indexOf('', last), last) + 1);
+  if (last === -1) return lines;
+  const logsEnd = Math.max(lines.indexOf('', last), last);
+  let isReport = false;
+  const kept = lines.filter((line, at) => {
+    isReport = OPENS_A_REPORT.test(line) || (isReport && !LOG_ENTRY.test(line));
+    return isReport || at > logsEnd;
+  });
+  const hasCause = kept.some((line) => namesAnError(line) && !TALLY_OF_FAILURES.test(line));
+  const isCauseLost = !hasCause && lines.some((line) => TALLY_OF_FAILURES.test(line));
+  return isCauseLost || !kept.some(Boolean) ? lines : kept;
 }
 
 export function errorIn(output: string): string {

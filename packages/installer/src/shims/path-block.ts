@@ -9,18 +9,23 @@ import type { Edit } from '../sites/site.js';
 
 const NAME = 'hive-mind:shims';
 
-/** Nothing for a shell whose language we do not write. */
-export function startupFile(env: Env): string | undefined {
+/** None for a shell whose language we do not write. */
+export function startupFiles(env: Env): string[] {
   const home = homeDir(env);
-  // A terminal of macOS starts a login shell, which reads only the first of these that exists.
-  const profiles = ['.bash_profile', '.bash_login', '.profile'].map((name) => join(home, name));
-  const files: Record<string, string | undefined> = {
-    bash: process.platform === 'darwin' ? (profiles.find(existsSync) ?? profiles[0]) : join(home, '.bashrc'),
-    zsh: join(env.ZDOTDIR || home, '.zshrc'),
-    fish: join(env.XDG_CONFIG_HOME || join(home, '.config'), 'fish', 'config.fish'),
-    sh: join(home, '.profile'),
+  // A login shell, which macOS and ssh start, reads only the first of these. Debian's puts other folders first afterwards.
+  const profile = ['.bash_profile', '.bash_login', '.profile']
+    .map((name) => join(home, name))
+    .find(existsSync);
+  const files: Record<string, string[]> = {
+    bash:
+      process.platform === 'darwin'
+        ? [profile ?? join(home, '.bash_profile')]
+        : [join(home, '.bashrc'), ...(profile ? [profile] : [])],
+    zsh: [join(env.ZDOTDIR || home, '.zshrc')],
+    fish: [join(env.XDG_CONFIG_HOME || join(home, '.config'), 'fish', 'config.fish')],
+    sh: [join(home, '.profile')],
   };
-  return files[basename(env.SHELL || 'sh').replace(/^(?:da|a|k)sh$/, 'sh')];
+  return files[basename(env.SHELL || 'sh').replace(/^(?:da|a|k)sh$/, 'sh')] ?? [];
 }
 
 export function pathBlock(path: string, shims: string): Edit {

@@ -21,9 +21,11 @@ done
 IFS= read -r hm_first 2>/dev/null <"$hm_real"
 case $hm_first in '#!'*sh) export HIVE_MIND_SHIM_TRIED="\${hm_tried:-$$}:$hm_real" ;; esac
 
-[ -t 0 ] && [ -t 1 ] && [ -t 2 ] && [ -z "$TMUX" ] && command -v tmux >/dev/null || exec "$hm_real" "$@"
+[ -t 0 ] && [ -t 1 ] && [ -t 2 ] && [ -z "$TMUX$HIVE_MIND_PEER" ] && [ "\${TERM:-dumb}" != dumb ] &&
+  command -v tmux >/dev/null || exec "$hm_real" "$@"
+# A file such as <(...) is open in this shell alone.
 for hm_word; do
-  case $hm_word in ${unattended.join('|')}) exec "$hm_real" "$@" ;; esac
+  case $hm_word in ${unattended.join('|')}|*/dev/fd/*|*/proc/self/fd/*) exec "$hm_real" "$@" ;; esac
 done
 hm_peer=$(${cli} peer start --quiet --kind ${id} -- "$hm_real" "$@" 2>/dev/null) || exec "$hm_real" "$@"
 exec ${cli} peer attach "$hm_peer"

@@ -1,6 +1,6 @@
 // Scripts that make a host's plain command start it as a peer in tmux.
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
-import { type InstallRecord, readInstallRecord, SCHEMA_VERSION } from '@hive-mind/core';
+import { readInstallRecord, SCHEMA_VERSION } from '@hive-mind/core';
 import { type LaunchableHost, VERSION } from '@hive-mind/kit';
 import { whyNoTmux } from '@hive-mind/mesh';
 import { dataPath, type Env, ifExists, listDir } from '@hive-mind/shim-core/internal';
@@ -8,7 +8,7 @@ import { applyEdit, removeCreatedDirs, revertEdit } from '../apply-edit.js';
 import { Changes } from '../changes.js';
 import { type Finding, ok, warning } from '../findings.js';
 import { PRIVATE_PROGRAM_MODE } from '../runtime/deploy.js';
-import { pathBlock, startupFile } from './path-block.js';
+import { pathBlock, startupFiles } from './path-block.js';
 import { SHIMS_MARK, shimScript } from './script.js';
 
 /** The name of the install record that says which start-up files we have edited. */
@@ -22,11 +22,11 @@ interface ShimOptions {
 }
 
 function putOnPath(dataDir: string, env: Env, changes: Changes): Finding[] {
-  const [path, folder] = [startupFile(env), dataPath(dataDir, 'shims')];
-  if (!path)
+  const [paths, folder] = [startupFiles(env), dataPath(dataDir, 'shims')];
+  if (paths.length === 0)
     return [warning(`We cannot edit the start-up file of ${env.SHELL}. Put ${folder} first on its PATH.`)];
-  const edit = pathBlock(path, folder);
-  if (edit.add().text !== edit.file.text) edit.file.assertWritable();
+  const edits = paths.map((path) => pathBlock(path, folder));
+  for (const edit of edits) if (edit.add().text !== edit.file.text) edit.file.assertWritable();
   const fresh = {
     name: RECORD,
     version: VERSION,
@@ -36,8 +36,9 @@ function putOnPath(dataDir: string, env: Env, changes: Changes): Finding[] {
     installed_at: new Date().toISOString(),
     configs: {},
   };
-  const record: InstallRecord = readInstallRecord(dataDir, RECORD) ?? fresh;
-  return applyEdit(edit, dataDir, record, changes);
+  return edits.flatMap((edit) =>
+    applyEdit(edit, dataDir, readInstallRecord(dataDir, RECORD) ?? fresh, changes),
+  );
 }
 
 export function settleShim(
@@ -55,7 +56,10 @@ export function settleShim(
   if (lack && process.platform === 'win32') return [warning(lack)];
   const notes = lack ? [warning(`${lack} Until then, \`${program}\` starts as it always has.`)] : [];
   if (dryRun)
-    return [ok(`Would write ${path}, and put it on PATH in ${startupFile(env) ?? 'no file'}.`), ...notes];
+    return [
+      ok(`Would write ${path}, and put it on PATH in ${startupFiles(env).join(' and ') || 'no file'}.`),
+      ...notes,
+    ];
 
   changes.write(dataPath(dataDir, 'shims', SHIMS_MARK), '');
   changes.write(path, shimScript(dataDir, host.id, program, unattended), PRIVATE_PROGRAM_MODE);

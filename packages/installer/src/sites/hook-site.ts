@@ -41,6 +41,7 @@ export function hookSite(described: HostDescription, env: Env, choices: VariantC
     hooks.length > 0 ? present : config ? record?.variants : fresh,
   );
   const host = withVariants(described, variants);
+  const lost = [...new Set(host.hooks.filter((hook) => !isPresent(hook)).map(({ event }) => event))];
 
   return {
     env,
@@ -57,9 +58,9 @@ export function hookSite(described: HostDescription, env: Env, choices: VariantC
       },
     ],
     objection: file.objection(host),
-    missing: host.hooks
-      .filter((hook) => !isPresent(hook))
-      .map(({ event }) => `${file.path} lacks our ${event} hook.`),
+    missing:
+      lost.length > 0 ? [`${file.path} lacks our ${lost.join(', ')} hook${lost.length > 1 ? 's' : ''}.`] : [],
+    hasOurPlugin: host.hasOurPlugin?.(file.value),
     inspect: () => host.inspect?.({ env, configPath: file.path, config: file.value, hooks }) ?? [],
     afterEdits: () =>
       movedHooks(host, file.text, new ConfigFile(file.path).text).flatMap(

@@ -43,6 +43,7 @@ export interface BareSite {
   /** The parts of ours that should be there and are not. */
   missing: string[];
   /** Anything else that decides whether the host runs our code. */
+  hasOurPlugin?: boolean;
   inspect(): Finding[];
   /** What our edits since then have done to others. */
   afterEdits?(): Finding[];

@@ -12,7 +12,7 @@ const NAME_CHARS = 100;
 
 function quoted({ record, start, end }: Excerpt): string {
   const content = record.content.slice(0, end);
-  const words = withoutMarks(quotePassage(content, passageFrom(content, start, EXCERPT_CHARS)));
+  const words = withoutMarks(quotePassage(content, passageFrom(content, start, EXCERPT_CHARS)), record.kind);
   // Part of a prompt may be pasted, so it is not given as the user's own words.
   return record.kind === 'prompt' ? `Prompt: “${text(words)}” ${cite(record)}` : quotation(record, words);
 }

@@ -29,8 +29,13 @@ export interface Statement extends Span {
   words: string;
 }
 
-export const withoutMarks = (markdown: string): string =>
-  markdown.replace(/^[-*] /, '').replace(/(`[^`]*`)|\*\*|(?<![^\s…])#{1,6} /g, '$1');
+/** What a user typed is no Markdown, and keeps its stars. */
+export function withoutMarks(words: string, kind: Kind): string {
+  const item = words.replace(/^[-*] /, '');
+  return isMarkdown(kind) ? item.replace(/(`[^`]*`)|\*\*|(?<![^\s…])#{1,6} /g, '$1') : item;
+}
+
+const isMarkdown = (kind: Kind) => roleOf(kind) !== 'user' && !['note', 'correction'].includes(kind);
 
 /** Sentences that can stand alone: no headings, table rows, code or introductions to a list, and nothing pasted. */
 function statementsIn({ content, kind, undone }: MemoryRecord): Span[] {
@@ -50,7 +55,12 @@ function quoteFrom(record: MemoryRecord, all: Span[], first: Span, enough = ENOU
     if (!follows || end - start >= enough) break;
     end = next.end;
   }
-  return { record, start, end, words: summarize(withoutMarks(content.slice(start, end)), MAX_CHARS) };
+  return {
+    record,
+    start,
+    end,
+    words: summarize(withoutMarks(content.slice(start, end), record.kind), MAX_CHARS),
+  };
 }
 
 export function opening(record: MemoryRecord): Statement | undefined {

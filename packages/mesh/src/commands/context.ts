@@ -7,6 +7,7 @@ import { requireAccess } from '../access.js';
 import { callersPrivateWords, identify } from '../identify.js';
 import type { Mesh } from '../mesh.js';
 import { withMesh } from '../open-mesh.js';
+import { listMeshProjects } from '../overview.js';
 import { joinAs, type Peer } from '../peers.js';
 import { Refusal } from '../refusal.js';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../time.js';
@@ -48,11 +49,15 @@ export function meshAction<Args extends unknown[]>(action: (...args: Args) => un
   };
 }
 
-/** Opens the mesh of the working folder. */
-export function here<Result>(work: (mesh: Mesh) => Result): Result {
+/** Opens the mesh of the working folder. A terminal that is running must stay within reach, `evenIfClosed`. */
+export function here<Result>(work: (mesh: Mesh) => Result, { evenIfClosed = false } = {}): Result {
   const [dataDir, cwd] = [resolveDataDir(), process.cwd()];
   const project = resolveProject(cwd);
-  requireAccess(loadPolicy(dataDir), { project, folder: cwd });
+  if (
+    !evenIfClosed ||
+    !listMeshProjects(dataDir, { withPanes: true }).some(({ root }) => root === project.root)
+  )
+    requireAccess(loadPolicy(dataDir), { project, folder: cwd });
   return withMesh(dataDir, project, work, { folder: process.cwd() });
 }
 

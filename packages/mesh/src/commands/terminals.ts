@@ -2,15 +2,16 @@ import { WriteStream } from 'node:tty';
 import { listSessions, type Upkeep, UserError } from '@hive-mind/core';
 import { type CommonOptions, command, nonEmpty, report, UsageError, withMemory } from '@hive-mind/kit';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { identify } from '../identify.js';
 import type { Mesh } from '../mesh.js';
 import { peerRow } from '../peers.js';
 import { shortNameOf } from '../sessions.js';
 import { attachTo } from '../terminals/attach.js';
 import type { TerminalHost } from '../terminals/host.js';
-import { endingOf } from '../terminals/own-server.js';
+import { exitOf } from '../terminals/own-server.js';
 import { type Pane, paneIn, showPane } from '../terminals/panes.js';
 import { adoptPane, hostStartedBy, startTerminal, stopTerminal } from '../terminals/start.js';
-import { requireTerminal } from '../terminals/terminal.js';
+import { requireTerminal, type Terminal } from '../terminals/terminal.js';
 import { requireTmux } from '../terminals/tmux.js';
 import { typeLine } from '../terminals/typing.js';
 import { here, meshAction } from './context.js';
@@ -27,11 +28,13 @@ interface StartOptions extends CommonOptions {
 /** A host goes by its id, or by the first word of that. */
 function kindOption(hosts: readonly TerminalHost[]): Option {
   const ids = hosts.map(({ id }) => id).join(', ');
-  return new Option('--kind <host>', `the host that it runs: ${ids}`).argParser((kind) => {
-    const host = hosts.find(({ id }) => [id, shortNameOf(id)].includes(kind));
-    if (host) return host;
-    throw new InvalidArgumentError(`Choose one of ${ids}, or leave it out for any other program.`);
-  });
+  return new Option('--kind <kind>', 'the host that it runs')
+    .choices(hosts.map(({ id }) => id))
+    .argParser((kind) => {
+      const host = hosts.find(({ id }) => [id, shortNameOf(id)].includes(kind));
+      if (host) return host;
+      throw new InvalidArgumentError(`Choose one of ${ids}, or leave it out for any other program.`);
+    });
 }
 
 /** The host's latest conversation in this project, or the one whose id begins so. */
@@ -58,7 +61,14 @@ function conversationOf(
 function paneToJoin(mesh: Mesh, name: string): Pane {
   const row = peerRow(mesh, name);
   const pane = row && paneIn(row);
-  return pane?.isOurs && showPane(pane) && endingOf(pane) ? pane : requireTerminal(mesh, name).pane;
+  return pane?.isOurs && showPane(pane) && exitOf(pane) ? pane : requireTerminal(mesh, name).pane;
+}
+
+/** What is typed passes for the user's own words, and could answer a dialog. */
+function terminalToTypeIn(mesh: Mesh, name: string): Terminal {
+  if (peerRow(mesh, identify(mesh) ?? '')?.host)
+    throw new UserError(`An agent cannot type for the user. Run \`msg send ${name} <text> --wake\` instead.`);
+  return requireTerminal(mesh, name);
 }
 
 export function addTerminalCommands(
@@ -101,7 +111,7 @@ export function addTerminalCommands(
         here((mesh) => adoptPane(mesh, name, target, kind)),
         (adopted) => `Pane ${target} is ${adopted.name}'s now.`,
       );
-    const pane = here((mesh) => paneToJoin(mesh, name));
+    const pane = here((mesh) => paneToJoin(mesh, name), { evenIfClosed: true });
     if (!process.stdin.isTTY) throw new UsageError('`peer attach` needs a terminal.');
     process.exitCode = attachTo(pane);
   }
@@ -126,24 +136,23 @@ export function addTerminalCommands(
     .action(meshAction(attach));
 
   command(peer, 'stop <name>', 'end a terminal that `peer start` made, or let go of any other').action(
-    meshAction((name: string, options: CommonOptions) =>
-      report(
-        options,
-        here((mesh) => stopTerminal(mesh, name)),
-        (stopped) =>
-          stopped.ended
-            ? `Stopped ${stopped.name}.`
-            : `Let go of ${stopped.name}'s pane. We did not start it, so it runs on.`,
+    meshAction(async (name: string, options: CommonOptions) =>
+      report(options, await here((mesh) => stopTerminal(mesh, name), { evenIfClosed: true }), (stopped) =>
+        stopped.ended
+          ? `Stopped ${stopped.name}.`
+          : `Let go of ${stopped.name}'s pane. We did not start it, so it runs on.`,
       ),
     ),
   );
 
-  command(parent, 'inject <name> <text...>', "type text, and Enter, into a peer's terminal").action(
-    meshAction(async (name: string, words: string[], options: CommonOptions) => {
-      const terminal = here((mesh) => requireTerminal(mesh, name));
-      if (!(await typeLine(terminal, words.join(' '))))
-        throw new UserError(`${name} has ended or is suspended, so it was not entered.`);
-      report(options, { name: terminal.peer.name }, (typed) => `Typed it into ${typed.name}.`);
-    }),
-  );
+  command(parent, 'inject <name> <text...>', "type text, and Enter, into a peer's terminal")
+    .allowUnknownOption()
+    .action(
+      meshAction(async (name: string, words: string[], options: CommonOptions) => {
+        const terminal = here((mesh) => terminalToTypeIn(mesh, name));
+        if (!(await typeLine(terminal, words.join(' '))))
+          throw new UserError(`${name} has ended or is suspended, so it was not entered.`);
+        report(options, { name: terminal.peer.name }, (typed) => `Typed it into ${typed.name}.`);
+      }),
+    );
 }

@@ -28,7 +28,16 @@ function hasBusiness(dataDir: string, visit: MeshVisit): boolean {
   return cursor.version !== bulletin.version || Date.now() >= (cursor.until ?? Number.POSITIVE_INFINITY);
 }
 
-function signInOf({ moment, host, traits, sessionId, project, isOpening, isTyped }: MeshVisit): SignIn {
+function signInOf({
+  moment,
+  host,
+  traits,
+  sessionId,
+  project,
+  isOpening,
+  isTyped,
+  scripted,
+}: MeshVisit): SignIn {
   const { sharedServer, wakeVariable = '' } = traits;
   const own = isOpening || traits.resumesSilently ? processOfHost(shortNameOf(host)) : undefined;
   return {
@@ -38,7 +47,8 @@ function signInOf({ moment, host, traits, sessionId, project, isOpening, isTyped
     at: Date.now(),
     checkout: project.checkout,
     process: own?.mark,
-    pane: own?.terminal ? paneOfEnvironment() : undefined,
+    // A scripted run reads no keys, and they would wait for the shell.
+    pane: own?.terminal && !scripted ? paneOfEnvironment() : undefined,
     // A server that is shared may have another terminal's variable, so its sessions are placed once, as they open.
     runAs: sharedServer && (!isOpening || isInSharedServer(traits)) ? undefined : process.env[PEER_VARIABLE],
     hasOwnProcess: traits.oneSessionPerProcess,

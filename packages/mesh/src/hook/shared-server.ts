@@ -6,27 +6,35 @@ import { type HostTraits, realPath, type SessionEvent } from '@hive-mind/shim-co
 import type { SignIn } from '../files.js';
 import type { Mesh } from '../mesh.js';
 import { joinAs, PEER_VARIABLE, peerRow, peerRows, runs, updatePeer } from '../peers.js';
-import { foregroundOf, startingProcess } from '../processes.js';
-import { freeName, sessionRow } from '../sessions.js';
+import { describeProcess, foregroundOf, isCalled, startingProcess } from '../processes.js';
+import { freeName, sessionRow, shortNameOf } from '../sessions.js';
 import { isSamePane, listPanes, paneIn, paneOfEnvironment, usualSocket } from '../terminals/panes.js';
 import { readScreen } from '../terminals/screen.js';
+import { isLetGo } from '../terminals/terminal.js';
 
 export const isInSharedServer = ({ sharedServer }: HostTraits): boolean =>
   Boolean(sharedServer && startingProcess()?.argv.includes(sharedServer.argument));
 
+function showsHost(panePid: number, host: string): boolean {
+  const front = foregroundOf(panePid);
+  return isCalled(front && describeProcess(front.pid), shortNameOf(host));
+}
+
 /** The line, with the name of the peer whose terminal the session is in. */
 export function placed(mesh: Mesh, { cwd, traits }: SessionEvent, line: SignIn): SignIn {
   const own = sessionRow(mesh, line.host, line.session);
-  if (own?.pane === '' || runs(own?.runner ?? null)) return line;
-  const holders = peerRows(mesh, "pane <> ''").filter((row) => runs(row.runner ?? row.process));
+  if (runs(own?.runner ?? null)) return line;
+  const holders = peerRows(mesh, 'pane IS NOT NULL').filter((row) => runs(row.runner ?? row.process));
   const known = [paneOfEnvironment(), ...holders.map(paneIn)].flatMap((pane) => pane?.socket ?? []);
   const sockets = new Set([usualSocket(), ...known].filter(existsSync).map((path) => realPath(path)));
   const working = new RegExp(traits.sharedServer?.whenWorking ?? '', 'm');
   const [found, rival] = [...sockets]
     .flatMap(listPanes)
     .map((shown) => ({ ...shown, holder: holders.find((row) => isSamePane(paneIn(row), shown.pane)) }))
-    .filter(({ holder, folder }) =>
-      holder ? holder.state !== 'busy' && [null, line.host].includes(holder.host) : folder === cwd,
+    .filter(({ holder, folder, pid }) =>
+      holder
+        ? holder.state !== 'busy' && [null, line.host].includes(holder.host)
+        : folder === cwd && showsHost(pid, line.host),
     )
     .filter(({ pane }) => working.test(readScreen(pane) ?? ''));
 
@@ -36,7 +44,7 @@ export function placed(mesh: Mesh, { cwd, traits }: SessionEvent, line: SignIn):
   }
   if (found.holder) return { ...line, runAs: found.holder.name };
   const runner = foregroundOf(found.pid);
-  if (!runner) return line;
+  if (!runner || isLetGo(mesh, found.pane)) return line;
   const [run] = peerRows(mesh, 'runner = ?', JSON.stringify(runner));
   const { name } = joinAs(mesh, (run ?? own)?.name ?? freeName(mesh, line.host));
   updatePeer(mesh, name, { pane: JSON.stringify(found.pane), runner: JSON.stringify(runner) });

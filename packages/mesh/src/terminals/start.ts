@@ -2,7 +2,17 @@
 import { basename } from 'node:path';
 import { UserError } from '@hive-mind/core';
 import type { Mesh } from '../mesh.js';
-import { isLiveRow, joinAs, PEER_VARIABLE, type Peer, peerRow, requirePeer, updatePeer } from '../peers.js';
+import {
+  isLiveRow,
+  joinAs,
+  PEER_VARIABLE,
+  type Peer,
+  type PeerRow,
+  peerRow,
+  requirePeer,
+  runs,
+  updatePeer,
+} from '../peers.js';
 import { foregroundOf, markOf } from '../processes.js';
 import { Refusal } from '../refusal.js';
 import { leave, requireFreeName, usersEnvironment } from '../runs.js';
@@ -10,7 +20,7 @@ import { freeName, sessionRow } from '../sessions.js';
 import type { TerminalHost } from './host.js';
 import { type Launching, startServer, stopServer } from './own-server.js';
 import { isSamePane, PANE_FORMAT, readPane } from './panes.js';
-import { findTerminal, listTerminals, requireTerminal } from './terminal.js';
+import { findTerminal, listTerminals, requireTerminal, terminalOf } from './terminal.js';
 import { isOnPath, requireTmux, tmux } from './tmux.js';
 
 export interface Wanted extends Omit<Launching, 'env'> {
@@ -25,11 +35,24 @@ export interface Wanted extends Omit<Launching, 'env'> {
 export const hostStartedBy = (command: string[], hosts: readonly TerminalHost[]): TerminalHost | undefined =>
   hosts.find(({ launch }) => launch?.program === basename(command[0] ?? ''));
 
-/** As in `--resume <id>`. */
+/** As in `--resume <id>`. A fork is a new conversation, and the first hook tells us of any that is not named. */
 function conversationIn(command: string[], host?: TerminalHost): string | undefined {
-  const at = command.indexOf(host?.launch?.resume?.at(-1) ?? '\0');
-  return at > 0 && /^\w[\w.:-]{7,}$/.test(command[at + 1] ?? '') ? command[at + 1] : undefined;
+  const { resume = [], resumeToo = [], forking = [] } = host?.launch ?? {};
+  const words = command.flatMap((word) => (word.startsWith('--') ? word.split('=') : word));
+  const at = words.findIndex((word) => [...resume, ...resumeToo].includes(word));
+  const isNamed = at > 0 && /^\w[\w.:-]{7,}$/.test(words[at + 1] ?? '');
+  return isNamed && !words.some((word) => forking.includes(word)) ? words[at + 1] : undefined;
 }
+
+/** A conversation keeps its peer's name. One that is running is joined, unless the command asks for more than that. */
+function nameFor(mesh: Mesh, { host, command, resume, force }: Wanted, session?: string): string {
+  const former = host && session ? sessionRow(mesh, host.id, session) : undefined;
+  const isPlain = !force && command.length <= (resume ? 1 : 3);
+  if (former && (!isInUse(former) || (isPlain && terminalOf(former)))) return former.name;
+  return freeName(mesh, host?.id ?? basename(command[0] ?? ''));
+}
+
+const isInUse = (row: PeerRow): boolean => isLiveRow(row) || Boolean(runs(row.runner));
 
 /** A command that does not name the host's program is left as it is, and must resume the conversation itself. */
 function commandOf({ command, host, resume }: Wanted): string[] {
@@ -46,7 +69,7 @@ function commandOf({ command, host, resume }: Wanted): string[] {
 function freeConversation(mesh: Mesh, host: string, session: string, force?: boolean): void {
   const holder = sessionRow(mesh, host, session);
   if (!holder) return;
-  if (isLiveRow(holder) && !force)
+  if (isInUse(holder) && !force)
     throw new Refusal(`${holder.name} has that conversation open. --force opens it a second time.`, {
       name: holder.name,
     });
@@ -59,12 +82,7 @@ export function startTerminal(mesh: Mesh, wanted: Wanted): { peer: Peer; reused:
   return mesh.change(() => {
     const { host, cwd, force } = wanted;
     const session = wanted.resume ?? conversationIn(wanted.command, host);
-    const former = host && session ? sessionRow(mesh, host.id, session) : undefined;
-    const name =
-      wanted.name ??
-      (former && !isLiveRow(former)
-        ? former.name
-        : freeName(mesh, host?.id ?? basename(wanted.command[0] ?? '')));
+    const name = wanted.name ?? nameFor(mesh, wanted, session);
     const { peer: running } = findTerminal(mesh, name) ?? {};
     if (running && session && session !== running.session_id)
       throw new Refusal(
@@ -78,7 +96,7 @@ export function startTerminal(mesh: Mesh, wanted: Wanted): { peer: Peer; reused:
     if (host && session) freeConversation(mesh, host.id, session, force);
     requireFreeName(mesh, name);
     const peer = joinAs(mesh, name);
-    const { pane, pid } = startServer({
+    const { pane, pid } = startServer(peer.name, {
       ...wanted,
       command,
       env: { ...usersEnvironment(), [PEER_VARIABLE]: peer.name },
@@ -123,6 +141,7 @@ export function adoptPane(mesh: Mesh, name: string, target: string, host?: Termi
     if (holder) throw new Refusal(`That pane is ${holder.name}'s already.`, { name: holder.name });
     if (findTerminal(mesh, name))
       throw new Refusal(`${name} has a terminal already. Stop it, or choose another name.`, { name });
+    if (runs(peerRow(mesh, name)?.runner ?? null)) requireFreeName(mesh, name);
     joinAs(mesh, name);
     const known = peerRow(mesh, name)?.host ?? null;
     updatePeer(mesh, name, {
@@ -135,14 +154,14 @@ export function adoptPane(mesh: Mesh, name: string, target: string, host?: Termi
 }
 
 /** Ends a terminal that we started. Any other runs on, out of our reach. */
-export function stopTerminal(mesh: Mesh, name: string): { name: string; ended: boolean } {
-  const { peer, pane } = requireTerminal(mesh, name);
+export async function stopTerminal(mesh: Mesh, name: string): Promise<{ name: string; ended: boolean }> {
+  const { peer, pane, owner } = requireTerminal(mesh, name);
   mesh.change(() => {
-    updatePeer(mesh, name, { pane: '', runner: null });
+    updatePeer(mesh, name, { pane: null, runner: null, let_go: JSON.stringify({ pane, owner }) });
     if (pane.isOurs || !peer.session_id) leave(mesh, peer);
     else mesh.announce();
   });
   // Last, since an agent may be stopping itself.
-  if (pane.isOurs) stopServer(pane);
+  if (pane.isOurs) await stopServer(pane);
   return { name: peer.name, ended: Boolean(pane.isOurs) };
 }

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '@hive-mind/core';
-import { describeProcess, isRunning } from '../processes.js';
 import type { Pane } from './panes.js';
-import type { Terminal } from './terminal.js';
+import { isInFront, type Terminal } from './terminal.js';
 import { inTurn, tmux } from './tmux.js';
 
 /** A host takes an Enter that follows text at once for a part of that text. */
@@ -32,7 +31,7 @@ export async function typeLine(
 ): Promise<boolean> {
   if (text.search(STEERS_A_TERMINAL) !== -1)
     throw new UserError('The text holds a control character, which a terminal would act on.');
-  if (describeProcess(owner.pid)?.isStopped || (text && !pasteInto(pane, text))) return false;
+  if (!isInFront({ pane, owner }) || (text && !pasteInto(pane, text))) return false;
   await sleep(BEFORE_ENTER_MS);
-  return Boolean(isRunning(owner)) && mayEnter() && put(pane, '\n');
+  return isInFront({ pane, owner }) && mayEnter() && put(pane, '\n');
 }

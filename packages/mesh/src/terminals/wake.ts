@@ -17,7 +17,7 @@ const DELIVERY_MS = 5000;
 
 const OUTCOMES = {
   woken: 'was woken, and has the message.',
-  called: 'was called, and has not taken the message yet.',
+  called: 'has not taken the message yet, and gets it with its next prompt.',
   busy: 'is in a turn, and gets it with its next prompt.',
   asking: 'is waiting for the answer to a dialog, and gets it with its next prompt.',
   'not ready':
@@ -46,12 +46,13 @@ function typeWakeLine(terminal: Terminal, { screen }: TerminalHost): Promise<boo
     const text = readScreen(terminal.pane) ?? '';
     const lines = text.split('\n').filter((line) => line.includes(WAKE_LINE));
     // Not every host keeps its cursor in the prompt.
-    const [before = '', after] =
+    const [before = '', after, ...more] =
       (lines.find((line) => line.startsWith(CURSOR)) ?? lines.at(-1))?.split(WAKE_LINE) ?? [];
     return (
       after !== undefined &&
       !/[\p{L}\p{N}]/u.test(before) &&
       !/^ ?\S/.test(after) &&
+      more.length === 0 &&
       !activityIn(text, screen)
     );
   });
@@ -94,8 +95,15 @@ export async function wakeRecipients(
   );
   const wakings = await Promise.all(
     agents.map(async (row): Promise<Waking> => {
-      const outcome = mesh.settings.inject ? await call(row, options) : 'out of reach';
-      if (outcome === 'called') reopen((open) => countWake(open, row.name, options));
+      if (!mesh.settings.inject) return { peer: row.name, outcome: 'out of reach' };
+      // The turn that another sender is starting brings this message too.
+      if (!reopen((open) => beginCall(open, row.name))) return { peer: row.name, outcome: 'called' };
+      const outcome = await call(row, options);
+      reopen((open) =>
+        outcome === 'called'
+          ? countWake(open, row.name, options)
+          : updatePeer(open, row.name, { called_at: null }),
+      );
       return { peer: row.name, outcome };
     }),
   );
@@ -111,6 +119,13 @@ export async function wakeRecipients(
     delivered.includes(waking.peer) ? { ...waking, outcome: 'woken' } : waking,
   );
 }
+
+const beginCall = (mesh: Mesh, name: string): boolean =>
+  mesh.change(() => {
+    const isFree = Date.now() - (peerRow(mesh, name)?.called_at ?? 0) > DELIVERY_MS;
+    if (isFree) updatePeer(mesh, name, { called_at: Date.now() });
+    return isFree;
+  });
 
 function countWake(mesh: Mesh, name: string, { byPerson }: WakeOptions): void {
   mesh.change(() => {

@@ -3,7 +3,7 @@
 /** The best first. */
 const PLACES = [
   '.message[aria-current=true]',
-  '.rule button',
+  'article.rule',
   '.tile textarea',
   '.back',
   '.row[aria-current=true]',

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { collectSoon, diagnose } from '@hive-mind/core';
+import { databasePath } from '@hive-mind/mesh';
 import { dataPath, listDir, loadSettings, ownStorePath, shortHash } from '@hive-mind/shim-core/internal';
 import { endpoint, limit, reader, withMemory } from './endpoint.js';
 import { turnsPerDay } from './reads/activity.js';
@@ -28,7 +29,7 @@ export const healthReads = {
     const { dataDir } = folder;
     if (hasSettled(dataDir)) withMemory(folder, () => {});
     const stores = [dataPath(dataDir, 'store'), ...loadSettings(dataDir).own_store.map(ownStorePath)];
-    return { memory: stampOf([...stores, dataPath(dataDir, 'config')]) };
+    return { memory: stampOf([...stores, databasePath(dataDir), dataPath(dataDir, 'config')]) };
   }),
 
   health: endpoint({}, (folder) => {

@@ -44,7 +44,6 @@ test("a prompt that brought the mesh's news shows it, until what it quotes is fo
   await texts(page, '.lock .badge').toEqual(['gone']);
   await page.keyboard.press('2');
   cli('forget', '--match', 'production', '--yes');
-  await page.reload();
   await texts(page, '.told p').toEqual(['Its words are no longer kept.']);
   expect(box.filesHolding('Mind the cart')).toEqual([]);
 });

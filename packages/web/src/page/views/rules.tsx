@@ -120,7 +120,7 @@ function Opened({ project, id }: Props & { id: string }) {
   return (
     <When loaded={useRead('rule', { project, id })}>
       {({ rule, sources, replacement, contradicted }) => (
-        <article class="rule">
+        <article class="rule" tabIndex={-1}>
           <h2>{rule.text}</h2>
           <p class="muted">
             <Badge tone={STATUSES[rule.status].tone}>{STATUSES[rule.status].title}</Badge>{' '}

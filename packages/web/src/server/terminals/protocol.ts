@@ -4,8 +4,6 @@ import type { PaneActivity } from '@hive-mind/mesh';
 /** A browser can set no header on a socket, so the token comes as the second of its subprotocols. */
 export const PROTOCOL = 'hive-mind-terminal';
 export const MAX_MESSAGE_BYTES = 2 ** 20;
-/** The code with which a socket closes once its terminal is no peer's any more. */
-export const ENDED = 4000;
 
 export interface Size {
   cols: number;

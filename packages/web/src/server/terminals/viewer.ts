@@ -1,18 +1,10 @@
 // One browser's view of one terminal. Nothing that passes through here is stored or logged.
-import {
-  activityIn,
-  describeProcess,
-  type HostScreen,
-  isRunning,
-  pasteInto,
-  screenOf,
-  type Terminal,
-} from '@hive-mind/mesh';
+import { activityIn, type HostScreen, isInFront, pasteInto, screenOf, type Terminal } from '@hive-mind/mesh';
 import { parseObject } from '@hive-mind/shim-core/internal';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import { PaneControl } from './control.js';
-import { ENDED, type Size, type ToPage } from './protocol.js';
+import type { Size, ToPage } from './protocol.js';
 import { repaintOf, STATE, WITH_HISTORY } from './repaint.js';
 
 /** A browser that is this far behind gets no more. Once it has caught up, it gets the screen as it is then. */
@@ -56,7 +48,7 @@ export class Viewer {
 
   /** Asked before anything passes, since what follows an agent in its pane is the user's shell. */
   isPeers(): boolean {
-    const isSo = this.socket.readyState === this.socket.OPEN && Boolean(isRunning(this.terminal.owner));
+    const isSo = this.socket.readyState === this.socket.OPEN && isInFront(this.terminal);
     if (!isSo) this.end();
     return isSo;
   }
@@ -64,7 +56,7 @@ export class Viewer {
   end(): void {
     clearTimeout(this.look);
     this.control.close();
-    this.socket.close(ENDED);
+    this.socket.close();
   }
 
   private say(message: ToPage): void {
@@ -130,8 +122,6 @@ export class Viewer {
     if (!message || !this.isPeers()) return;
     if ('drawn' in message) this.catchUp(message.drawn);
     else if ('room' in message) this.offer(message.room);
-    // A suspended agent has given its keys back to the shell.
-    else if (describeProcess(this.terminal.owner.pid)?.isStopped) this.end();
     else if ('keys' in message) this.control.sendKeys(message.keys);
     else pasteInto(this.terminal.pane, message.paste);
   }
