@@ -93,6 +93,9 @@ importers:
       '@hive-mind/codex-hooks':
         specifier: workspace:*
         version: link:../codex-hooks
+      '@hive-mind/copilot-hooks':
+        specifier: workspace:*
+        version: link:../copilot-hooks
       '@hive-mind/core':
         specifier: workspace:*
         version: link:../core
@@ -138,6 +141,12 @@ importers:
       '@hive-mind/opencode-hooks':
         specifier: workspace:*
         version: link:../opencode-hooks
+      '@hive-mind/pi-hooks':
+        specifier: workspace:*
+        version: link:../pi-hooks
+      '@hive-mind/qwen-hooks':
+        specifier: workspace:*
+        version: link:../qwen-hooks
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core
@@ -180,6 +189,24 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+
+  packages/copilot-hooks:
+    devDependencies:
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@hive-mind/harvest':
+        specifier: workspace:*
+        version: link:../harvest
+      '@hive-mind/installer':
+        specifier: workspace:*
+        version: link:../installer
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@hive-mind/shim-core':
+        specifier: workspace:*
+        version: link:../shim-core
 
   packages/core:
     dependencies:
@@ -580,6 +607,42 @@ importers:
       '@hive-mind/installer':
         specifier: workspace:*
         version: link:../installer
+      '@hive-mind/shim-core':
+        specifier: workspace:*
+        version: link:../shim-core
+
+  packages/pi-hooks:
+    devDependencies:
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@hive-mind/harvest':
+        specifier: workspace:*
+        version: link:../harvest
+      '@hive-mind/installer':
+        specifier: workspace:*
+        version: link:../installer
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@hive-mind/shim-core':
+        specifier: workspace:*
+        version: link:../shim-core
+
+  packages/qwen-hooks:
+    devDependencies:
+      '@hive-mind/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@hive-mind/harvest':
+        specifier: workspace:*
+        version: link:../harvest
+      '@hive-mind/installer':
+        specifier: workspace:*
+        version: link:../installer
+      '@hive-mind/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@hive-mind/shim-core':
         specifier: workspace:*
         version: link:../shim-core

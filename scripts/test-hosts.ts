@@ -6,6 +6,8 @@ import {
   HERMES_PACKAGE,
   HOST_PACKAGES,
   HOSTS_DIR,
+  NEWER_HOST_PACKAGES,
+  NEWER_NODE,
   OPENCLAW_PACKAGE,
   SMALL_MODEL,
   SMALL_MODEL_TOOLS,
@@ -22,34 +24,23 @@ if (process.platform !== 'linux') {
   process.exit(0);
 }
 
-mkdirSync(HOSTS_DIR, { recursive: true, mode: 0o700 });
-writeFileSync(
-  join(HOSTS_DIR, 'package.json'),
-  JSON.stringify({ private: true, dependencies: HOST_PACKAGES }),
-);
-run('npm', ['install', '--prefix', HOSTS_DIR, '--ignore-scripts', '--no-audit', '--no-fund']);
+function install(folder: string, dependencies: Record<string, string>, node = process.execPath): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies }));
+  const env = { ...process.env, PATH: `${dirname(node)}:${process.env.PATH}` };
+  run('npm', ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund'], env);
+}
+
+install(HOSTS_DIR, HOST_PACKAGES);
+if (NEWER_NODE) install(join(HOSTS_DIR, 'node24'), NEWER_HOST_PACKAGES, NEWER_NODE);
+else console.log('SKIPPED: the hosts that need Node 22. Name one in HIVE_MIND_NEWER_NODE.');
 
 const hermes = join(HOSTS_DIR, 'hermes');
 if (!existsSync(hermes)) run('python3', ['-m', 'venv', hermes]);
 run(join(hermes, 'bin', 'pip'), ['install', '--quiet', HERMES_PACKAGE]);
 
 const openclawNode = process.env.HIVE_MIND_OPENCLAW_NODE;
-if (openclawNode) {
-  const env = { ...process.env, PATH: `${dirname(openclawNode)}:${process.env.PATH}` };
-  run(
-    'npm',
-    [
-      'install',
-      '--prefix',
-      join(HOSTS_DIR, 'openclaw'),
-      '--ignore-scripts',
-      '--no-audit',
-      '--no-fund',
-      OPENCLAW_PACKAGE,
-    ],
-    env,
-  );
-}
+if (openclawNode) install(join(HOSTS_DIR, 'openclaw'), OPENCLAW_PACKAGE, openclawNode);
 
 if (process.env.HIVE_MIND_LLAMA_SERVER && !existsSync(SMALL_MODEL)) {
   const tools = join(HOSTS_DIR, 'model-tools');

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { quoteForShell } from '@hive-mind/shim-core/internal';
 import type { Ran, RunOptions, Sandbox } from './sandbox.js';
 
 export interface Turn {
@@ -65,6 +67,13 @@ export const inClaudeSession = ({ id, cwd, transcriptPath }: SessionFacts): obje
   cwd,
   transcript_path: transcriptPath,
 });
+
+/** For each event, the command of a driver that plays the host against an installed plugin. */
+export function pluginCommands(driver: URL, plugin: string, events: string[]): Record<string, string> {
+  const quoted = (path: string) => (process.platform === 'win32' ? `"${path}"` : quoteForShell(path));
+  const command = [process.execPath, fileURLToPath(driver), plugin].map(quoted).join(' ');
+  return Object.fromEntries(events.map((event) => [event, command]));
+}
 
 /** Our command for each event, as a host reads them from its config. */
 export function installedCommands(box: Sandbox, fixture: HostFixture): Record<string, string> {

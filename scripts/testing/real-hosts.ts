@@ -9,12 +9,22 @@ export const HOST_PACKAGES = {
   'opencode-ai': '1.19.5',
 };
 
+/** These need Node 22 or later, which HIVE_MIND_NEWER_NODE names if this one is older. */
+export const NEWER_HOST_PACKAGES = {
+  '@github/copilot': '1.0.102',
+  '@qwen-code/qwen-code': '0.24.4',
+  '@earendil-works/pi-coding-agent': '1.11.0',
+};
+export const NEWER_NODE =
+  process.env.HIVE_MIND_NEWER_NODE ??
+  (Number.parseInt(process.versions.node, 10) >= 22 ? process.execPath : undefined);
+
 /** Outside the workspace, and kept between runs. */
 export const HOSTS_DIR =
   process.env.HIVE_MIND_HOSTS_DIR ?? join(tmpdir(), `hive-mind-hosts-${process.getuid?.()}`);
 
 /** It needs Node 24 and takes minutes, so it runs only when HIVE_MIND_OPENCLAW_NODE names such a Node. */
-export const OPENCLAW_PACKAGE = 'openclaw@2026.9.6';
+export const OPENCLAW_PACKAGE = { openclaw: '2026.9.6' };
 export const HERMES_PACKAGE = 'hermes-agent[mcp]==0.19.0';
 
 /** It is made only when HIVE_MIND_LLAMA_SERVER names llama.cpp's server. */

@@ -4,11 +4,14 @@ import { box } from '#testing/isolate';
 import { PYTHON, Sandbox } from '#testing/sandbox';
 import { claudeCode } from '../../packages/claude-code-hooks/tests/fixture';
 import { codex } from '../../packages/codex-hooks/tests/fixture';
+import { copilot } from '../../packages/copilot-hooks/tests/fixture';
 import { cursor } from '../../packages/cursor-hooks/tests/fixture';
 import { gemini } from '../../packages/gemini-hooks/tests/fixture';
 import { hermes } from '../../packages/hermes-hooks/tests/fixture';
 import { openClaw } from '../../packages/openclaw-hooks/tests/fixture';
 import { opencode } from '../../packages/opencode-hooks/tests/fixture';
+import { pi } from '../../packages/pi-hooks/tests/fixture';
+import { qwen } from '../../packages/qwen-hooks/tests/fixture';
 
 /** A host joins the whole suite by being listed here. */
 export const FIXTURES = [
@@ -18,6 +21,9 @@ export const FIXTURES = [
   gemini,
   opencode,
   openClaw,
+  copilot,
+  qwen,
+  pi,
   ...(PYTHON ? [hermes] : []),
 ].filter(({ id }) => id === (inject('onlyHost') ?? id));
 

@@ -5,8 +5,10 @@ import { HostSession, install } from '#testing/host-session';
 import { box } from '#testing/isolate';
 import { claudeCode } from '../../packages/claude-code-hooks/tests/fixture';
 import { codex } from '../../packages/codex-hooks/tests/fixture';
+import { copilot } from '../../packages/copilot-hooks/tests/fixture';
 import { cursor } from '../../packages/cursor-hooks/tests/fixture';
 import { gemini } from '../../packages/gemini-hooks/tests/fixture';
+import { qwen } from '../../packages/qwen-hooks/tests/fixture';
 
 const RULE = 'Use pnpm here, never npm.';
 const SILENT = { code: 0, stdout: '', stderr: '' };
@@ -23,6 +25,8 @@ const HOSTS = [
   [codex, 'PreToolUse', 'Bash', DENIED],
   [gemini, 'BeforeTool', 'run_shell_command', { decision: 'deny', reason: WORDS }],
   [cursor, 'preToolUse', 'Shell', { permission: 'deny', agent_message: WORDS }],
+  [copilot, 'PreToolUse', 'Bash', DENIED],
+  [qwen, 'PreToolUse', 'run_shell_command', DENIED],
 ].map(([fixture, event, tool, denial]) => ({ id: fixture.id, fixture, event, tool, denial }));
 
 const rules = (...args) => box.command('hive-mind', ['rules', ...args], { cwd: box.path('shop') });

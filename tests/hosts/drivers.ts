@@ -5,10 +5,11 @@ import { createInterface } from 'node:readline';
 import { runProcess } from '@hive-mind/shim-core/internal';
 import { expect } from 'vitest';
 import { box } from '#testing/isolate';
-import { HOSTS_DIR } from '#testing/real-hosts';
+import { HOSTS_DIR, NEWER_NODE } from '#testing/real-hosts';
 import type { Model, Step } from './mock-model';
 
 const KEY = 'made-up-key-for-the-mock';
+const CART = 'export const total = 0;\n';
 
 export interface Driver {
   id: string;
@@ -52,7 +53,7 @@ export const claudeCode: Driver = {
   },
   ask: (prompt) => ['-p', prompt, '--allowedTools', 'Write', 'Bash'],
   work: (cwd) => [
-    { tool: 'Write', input: { file_path: join(cwd, 'cart.js'), content: 'export const total = 0;\n' } },
+    { tool: 'Write', input: { file_path: join(cwd, 'cart.js'), content: CART } },
     { tool: 'Bash', input: { command: 'echo tests passed' } },
   ],
 };
@@ -124,7 +125,7 @@ export const gemini: Driver = {
     ),
   ask: (prompt) => ['--yolo', '-m', 'gemini-2.5-flash', '-p', prompt],
   work: () => [
-    { tool: 'write_file', input: { file_path: 'cart.js', content: 'export const total = 0;\n' } },
+    { tool: 'write_file', input: { file_path: 'cart.js', content: CART } },
     { tool: 'run_shell_command', input: { command: 'echo tests passed' } },
   ],
 };
@@ -164,7 +165,7 @@ export const opencode: Driver = {
   },
   ask: (prompt) => ['run', prompt],
   work: (cwd) => [
-    { tool: 'write', input: { filePath: join(cwd, 'cart.js'), content: 'export const total = 0;\n' } },
+    { tool: 'write', input: { filePath: join(cwd, 'cart.js'), content: CART } },
     { tool: 'bash', input: { command: 'echo tests passed', description: 'Run the tests' } },
   ],
 };
@@ -191,13 +192,81 @@ export const hermes: Driver = {
   configure: ({ url }) => box.write('.hermes/config.yaml', hermesConfig(url)),
   ask: (prompt) => ['-z', prompt],
   work: (cwd) => [
-    { tool: 'write_file', input: { path: join(cwd, 'cart.js'), content: 'export const total = 0;\n' } },
+    { tool: 'write_file', input: { path: join(cwd, 'cart.js'), content: CART } },
     { tool: 'terminal', input: { command: 'echo tests passed' } },
   ],
 };
 
+const NEWER = '../node24/node_modules/.bin';
+
+export const copilot: Driver = {
+  id: 'copilot',
+  program: 'copilot',
+  executable: `${NEWER}/copilot`,
+  env: ({ url }) => ({
+    COPILOT_OFFLINE: 'true',
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_MODEL: 'mock',
+    COPILOT_AUTO_UPDATE: 'false',
+  }),
+  skipFirstRun: (cwd) => box.write('.copilot/config.json', JSON.stringify({ trustedFolders: [cwd] })),
+  ask: (prompt) => ['-p', prompt, '--allow-all-tools'],
+  work: (cwd) => [
+    { tool: 'create', input: { path: join(cwd, 'cart.js'), file_text: CART } },
+    { tool: 'bash', input: { command: 'echo tests passed', description: 'Run the tests' } },
+  ],
+};
+
+export const qwen: Driver = {
+  id: 'qwen',
+  program: 'qwen',
+  executable: `${NEWER}/qwen`,
+  env: ({ url }) => ({ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: KEY, OPENAI_MODEL: 'mock' }),
+  // Its own memory would ask the model in the background, and use up the script.
+  configure: () =>
+    box.write(
+      '.qwen/settings.json',
+      JSON.stringify({
+        security: { auth: { selectedType: 'openai' } },
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false },
+        ui: { enableFollowupSuggestions: false },
+        tools: { approvalMode: 'default' },
+        memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+      }),
+    ),
+  ask: (prompt) => ['--yolo', '-p', prompt],
+  work: (cwd) => [
+    { tool: 'write_file', input: { file_path: join(cwd, 'cart.js'), content: CART } },
+    { tool: 'run_shell_command', input: { command: 'echo tests passed', is_background: false } },
+  ],
+};
+
+export const pi: Driver = {
+  id: 'pi',
+  program: 'pi',
+  executable: `${NEWER}/pi`,
+  env: () => ({ PI_OFFLINE: '1' }),
+  configure({ url }) {
+    const mock = { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: KEY, models: [{ id: 'one' }] };
+    box.write('.pi/agent/models.json', JSON.stringify({ providers: { mock } }));
+    box.write('.pi/agent/settings.json', JSON.stringify({ defaultProvider: 'mock', defaultModel: 'one' }));
+  },
+  ask: (prompt) => ['-p', prompt],
+  work: () => [
+    { tool: 'write', input: { path: 'cart.js', content: CART } },
+    { tool: 'bash', input: { command: 'echo tests passed' } },
+  ],
+};
+
+/** None without a Node that can run them. */
+export const NEWER_DRIVERS = NEWER_NODE ? [copilot, qwen, pi] : [];
+
 export function putOnPath(driver: Driver): void {
-  symlinkSync(join(HOSTS_DIR, 'node_modules', driver.executable), join(box.bin, driver.program));
+  const [real, link] = [join(HOSTS_DIR, 'node_modules', driver.executable), join(box.bin, driver.program)];
+  if (NEWER_DRIVERS.includes(driver))
+    box.write(link, `#!/bin/sh\nexec '${NEWER_NODE}' '${real}' "$@"\n`, 0o755);
+  else symlinkSync(real, link);
 }
 
 export const hostEnv = (driver: Driver, model: Model, cwd: string) => ({

@@ -10,7 +10,17 @@ import { readScreen } from '../../packages/mesh/src/terminals/screen';
 import { inMesh } from '../../packages/mesh/tests/kit';
 import { launchChromium } from '../../packages/web/tests/chromium';
 import { web } from '../../packages/web/tests/kit';
-import { claudeCode, codex, gemini, hermes, hostEnv, opencode, putOnPath } from './drivers';
+import {
+  claudeCode,
+  codex,
+  gemini,
+  hermes,
+  hostEnv,
+  NEWER_DRIVERS,
+  opencode,
+  pi,
+  putOnPath,
+} from './drivers';
 import { startModel } from './mock-model';
 
 const CLI = '.hive-mind/bin/hive-mind-cli';
@@ -70,7 +80,7 @@ async function begin(driver) {
   };
 }
 
-it.each([claudeCode, codex, gemini, opencode, hermes])(
+it.each([claudeCode, codex, gemini, opencode, hermes, ...NEWER_DRIVERS])(
   'wakes the real $id when it is idle, and never types over its user',
   async (driver) => {
     const { model, shop, cli, command, becomes, press, wake, turn, screen, terminal } = await begin(driver);
@@ -98,10 +108,14 @@ it.each([claudeCode, codex, gemini, opencode, hermes])(
     expect(screen('worker')).toMatch(/^‸\W*half a thought(?: {2}|$)/m);
 
     await soon(() => terminal('worker').peer.status).toBe('idle');
-    model.script = [needingLeave(driver, shop)];
-    await cli('inject', 'worker', '.');
-    await becomes('worker', 'asking');
-    expect(await wake('worker', 'Still there?')).toBe('asking');
+    // pi never asks for leave.
+    if (driver === pi) await turn('worker', '.', 'Go on.');
+    else {
+      model.script = [needingLeave(driver, shop)];
+      await cli('inject', 'worker', '.');
+      await becomes('worker', 'asking');
+      expect(await wake('worker', 'Still there?')).toBe('asking');
+    }
 
     await cli('peer', 'stop', 'worker');
     await cli('harvest');

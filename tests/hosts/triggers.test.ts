@@ -1,12 +1,22 @@
 import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
-import { claudeCode, codex, drive, gemini, hermes, hookLog, opencode, putOnPath } from './drivers';
+import {
+  claudeCode,
+  codex,
+  drive,
+  gemini,
+  hermes,
+  hookLog,
+  NEWER_DRIVERS,
+  opencode,
+  putOnPath,
+} from './drivers';
 import { startModel } from './mock-model';
 
 const STOPPED = 'hive-mind stopped this action';
 const HINT = 'An earlier session met this same error';
-const DRIVERS = [claudeCode, codex, gemini, opencode, hermes];
+const DRIVERS = [claudeCode, codex, gemini, opencode, hermes, ...NEWER_DRIVERS];
 const DONE = { say: 'Done.' };
 
 function running(driver, cwd, command) {

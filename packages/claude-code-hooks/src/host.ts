@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cursorConfigPath, hasOurCursorHooks } from '@hive-mind/cursor-hooks/payloads';
-import { type HostDescription, PLUGIN_MANIFEST, problem, warning } from '@hive-mind/installer';
+import { type HostDescription, hooksDisabledIn, PLUGIN_MANIFEST, warning } from '@hive-mind/installer';
 import { asRecord, parseObject, readIfExists, resolveProject } from '@hive-mind/shim-core/internal';
 import { claudeConfigDir } from './history.js';
 import { claudeStatePath } from './memory-files.js';
@@ -21,6 +21,8 @@ export const host: HostDescription = {
   provider: PROVIDER,
   configPath: (env) => join(claudeConfigDir(env), 'settings.json'),
   historyLimit: { days: 30, setting: 'cleanupPeriodDays' },
+  // Cursor's CLI runs these entries too.
+  takesHereDocument: true,
   format: {
     layout: 'grouped',
     entry: { type: 'command', timeout: 10 },
@@ -93,10 +95,7 @@ export const host: HostDescription = {
       ([name, isOn]) => isOn && name.startsWith(`${PLUGIN_MANIFEST.name}@`),
     ),
   inspect({ config, configPath, env, hooks }) {
-    const findings =
-      config.disableAllHooks === true
-        ? [problem(`"disableAllHooks" in ${configPath} keeps every hook from running.`)]
-        : [];
+    const findings = hooksDisabledIn(config, configPath);
     const here = resolveProject(process.cwd()).checkout ?? process.cwd();
     for (const path of ['settings.json', 'settings.local.json'].map((name) => join(here, '.claude', name)))
       if (path !== configPath && parseObject(readIfExists(path) ?? '')?.disableAllHooks === true)

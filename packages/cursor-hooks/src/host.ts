@@ -14,6 +14,7 @@ export const host: HostDescription = {
   ...profile,
   provider: 'Cursor, and the model provider that it uses',
   configPath: cursorConfigPath,
+  takesHereDocument: true,
   format: {
     layout: 'flat',
     entry: { timeout: 10 },

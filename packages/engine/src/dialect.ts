@@ -21,6 +21,8 @@ export type DialectContext = EventContext & WithTranscript & { turnId?: string }
 export interface Dialect extends HostIdentity {
   /** What this host says beyond the session and the folder. It may name another host as the sender. */
   details?(payload: JsonObject): Partial<DialectContext>;
+  /** It reads `additionalContext` only at the top of an answer. */
+  hasContextOnTop?: boolean;
   /** For payloads that another program sends to this host's hooks. */
   guest?: { isSender(payload: JsonObject): boolean; translate(payload: JsonObject): HookEvent | undefined };
 }
@@ -40,7 +42,11 @@ function contextOf({ source, traits, details }: Dialect, payload: JsonObject): D
   return { source, traits, sessionId, cwd, ...details?.(payload) };
 }
 
-function responseOf(hookEventName: string, { context, warning, stop }: HookResult): object | undefined {
+function responseOf(
+  { hasContextOnTop }: Dialect,
+  hookEventName: string,
+  { context, warning, stop }: HookResult,
+): object | undefined {
   if (stop)
     return {
       hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: stop },
@@ -48,6 +54,7 @@ function responseOf(hookEventName: string, { context, warning, stop }: HookResul
   if (!context && !warning) return undefined;
   return {
     systemMessage: warning,
+    additionalContext: hasContextOnTop && context,
     hookSpecificOutput: context && { hookEventName, additionalContext: context },
   };
 }
@@ -61,7 +68,7 @@ export function inDialect(dialect: Dialect, { translate, injectsAs, inSubagents 
       // A subagent's task arrives as a prompt, under its parent's session.
       return payload.agent_id && !inSubagents ? undefined : translate(contextOf(dialect, payload), payload);
     },
-    respond: (result) => (injectsAs ? responseOf(injectsAs, result) : undefined),
+    respond: (result) => (injectsAs ? responseOf(dialect, injectsAs, result) : undefined),
   };
 }
 

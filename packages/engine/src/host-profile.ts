@@ -27,7 +27,7 @@ export interface KeptFile {
 /** What is known of a host at run time. The installer's description of it is larger, and only installers load that. */
 export interface HostProfile extends LearningHost, TerminalHost {
   /** Its colour in the console. */
-  colour: 'orange' | 'teal' | 'violet' | 'blue' | 'olive' | 'pink' | 'gold';
+  colour: 'orange' | 'teal' | 'violet' | 'blue' | 'olive' | 'pink' | 'gold' | 'green' | 'magenta' | 'slate';
   traits: HostTraits;
   history: HistorySource;
   /** For settings and files of its own in the data folder. */

@@ -5,7 +5,6 @@ import {
   describeError,
   type EngineBridge,
   type EngineCall,
-  readPayload,
   resolveDataDir,
   runStdinHook,
   type StdinHook,
@@ -42,13 +41,21 @@ export function runPromptHook(hook: StdinHook): void {
   void runStdinHook({ ...hook, bridge: bridgeTo(answerPromptCall) });
 }
 
-/** The other end of a plugin's bridge: one call on stdin, and its reply on stdout. */
+/** The other end of a plugin's bridge: a call on each line of stdin, and its reply on a line of stdout. */
 export function runEngine(): void {
-  void readPayload()
-    .then((call = {}) => answerHere(resolveDataDir(), call))
-    .catch((error: unknown) => ({ failure: describeError(error) }))
-    .then((reply) => {
-      writeStdout(JSON.stringify(reply));
-      process.exit(0);
-    });
+  // Loaded late, since no other hook may pay for it.
+  const { createInterface }: typeof import('node:readline') = require('node:readline');
+  // Ctrl-C in the host's terminal reaches us too.
+  process.on('SIGINT', () => {});
+  createInterface({ input: process.stdin })
+    .on('line', (line) => writeStdout(`${JSON.stringify(answerLine(line))}\n`))
+    .on('close', () => process.exit(0));
+}
+
+function answerLine(line: string): object {
+  try {
+    return answerHere(resolveDataDir(), JSON.parse(line));
+  } catch (error) {
+    return { failure: describeError(error) };
+  }
 }

@@ -47,3 +47,12 @@ export class Steps {
     return { host: this.host, ok: !this.steps.some(isProblem), steps: this.steps };
   }
 }
+
+/** Several hosts have this one switch. */
+export const hooksDisabledIn = (
+  config: { disableAllHooks?: unknown } | undefined,
+  path: string,
+): Finding[] =>
+  config?.disableAllHooks === true
+    ? [problem(`"disableAllHooks" in ${path} keeps every hook from running.`)]
+    : [];

@@ -100,6 +100,8 @@ export interface HostDescription extends HostBasics {
   kind?: 'hooks';
   configPath(env: Env): string;
   format: ConfigFormat;
+  /** A program that runs its hooks may append the payload to the command as a here-document, in place of piping it. */
+  takesHereDocument?: boolean;
   hooks: HookDescription[];
   /** For a host that deletes old transcripts: after how many days by default, and the key in its config that says so. */
   historyLimit?: { days: number; setting: string };

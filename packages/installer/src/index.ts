@@ -7,7 +7,7 @@ export { preferredPath } from './config/preferred-path.js';
 export { type Detection, detectHost } from './detect.js';
 export { valueAt } from './extras/server-entry.js';
 export type { Choices } from './extras/with-extras.js';
-export { type Finding, ok, problem, type Report, warning } from './findings.js';
+export { type Finding, hooksDisabledIn, ok, problem, type Report, warning } from './findings.js';
 export type { HookedHost, Host } from './host.js';
 export { hostApi } from './host-api.js';
 export {

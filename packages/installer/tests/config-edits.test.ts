@@ -126,7 +126,7 @@ describe('hook commands', () => {
   it('never change, since hosts tie trust to them', () => {
     expect(
       ['linux', 'win32'].map((platform) =>
-        hookCommand('/a b', 'codex', 'stop', platform).replaceAll('\\', '/'),
+        hookCommand('/a b', 'codex', 'stop', { platform }).replaceAll('\\', '/'),
       ),
     ).toEqual([
       "/bin/sh '/a b/bin/hive-mind-hook' codex stop 2>/dev/null || true",
@@ -136,7 +136,8 @@ describe('hook commands', () => {
 
   it.each(['linux', 'win32'])('on %s name their data folder', (platform) => {
     const dataDir = box.path("it's $HOME `é` %x%");
-    expect(dataDirOf(hookCommand(dataDir, 'codex', 'stop', platform))).toBe(dataDir);
+    for (const takesHereDocument of [false, true])
+      expect(dataDirOf(hookCommand(dataDir, 'codex', 'stop', { platform, takesHereDocument }))).toBe(dataDir);
   });
 
   it('in the Windows form run the hook, and exit 0 without a launcher', () => {
@@ -144,12 +145,16 @@ describe('hook commands', () => {
     box.command('claude-code-hooks', ['install', '--data-dir', dataDir]);
     const input = JSON.stringify({ session_id: 's', cwd: box.home, last_assistant_message: 'Through Node.' });
     expect(
-      box.run(hookCommand(box.path('gone'), 'claude-code', 'stop', 'win32'), [], { shell: true, input }).code,
+      box.run(hookCommand(box.path('gone'), 'claude-code', 'stop', { platform: 'win32' }), [], {
+        shell: true,
+        input,
+      }).code,
     ).toBe(0);
     for (const [name, script] of Object.entries(hookLaunchers(dataDir, 'win32')))
       box.write(`${dataDir}/bin/${name}`, script);
     expect(
-      box.run(hookCommand(dataDir, 'claude-code', 'stop', 'win32'), [], { shell: true, input }).code,
+      box.run(hookCommand(dataDir, 'claude-code', 'stop', { platform: 'win32' }), [], { shell: true, input })
+        .code,
     ).toBe(0);
     expect(box.cli(['export', '--data-dir', dataDir]).stdout).toContain('Through Node.');
   });

@@ -24,8 +24,8 @@ interface Described {
 
 const IS_LINUX = process.platform === 'linux';
 const SHELLS = ['sh', 'bash', 'dash', 'zsh', 'ash', 'ksh', 'fish'];
-/** A host's shell, the user's login shell, and our launcher. */
-const MAX_SHELLS = 3;
+/** A host's shell, the user's login shell, the one around our launcher, and that itself. */
+const MAX_SHELLS = 4;
 const PS_TIMEOUT_MS = 500;
 
 /** A process can end, or be hidden from us, at any moment. */

@@ -1,12 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { openDatabase } from '@hive-mind/core';
-import { quoteForShell } from '@hive-mind/shim-core/internal';
-import type { HostFixture } from '#testing/host-session';
-import { IS_WINDOWS } from '#testing/sandbox';
-
-const quoted = (path) => (IS_WINDOWS ? `"${path}"` : quoteForShell(path));
+import { type HostFixture, pluginCommands } from '#testing/host-session';
 
 function messagesOf({ id, at, prompt, reply, file, command }) {
   const time = { created: at.getTime() };
@@ -57,19 +52,12 @@ export const opencode: HostFixture = {
   versionOutput: '1.19.5',
   configPath: '.config/opencode/opencode.json',
   foreignConfig: { theme: 'system' },
-  ourCommands(box) {
-    const words = [
-      process.execPath,
-      fileURLToPath(new URL('driver.mjs', import.meta.url)),
+  ourCommands: (box) =>
+    pluginCommands(
+      new URL('driver.mjs', import.meta.url),
       box.path('.config/opencode/plugins/hive-mind.js'),
-    ];
-    return Object.fromEntries(
-      ['chat.message', 'session.idle', 'session.compacted'].map((event) => [
-        event,
-        words.map(quoted).join(' '),
-      ]),
-    );
-  },
+      ['chat.message', 'session.idle', 'session.compacted'],
+    ),
   start: () => [],
   prompt: (session, turn) => [
     payload('chat.message', session, {

@@ -24,17 +24,19 @@ export function defaultCliPath(dataDir: string): string {
   return existsSync(installed) ? installed : 'hive-mind-cli';
 }
 
-/** JSON in, JSON out. The input goes over stdin: any user of the machine can read a command line. */
-export async function callProgram(target: CliTarget, args: string[], input: object): Promise<JsonObject> {
-  const { cliPath, dataDir, timeoutMs } = target;
-  const isScript = /\.[cm]?js$/.test(cliPath);
-  const missing = (why?: string) => new BridgeError('missing', `${cliPath} could not be started (${why})`);
-  if (isScript && !existsSync(cliPath)) throw missing('ENOENT');
+const isScript = (path: string) => /\.[cm]?js$/.test(path);
 
-  // Under Bun, `execPath` is the host itself.
-  const node = process.versions.bun ? 'node' : process.execPath;
-  const argv = [...(isScript ? [cliPath] : []), ...args];
-  const { code, stdout, stderr, timedOut } = await runProcess(isScript ? node : cliPath, argv, {
+/** Under Bun, `execPath` is the host itself. */
+export const commandFor = (path: string, args: string[]): [program: string, args: string[]] =>
+  isScript(path) ? [process.versions.bun ? 'node' : process.execPath, [path, ...args]] : [path, args];
+
+/** JSON in, JSON out. The input goes over stdin: any user of the machine can read a command line. */
+async function callProgram(target: CliTarget, args: string[], input: object): Promise<JsonObject> {
+  const { cliPath, dataDir, timeoutMs } = target;
+  const missing = (why?: string) => new BridgeError('missing', `${cliPath} could not be started (${why})`);
+  if (isScript(cliPath) && !existsSync(cliPath)) throw missing('ENOENT');
+
+  const { code, stdout, stderr, timedOut } = await runProcess(...commandFor(cliPath, args), {
     input: JSON.stringify(input),
     timeoutMs,
     env: { ...process.env, HIVE_MIND_DATA_DIR: dataDir },

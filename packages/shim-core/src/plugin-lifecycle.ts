@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { createCliBridge } from './cli-bridge.js';
-import { callProgram, HOOK_LAUNCHER, launcherPath } from './cli-call.js';
+import { HOOK_LAUNCHER, launcherPath } from './cli-call.js';
 import { dataPath, resolveDataDir } from './data-dir.js';
+import { EngineChild } from './engine-child.js';
 import type { EngineBridge } from './engine-protocol.js';
 import type { HookEvent } from './hook-event-types.js';
 import { asArray, parseObject } from './json.js';
 import { createLifecycle, HOOK_CLI_TIMEOUT_MS, type Lifecycle } from './lifecycle.js';
 import { readIfExists } from './private-files.js';
-import { BridgeError } from './retry-bridge.js';
 import { likelyTriggers } from './triggers.js';
 
 /** In a plugin's installed copy, the data folder follows this. A host may run that copy from anywhere. */
@@ -41,24 +41,21 @@ export function narrowed(
   }
 }
 
-/** The plugin's package has a hook called `engine`, which answers one call. */
-function engineScript(cliPath: string, shim: string, dataDir: string): EngineBridge {
-  return {
-    async call(call) {
-      const reply = await callProgram(
-        { cliPath, dataDir, timeoutMs: HOOK_CLI_TIMEOUT_MS },
-        [shim, 'engine'],
-        call,
-      );
-      if (typeof reply.failure === 'string') throw new BridgeError('rejected', reply.failure);
-      return reply;
-    },
-  };
-}
-
-/** The lifecycle for code that lives in a host's process: it spools, then starts the installed engine. */
+/** The lifecycle for code that lives in a host's process: it spools, then asks the installed engine. */
 export function createPluginLifecycle(shim: string): Lifecycle {
   const installedIn = DATA_DIR_MARK.slice(DATA_DIR_MARK.indexOf('=') + 1);
+  let engine: { child: EngineChild; version: string } | undefined;
+  /** An upgrade, or another data folder, gets a new child. */
+  const engineOf = (pointer: string, dataDir: string): EngineBridge => ({
+    call(call) {
+      const version = pointer + dataDir;
+      if (engine?.version !== version || engine.child.isOver) {
+        engine?.child.retire();
+        engine = { version, child: new EngineChild(launcherPath(installedIn, HOOK_LAUNCHER), shim, dataDir) };
+      }
+      return engine.child.call(call);
+    },
+  });
   return {
     async handle(event) {
       try {
@@ -71,7 +68,7 @@ export function createPluginLifecycle(shim: string): Lifecycle {
         const cli_path = pointer.split('\n')[2];
         const bridge = cli_path
           ? createCliBridge({ cli_path, data_dir: dataDir, timeout_ms: HOOK_CLI_TIMEOUT_MS, max_retries: 0 })
-          : engineScript(launcherPath(installedIn, HOOK_LAUNCHER), shim, dataDir);
+          : engineOf(pointer, dataDir);
         return await createLifecycle({ shim, dataDir, bridge }).handle(wanted);
       } catch {
         return {};

@@ -1,6 +1,8 @@
-// The command lines in hosts' config. They must never change: a host may tie its trust to them.
+// The command lines in hosts' config. A host may tie its trust to them, so each host's must stay as it is.
 import { dirname, resolve } from 'node:path';
 import { dataPath, HOOK_LAUNCHER, quoteForShell } from '@hive-mind/shim-core/internal';
+
+const AS_ONE_COMMAND = `/bin/sh -c '/bin/sh "$@" 2>/dev/null || true' sh`;
 
 /**
  * It exits 0 even when the launcher is gone, since hosts read some failures as "block this prompt".
@@ -10,7 +12,7 @@ export function hookCommand(
   dataDir: string,
   host: string,
   script: string,
-  platform = process.platform,
+  { platform = process.platform, takesHereDocument = false } = {},
 ): string {
   const launcher = dataPath(dataDir, 'bin', HOOK_LAUNCHER);
   if (platform === 'win32') {
@@ -21,6 +23,8 @@ export function hookCommand(
   }
   // Some hosts expand `$NAME` before the shell sees it, quoted or not. `$''NAME` gets past them.
   const quoted = quoteForShell(launcher).replaceAll('$', () => "$''");
+  // A here-document belongs to the last command of a line, so there must be only one.
+  if (takesHereDocument) return `${AS_ONE_COMMAND} ${quoted} ${host} ${script}`;
   return `/bin/sh ${quoted} ${host} ${script} 2>/dev/null || true`;
 }
 
@@ -35,7 +39,9 @@ export function scriptOf(command: string, host: string): string | undefined {
 
 /** The data folder that a command of ours was installed for. */
 export function dataDirOf(command: string): string | undefined {
-  const posix = new RegExp(`^(?:sleep [^;]*; )?/bin/sh (.*/${HOOK_LAUNCHER}'?) `).exec(command)?.[1];
+  const posix = new RegExp(`^(?:sleep [^;]*; )?/bin/sh (.*/${HOOK_LAUNCHER}'?) `).exec(
+    command.replace(AS_ONE_COMMAND, '/bin/sh'),
+  )?.[1];
   const windows = /require\('(.*)'\)/.exec(command)?.[1];
   const launcher =
     posix?.replace(/'\\''|'/g, (quote) => (quote === "'" ? '' : "'")) ??

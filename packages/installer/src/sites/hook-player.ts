@@ -13,13 +13,23 @@ function filledIn({ input }: JsonObject, payload: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(asRecord(input)).map(([name, value]) => [name, fill(value)]));
 }
 
-function fire(shim: string, hook: InstalledHook, payload: JsonObject, scratch: Scratch): Promise<JsonObject> {
+function withPayload({ takesHereDocument }: HostDescription, command: string, payload: JsonObject) {
+  const input = JSON.stringify(payload);
+  return takesHereDocument && process.platform !== 'win32'
+    ? { command: `${command} <<'PAYLOAD'\n${input}\nPAYLOAD`, input: '' }
+    : { command, input };
+}
+
+function fire(
+  host: HostDescription,
+  hook: InstalledHook,
+  payload: JsonObject,
+  scratch: Scratch,
+): Promise<JsonObject> {
   const { event, command, script, entry } = hook;
+  const shim = host.id;
   if (command)
-    return runLogged(
-      { subject: `The ${event} hook`, shim, command, input: JSON.stringify(payload) },
-      scratch,
-    );
+    return runLogged({ subject: `The ${event} hook`, shim, ...withPayload(host, command, payload) }, scratch);
   const subject = `The ${event} hook, which the MCP server answers,`;
   if (!scratch.server) throw new RehearsalError(`${subject} has no server to call.`);
   const input = requestLines('tools/call', { name: script, arguments: filledIn(entry, payload) });
@@ -50,7 +60,7 @@ export function hookPlayer(host: HostDescription, installed: InstalledHook[], sc
       const hook = installed.find((entry) => entry.event === event && entry.script === script);
       if (!hook) throw new RehearsalError(`The ${event} hook is not in the config.`);
       const transcript = role === 'reply' && writeTranscript(host, turn, scratch);
-      const answer = await fire(host.id, hook, { ...host.payload(event, turn), ...transcript }, scratch);
+      const answer = await fire(host, hook, { ...host.payload(event, turn), ...transcript }, scratch);
       injected.push(
         asString(asRecord(answer.hookSpecificOutput).additionalContext ?? answer.additional_context),
       );

@@ -52,7 +52,8 @@ export function hookSite(described: HostDescription, env: Env, choices: VariantC
         file,
         part: 'our hooks',
         hasOurs: hooks.length > 0,
-        add: () => addHooks(host, file, (script) => hookCommand(dataDir, host.id, script), config?.created),
+        add: () =>
+          addHooks(host, file, (script) => hookCommand(dataDir, host.id, script, host), config?.created),
         remove: (created) => removeHooks(host, file.text, created),
         assumedCreated: keysAround(hooks),
       },

@@ -1,0 +1,88 @@
+import { basename, join } from 'node:path';
+import {
+  type DialogueEntry,
+  type HistorySource,
+  type ReadOptions,
+  readJsonLines,
+  readTail,
+  type TurnDraft,
+  turnEvents,
+  turnsOfDialogue,
+} from '@hive-mind/harvest';
+import {
+  asArray,
+  asRecord,
+  asString,
+  type Env,
+  homeDir,
+  type JsonObject,
+  parseObject,
+  sleepSync,
+} from '@hive-mind/shim-core/internal';
+import { actionOf, endingIn } from './actions.js';
+import { COPILOT } from './dialect.js';
+
+const FLUSH_MS = 1500;
+const LOOK_EVERY_MS = 20;
+
+export const copilotDir = (env: Env): string => env.COPILOT_HOME || join(homeDir(env), '.copilot');
+
+function entryOf(record: JsonObject): DialogueEntry | undefined {
+  const [data, timestamp] = [asRecord(record.data), asString(record.timestamp)];
+  if (record.agentId || data.parentToolCallId) return undefined;
+  const text = asString(data.content) ?? '';
+  // A message with a source is the host's own, such as a skill's text.
+  if (record.type === 'user.message')
+    return data.source && data.source !== 'user' ? undefined : { timestamp, prompt: text };
+  if (record.type === 'assistant.message') {
+    const calls = asArray(data.toolRequests)
+      .map(asRecord)
+      .map((call) => ({
+        id: call.toolCallId,
+        ...actionOf({ tool_name: call.name, tool_input: call.arguments }),
+      }));
+    return { timestamp, said: text, calls };
+  }
+  const isResult = record.type === 'tool.execution_complete' && data.success;
+  return isResult
+    ? { timestamp, resultOf: data.toolCallId, ...endingIn(asRecord(data.result).content) }
+    : undefined;
+}
+
+/** The reply is only in the transcript, which is written a moment late. There are no turns if it never reaches `endedAt`. */
+export function latestTurns(
+  transcript: string | undefined,
+  context: TurnDraft['context'],
+  endedAt = '',
+): TurnDraft[] {
+  const isPrompt = (line: string) =>
+    line.includes('"user.message"') && 'prompt' in (entryOf(parseObject(line) ?? {}) ?? {});
+  for (const end = Date.now() + FLUSH_MS; Date.now() < end; sleepSync(LOOK_EVERY_MS)) {
+    const records = readTail(transcript, (lines) => lines.findLastIndex(isPrompt)).map(
+      (line) => parseObject(line) ?? {},
+    );
+    if (!endedAt || records.some(({ timestamp }) => String(timestamp ?? '') >= endedAt))
+      return turnsOfDialogue(records.map(entryOf), context);
+  }
+  return [];
+}
+
+function readTurns(path: string, options: ReadOptions): TurnDraft[] {
+  let start: JsonObject = {};
+  const entries = Array.from(readJsonLines(path, options), (record) => {
+    if (record.type === 'session.start') start = asRecord(record.data);
+    return entryOf(record);
+  });
+  const [sessionId, cwd = ''] = [asString(start.sessionId), asString(asRecord(start.context).cwd)];
+  return sessionId
+    ? turnsOfDialogue(entries, { ...COPILOT, sessionId, cwd, hostVersion: asString(start.copilotVersion) })
+    : [];
+}
+
+export const history: HistorySource = {
+  name: COPILOT.source,
+  roots: (env) => [join(copilotDir(env), 'session-state')],
+  isTranscript: (path) => basename(path) === 'events.jsonl',
+  recognises: ({ type }) => type === 'session.start',
+  read: (path, options) => turnEvents(readTurns(path, options), options),
+};

@@ -1,0 +1,50 @@
+// Makes turns of a history that is a plain run of prompts, messages of the model, and the results of its calls.
+import { resolve } from 'node:path';
+import { type Action, asArray, asRecord, asString } from '@hive-mind/shim-core/internal';
+import { endCommand } from './steps.js';
+import { newTurn, type TurnDraft } from './turn-draft.js';
+
+/** What one record of such a history means. */
+export type DialogueEntry = { timestamp?: string } & (
+  | { prompt: string }
+  /** A message that makes no call is the answer. */
+  | { said: string; calls: (Action & { id: unknown })[] }
+  /** A call that never ran has no `hasPassed`. */
+  | { resultOf: unknown; hasPassed?: boolean; output: string }
+);
+
+/** The words of a message that is text, or a list of parts of which some are. */
+export const textIn = (content: unknown): string =>
+  asString(content) ??
+  asArray(content)
+    .map(asRecord)
+    .flatMap(({ text, thought }) => (thought ? [] : (asString(text) ?? [])))
+    .join('');
+
+export function turnsOfDialogue(
+  entries: Iterable<DialogueEntry | undefined>,
+  context: TurnDraft['context'],
+): TurnDraft[] {
+  const turns: TurnDraft[] = [];
+  const absolute = (files: string[] = []) => files.map((file) => resolve(context.cwd, file));
+  for (const entry of entries) {
+    const turn = turns.at(-1);
+    if (!entry) continue;
+    const { timestamp } = entry;
+    if ('prompt' in entry) {
+      if (entry.prompt.trim())
+        turns.push({ ...newTurn(context), prompts: [{ text: entry.prompt, timestamp }] });
+    } else if (turn && 'said' in entry) {
+      for (const { id, command, files } of entry.calls)
+        if (command || files?.length)
+          turn.steps.push({ id: String(id), command, files: absolute(files), didNotHappen: true });
+      turn.finished = entry.calls.length === 0 && entry.said !== '';
+      turn.reply = turn.finished ? { text: entry.said, timestamp } : undefined;
+    } else if ('resultOf' in entry && entry.hasPassed !== undefined) {
+      const step = turn?.steps.findLast(({ id }) => id === entry.resultOf);
+      if (step) step.didNotHappen = !step.command && !entry.hasPassed;
+      if (step?.command) endCommand(step, entry.hasPassed, entry.output, timestamp);
+    }
+  }
+  return turns;
+}

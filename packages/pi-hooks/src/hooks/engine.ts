@@ -1,0 +1,3 @@
+import { runEngine } from '@hive-mind/engine';
+
+runEngine();

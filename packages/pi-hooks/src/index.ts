@@ -1,0 +1,2 @@
+export { host } from './host.js';
+export { profile } from './profile.js';
