@@ -2,6 +2,7 @@ import {
   dataPath,
   type JsonObject,
   makePrivateDir,
+  onceReleased,
   PRIVATE_FILE_MODE,
   readSettingsFile,
   withPauses,
@@ -34,7 +35,7 @@ export function changeSettings<Changes extends JsonObject>(
     const written = readSettingsFile(dataDir);
     const changes = change(written);
     const text = `${JSON.stringify(withPauses({ ...written, ...changes }, Date.now), null, 2)}\n`;
-    writeFileAtomic.sync(dataPath(dataDir, 'config'), text, { mode: PRIVATE_FILE_MODE });
+    onceReleased(() => writeFileAtomic.sync(dataPath(dataDir, 'config'), text, { mode: PRIVATE_FILE_MODE }));
     return changes;
   });
 }

@@ -1,7 +1,11 @@
 import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { ifExists, PRIVATE_DIR_MODE } from '@hive-mind/shim-core/internal';
+import { ifExists, onceReleased, PRIVATE_DIR_MODE } from '@hive-mind/shim-core/internal';
 import writeFileAtomic from 'write-file-atomic';
+
+function replace(path: string, content: Buffer | string, mode?: number): void {
+  onceReleased(() => writeFileAtomic.sync(path, content, { mode }));
+}
 
 /** The writes of one install, so that if a step fails nothing stays half done. */
 export class Changes {
@@ -20,14 +24,14 @@ export class Changes {
     const before = ifExists(() => readFileSync(path));
     if (before?.equals(Buffer.from(content))) return;
     this.makeDir(dirname(path));
-    writeFileAtomic.sync(path, content, { mode });
-    this.undoSteps.push(() => (before ? writeFileAtomic.sync(path, before) : rmSync(path, { force: true })));
+    replace(path, content, mode);
+    this.undoSteps.push(() => (before ? replace(path, before) : rmSync(path, { force: true })));
   }
 
   remove(path: string): void {
     const [before, { mode }] = [readFileSync(path), statSync(path)];
     rmSync(path);
-    this.undoSteps.push(() => writeFileAtomic.sync(path, before, { mode }));
+    this.undoSteps.push(() => replace(path, before, mode));
   }
 
   /** For tidying that cannot be undone. */

@@ -98,8 +98,10 @@ export {
   appendPrivateLine,
   errorCode,
   ifExists,
+  isHeldOpen,
   listDir,
   makePrivateDir,
+  onceReleased,
   PRIVATE_DIR_MODE,
   PRIVATE_FILE_MODE,
   readIfExists,
@@ -164,6 +166,7 @@ export {
   wholeFrom,
   withPauses,
 } from './settings.js';
+export { sleepSync } from './sleep.js';
 export {
   projectOfFrame,
   SPOOL_FORMAT,
@@ -175,7 +178,7 @@ export {
 export { withoutAlias } from './ssh-aliases.js';
 export { givesForeignOrder, isQuestion, statementsIn, typedPart } from './statements.js';
 export { answerHook, runStdinHook, type StdinHook } from './stdin-hook.js';
-export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, sleepSync, writeStdout } from './stdio.js';
+export { MAX_PAYLOAD_BYTES, PayloadError, readPayload, writeStdout } from './stdio.js';
 export { ownStoreFolder, ownStorePath, storePathFor } from './store-path.js';
 export { characterBoundary, clip, localDay, oneLine, type Span, sentences, withoutSpace } from './text.js';
 export { type ListedTrigger, likelyTriggers, listedTriggers, type Trigger } from './triggers.js';

@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { sleepSync } from './sleep.js';
 
 export const PRIVATE_FILE_MODE = 0o600;
 export const PRIVATE_DIR_MODE = 0o700;
 export const UNFINISHED_SUFFIX = '.tmp';
+const RELEASE_WAIT_MS = 400;
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -30,11 +32,28 @@ export function makePrivateDir(dir: string): void {
   mkdirSync(dir, { recursive: true, mode: PRIVATE_DIR_MODE });
 }
 
+/** Windows refuses to rename, replace or delete a file that some program has open. */
+export const isHeldOpen = (error: unknown): boolean =>
+  process.platform === 'win32' && ['EBUSY', 'EPERM', 'EACCES'].includes(errorCode(error) ?? '');
+
+/** Repeats a rename or a removal for a moment, since a virus scanner opens every new file. */
+export function onceReleased<Result>(change: () => Result): Result {
+  const deadline = Date.now() + RELEASE_WAIT_MS;
+  for (;;) {
+    try {
+      return change();
+    } catch (error) {
+      if (!isHeldOpen(error) || Date.now() > deadline) throw error;
+      sleepSync(10);
+    }
+  }
+}
+
 /** A reader sees the whole of `text` or none of it. */
 export function writePrivateFile(path: string, text: string): void {
   const unfinished = `${path}.${process.pid}${UNFINISHED_SUFFIX}`;
   write(unfinished, text, 'w');
-  renameSync(unfinished, path);
+  onceReleased(() => renameSync(unfinished, path));
 }
 
 export function appendPrivateLine(path: string, record: object): void {

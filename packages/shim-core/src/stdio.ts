@@ -1,6 +1,7 @@
 import { readSync, writeSync } from 'node:fs';
 import { type JsonObject, parseObject } from './json.js';
 import { errorCode } from './private-files.js';
+import { sleepSync } from './sleep.js';
 
 export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 const STDIO_DEADLINE_MS = 1000;
@@ -8,10 +9,6 @@ const CHUNK_BYTES = 65_536;
 
 export class PayloadError extends Error {
   override name = 'PayloadError';
-}
-
-export function sleepSync(ms: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 /** Repeats a read or write that would block. Gives 0 once the deadline has passed. */

@@ -6,6 +6,7 @@ import {
   ifExists,
   listDir,
   makePrivateDir,
+  onceReleased,
   parseObject,
   SPOOL_FORMAT,
   type SpoolEntry,
@@ -32,7 +33,9 @@ export function waitingFiles(dataDir: string): string[] {
 
 export function setAside(dataDir: string, name: string): void {
   makePrivateDir(setAsideDir(dataDir));
-  ifExists(() => renameSync(join(spoolDir(dataDir), name), join(setAsideDir(dataDir), name)));
+  ifExists(() =>
+    onceReleased(() => renameSync(join(spoolDir(dataDir), name), join(setAsideDir(dataDir), name))),
+  );
 }
 
 /** Gives nothing for a file from a newer version, which waits for that version. Throws if it is not an entry. */
