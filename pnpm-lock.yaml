@@ -214,8 +214,8 @@ importers:
         specifier: workspace:*
         version: link:../shim-core
       '@photostructure/sqlite':
-        specifier: 1.2.1
-        version: 1.2.1
+        specifier: 2.6.0
+        version: 2.6.0
       porter2:
         specifier: ^1.1.0
         version: 1.1.0
@@ -477,6 +477,9 @@ importers:
       pino:
         specifier: 10.4.0
         version: 10.4.0
+      read-cmd-shim:
+        specifier: 5.0.0
+        version: 5.0.0
       wrap-ansi:
         specifier: ^10.0.2
         version: 10.0.2
@@ -1391,9 +1394,9 @@ packages:
     resolution: {integrity: sha512-C2Xj8FZ0uHWeCXXqX5B4/gVFQmtSkiuOolzAgutjTfseNOHT3pUjljDZsTSxXFGgio54bCzVFqmEOUrIVk8RDA==}
     engines: {node: '>=20.0.0'}
 
-  '@photostructure/sqlite@1.2.1':
-    resolution: {integrity: sha512-DfWwnfp9t4kCorSWsL0/d9pNvAC6n7kYWs239r325WeRllRg9FlTtVgdzz/P8HG1RM5VwCwn6FPp1a42q2gAMQ==}
-    engines: {node: '>=20.0.0'}
+  '@photostructure/sqlite@2.6.0':
+    resolution: {integrity: sha512-epnf3BkJCfp/RKkTLxTK7KX/d8lwVaq+/J9rlm84OcwxS86pD4xj9XZVZU4xWIjA8jalgPO0hc9Q33xurC4tHA==}
+    engines: {node: '>=22'}
     cpu: [x64, arm64]
     os: [darwin, linux, win32]
 
@@ -2823,6 +2826,10 @@ packages:
     resolution: {integrity: sha512-K5zQjDllxWkf7Z5xJdV0/B0WTNqx6vxG70zJE4N0kBs4LovmEYWJzQGxC9bS9RAKu3bgM40lrd5zoLJ12MQ5BA==}
     engines: {node: '>= 0.10'}
 
+  read-cmd-shim@5.0.0:
+    resolution: {integrity: sha512-SEbJV7tohp3DAAILbEMPXavBjAnMN0tVnh4+9G8ihV4Pq3HYF9h8QNez9zkJ1ILkv9G2BjdzwctznGZXgu/HGw==}
+    engines: {node: ^18.17.0 || >=20.5.0}
+
   read-excel-file@9.3.20:
     resolution: {integrity: sha512-vRWkVDwHBzlrc2ic4AdQq43fZLpm/7iAD0vW6Ejmkw66hW90BxZ7zXhLmGSOeNSGKDG6c8Wu9WVecJ1qcpM6XQ==}
     engines: {node: '>=18'}
@@ -3902,7 +3909,7 @@ snapshots:
       tslib: 2.9.1
       tsyringe: 4.10.0
 
-  '@photostructure/sqlite@1.2.1':
+  '@photostructure/sqlite@2.6.0':
     dependencies:
       node-addon-api: 8.9.2
       node-gyp-build: 4.8.4
@@ -5134,6 +5141,8 @@ snapshots:
       http-errors: 2.0.1
       iconv-lite: 0.7.3
       unpipe: 1.0.0
+
+  read-cmd-shim@5.0.0: {}
 
   read-excel-file@9.3.20:
     dependencies:

@@ -1,7 +1,6 @@
 packages:
   - packages/*
 
-engineStrict: true
 # Both ship prebuilt binaries, so their install scripts have nothing to do.
 ignoredBuiltDependencies:
   - "@photostructure/sqlite"

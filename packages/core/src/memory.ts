@@ -156,6 +156,7 @@ export class Memory implements DataFolder {
     if (opened) return opened;
     const isGone = path !== this.globalPath && !existsSync(path) && this.registered().includes(path);
     const store = this.adopt(openForWriting(path, this.options));
+    store.flushFully();
     setKeyResolver(store, keyResolverFor(this, path));
     if (isGone) noteLoss(store);
     for (const feature of this.features) feature.onOpen?.(this, store);

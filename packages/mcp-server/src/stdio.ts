@@ -1,8 +1,7 @@
 import { Console } from 'node:console';
-import { collectSoon, writeInstructionFiles } from '@hive-mind/core';
+import { writeInstructionFiles } from '@hive-mind/core';
 import { describeError } from '@hive-mind/shim-core/internal';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { warmUp } from './prompt-hook.js';
 import { createServer, type ServerOptions } from './server.js';
 
@@ -19,13 +18,6 @@ function attempt(step: () => unknown): void {
 /** After the client's greeting, and before its user has typed. */
 const WARM_UP_MS = 200;
 
-class TidyTransport extends StdioServerTransport {
-  override send(message: JSONRPCMessage): Promise<void> {
-    collectSoon();
-    return super.send(message);
-  }
-}
-
 /** Only stdin keeps the process alive, so it ends once the client has gone and the last call is answered. */
 export async function serveStdio(options: ServerOptions): Promise<void> {
   // A library that logs must not write into the protocol.
@@ -33,6 +25,6 @@ export async function serveStdio(options: ServerOptions): Promise<void> {
   attempt(() => writeInstructionFiles(options.dataDir));
   const server = createServer(options);
   server.onerror = warn;
-  await server.connect(new TidyTransport());
+  await server.connect(new StdioServerTransport());
   setTimeout(() => attempt(() => warmUp(options.dataDir, options.cwd, options.host)), WARM_UP_MS).unref();
 }

@@ -52,6 +52,11 @@ export class Store {
     this.explained(() => this.db.exec(sql));
   }
 
+  /** On macOS a plain `fsync` leaves a commit in the drive's cache, where a power cut loses it. Elsewhere this does nothing. */
+  flushFully(): void {
+    this.exec('PRAGMA fullfsync = ON');
+  }
+
   /** Takes the write lock first, so `work` never fails half way for want of it. Transactions nest. */
   transaction<Result>(work: () => Result): Result {
     this.hasWritten = true;
@@ -87,10 +92,7 @@ export class Store {
     return this.value('PRAGMA wal_checkpoint(TRUNCATE)') === 0 ? [] : [this.path, `${this.path}-wal`];
   }
 
-  /**
-   * The binding cannot finalise statements, so SQLite really closes only when they are collected, which in a hook is
-   * never. Its tidying is done here instead: left alone, the WAL grows, and every later reader must scan all of it.
-   */
+  /** SQLite empties the WAL only when the last connection closes. Left to grow, it slows every later reader. */
   close(): void {
     try {
       if (this.db.isTransaction) this.exec('ROLLBACK');

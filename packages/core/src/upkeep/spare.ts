@@ -33,6 +33,7 @@ function withSpare<Result>(store: Store, work: (spare: Store) => Result): Result
   closeSync(openSync(path, 'a', PRIVATE_FILE_MODE));
   const spare = new Store(path, openDatabase(path, { readOnly: false, timeout: 1000 }));
   try {
+    spare.flushFully();
     spare.exec(
       'PRAGMA secure_delete = ON; CREATE TABLE IF NOT EXISTS spared (id TEXT PRIMARY KEY, json TEXT NOT NULL)',
     );
