@@ -99,6 +99,9 @@ describe.each(FIXTURES.filter((fixture) => !fixture.ourCommands))('$id', (fixtur
     session.prompt('With the recorded Node deleted.');
     expect(hooks('status', '--json').json).toMatchObject({ frames: 2, problems: [] });
 
+    // This machine's own Node is likely to be in one of the usual folders.
+    const launcher = join(box.dataDir, 'bin', 'hive-mind-hook');
+    box.write(launcher, box.read(launcher).replace(/for node in [^"]*/, 'for node in '));
     session.options = noNode;
     expect(session.prompt('With neither.')).toBe('');
     expect(hooks('status', '--json').json).toMatchObject({

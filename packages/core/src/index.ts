@@ -146,10 +146,10 @@ export {
 } from './store/projects.js';
 export { READABLE, RECALLABLE } from './store/readable.js';
 export { DOCUMENT_HOST, type SessionSighting, touchSession } from './store/sessions.js';
-export { addonFile, openDatabase } from './store/sqlite.js';
+export { addonFile, loadSqlite, openDatabase } from './store/sqlite.js';
 export { LIST, type SqlValue, Store } from './store/store.js';
 export { StoreError, UserError } from './store/store-error.js';
-export { deleteStore, sparePath } from './store/store-files.js';
+export { deleteStore, requireRemovable, sparePath } from './store/store-files.js';
 export {
   addTombstone,
   barredFactId,

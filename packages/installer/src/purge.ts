@@ -7,6 +7,7 @@ import {
   openMemory,
   releaseStore,
   removeInstructionFiles,
+  requireRemovable,
   StoreError,
   settingsOf,
   UserError,
@@ -15,12 +16,14 @@ import {
   dataPath,
   ifExists,
   listDir,
+  onceReleased,
   projectStorePath,
   readIfExists,
   readSettingsFile,
   USER,
 } from '@hive-mind/shim-core/internal';
 import { type Finding, ok, warning } from './findings.js';
+import { removeBuilds } from './runtime/remove-builds.js';
 
 function removeIfEmpty(dir: string): void {
   if (listDir(dir).length === 0) ifExists(() => rmdirSync(dir));
@@ -29,11 +32,14 @@ function removeIfEmpty(dir: string): void {
 /** Ask before anything is uninstalled. */
 export async function requirePurgeIsSafe(folder: DataFolder): Promise<void> {
   const memory = openMemory(folder, USER, { readOnly: true });
+  let paths: string[];
   try {
     for (const feature of folder.features) await feature.beforePurge?.(memory);
+    paths = memory.paths;
   } finally {
     memory.close();
   }
+  for (const path of paths) requireRemovable(path);
 }
 
 /** Deletes everything of ours, and nothing that another program keeps in the same folder. */
@@ -68,6 +74,11 @@ export function purge(folder: DataFolder): Finding[] {
     rmSync(join(dirname(path), '.gitignore'), { force: true });
     removeIfEmpty(dirname(path));
   }
+  memory.close();
+  const runtimes = dataPath(dataDir, 'runtime');
+  for (const name of listDir(runtimes).filter((entry) => entry.startsWith('hive-mind')))
+    findings.push(...removeBuilds(join(runtimes, name)));
+  removeIfEmpty(runtimes);
   removeOurs(folder);
   return [...findings, ok(`Deleted all memory, settings and backups in ${dataDir}.`)];
 }
@@ -85,13 +96,12 @@ function removeOurs({ dataDir, features }: DataFolder): void {
     checkouts: (name: string) => /^\w{14}\.json$/.test(name),
     logs: isOurLog,
     backups: (name: string) => /^\d{4}-\d\d-\d\dT[\d-]+Z\./.test(name),
-    runtime: (name: string) => name.startsWith('hive-mind'),
     bin: (name: string) => name.startsWith('hive-mind'),
   };
   for (const entry of Object.keys(owners) as (keyof typeof owners)[]) {
     const dir = dataPath(dataDir, entry);
     for (const name of listDir(dir).filter(owners[entry]))
-      rmSync(join(dir, name), { recursive: true, force: true });
+      onceReleased(() => rmSync(join(dir, name), { recursive: true, force: true }));
     removeIfEmpty(dir);
   }
   if (Object.keys(readSettingsFile(dataDir)).every((name) => Object.hasOwn(settingsOf(features), name)))

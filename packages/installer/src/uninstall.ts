@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { readInstallRecord, type Upkeep } from '@hive-mind/core';
 import { isExpected } from '@hive-mind/kit';
 import { dataPath, type Env, removeRulesFiles } from '@hive-mind/shim-core/internal';
@@ -11,6 +10,7 @@ import { type Finding, ok, problem, type Report, Steps } from './findings.js';
 import type { Host } from './host.js';
 import { purge, requirePurgeIsSafe } from './purge.js';
 import { saveRecord } from './runtime/deploy.js';
+import { removeBuilds } from './runtime/remove-builds.js';
 import { removeShims } from './shims/shims.js';
 import { installsOf, type ScopeOptions } from './sites/installs.js';
 import { readSite } from './sites/read-site.js';
@@ -73,7 +73,7 @@ function uninstallSite(host: Host, site: Site, steps: Steps): void {
     saveRecord(changes, dataDir, { ...record, configs: Object.fromEntries(others) });
   else {
     steps.add(...removeShims(dataDir, host));
-    rmSync(dataPath(dataDir, 'runtime', host.id), { recursive: true, force: true });
+    steps.add(...removeBuilds(dataPath(dataDir, 'runtime', host.id)));
   }
 }
 

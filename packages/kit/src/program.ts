@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import {
   dataPath,
   describeError,
@@ -88,8 +88,10 @@ async function log(ran: string, failure: unknown): Promise<void> {
   try {
     const { default: pino } = await import('pino');
     makePrivateDir(dataPath(dataDir, 'logs'));
-    const file = pino.destination({ dest: rotateLog(dataDir, 'cli'), sync: true, mode: PRIVATE_FILE_MODE });
-    const logger = pino({ name: 'cli' }, file);
+    // The file is not kept open: a server lives on after this, and Windows could not rotate or delete it.
+    const write = (line: string) =>
+      appendFileSync(rotateLog(dataDir, 'cli'), line, { mode: PRIVATE_FILE_MODE });
+    const logger = pino({ name: 'cli' }, { write });
     const fields = { command: ran, ms: Math.round(performance.now()) };
     if (failure) logger.error(fields, describeError(failure));
     else logger.info(fields, 'ran');

@@ -110,7 +110,7 @@ function discard(memory: Memory, path: string): void {
   try {
     deleteStore(path);
   } catch {
-    // Windows keeps a file that is open. It is empty, and stays registered as ours.
+    // Windows keeps a file that another program has open. It is empty, and stays registered as ours.
     return;
   }
   memory.unregister(path);

@@ -169,7 +169,7 @@ function inspectHosts(
     const activity = hookActivity(dataDir, host);
     const noNode = activity.no_node_since
       ? [
-          `The hooks for ${host} have found no Node since ${activity.no_node_since}: the one used at install is gone, and the host's PATH has none. Run \`hive-mind install ${host}\`.`,
+          `The hooks for ${host} have found no Node since ${activity.no_node_since}: the one used at install is gone or does not start, and neither the host's PATH nor the usual folders have another. Run \`hive-mind install ${host}\`.`,
         ]
       : [];
     const failed = activity.failing

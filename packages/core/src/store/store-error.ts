@@ -1,7 +1,9 @@
-export type StoreProblem = 'busy' | 'damaged' | 'unwritable' | 'full' | 'foreign' | 'newer' | 'outdated';
+export type StoreProblem =
+  'busy' | 'held' | 'damaged' | 'unwritable' | 'full' | 'foreign' | 'newer' | 'outdated';
 
 const EXPLANATIONS: Record<StoreProblem, string> = {
   busy: 'is locked by another process. Try again when it has finished.',
+  held: 'is open in another program, so Windows cannot remove it, and it was left as it is. Close that program, and try again.',
   damaged: 'is damaged, or is not a database. Run `hive-mind-cli maintenance --repair`.',
   unwritable: 'cannot be opened or written. Check its permissions, its folder and the disk.',
   full: 'is on a full disk. Free some space.',

@@ -1,6 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { projectStorePath } from '@hive-mind/shim-core/internal';
+import { ifExists, isHeldOpen, onceReleased, projectStorePath } from '@hive-mind/shim-core/internal';
+import { StoreError } from './store-error.js';
 
 const spareBeside = (path: string) => `${path}.spare`;
 
@@ -19,7 +20,22 @@ export function deleteFormerSpare(path: string): void {
   if (sparePath(path) !== spareBeside(path)) rmSync(spareBeside(path), { force: true });
 }
 
+const filesOf = (path: string) => [path, `${path}-wal`, `${path}-shm`, sparePath(path)];
+
+/** Ask before the first step of removing a store, once our own connections to it are closed. */
+export function requireRemovable(path: string): void {
+  if (process.platform !== 'win32') return;
+  for (const file of filesOf(path)) {
+    try {
+      // This changes nothing, and needs the same access as deleting does.
+      ifExists(() => onceReleased(() => renameSync(file, file)));
+    } catch (error) {
+      throw isHeldOpen(error) ? new StoreError('held', file) : error;
+    }
+  }
+}
+
 export function deleteStore(path: string): void {
   deleteFormerSpare(path);
-  for (const file of [path, `${path}-wal`, `${path}-shm`, sparePath(path)]) rmSync(file, { force: true });
+  for (const file of filesOf(path)) onceReleased(() => rmSync(file, { force: true }));
 }

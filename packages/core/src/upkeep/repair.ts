@@ -1,6 +1,6 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { ifExists, type Role, roleOf } from '@hive-mind/shim-core/internal';
+import { ifExists, onceReleased, type Role, roleOf } from '@hive-mind/shim-core/internal';
 import { Intake } from '../ingest/intake.js';
 import { restoreRecord } from '../ingest/restore-record.js';
 import type { Memory } from '../memory.js';
@@ -10,6 +10,7 @@ import { SCHEMA_VERSION } from '../store/migrations/index.js';
 import { APPLICATION_ID, type OpenOptions, openForReading } from '../store/open-store.js';
 import type { SqlValue, Store } from '../store/store.js';
 import { StoreError } from '../store/store-error.js';
+import { requireRemovable } from '../store/store-files.js';
 import { backupPath, DAMAGED_MARK } from './backups.js';
 import { releaseStore } from './features.js';
 
@@ -106,11 +107,13 @@ export interface Repaired {
 
 /** Moves a damaged store to `backups/`, and starts a new one with whatever can still be read from it. */
 export function repair(memory: Memory, path: string): Repaired {
+  memory.close();
+  requireRemovable(path);
   const vaults = releaseStore(memory, path);
   const backup = backupPath(memory.dataDir, DAMAGED_MARK, basename(path));
   // Copied, not renamed: a project's own store may be on another disk.
   for (const suffix of ['', '-wal']) ifExists(() => copyFileSync(path + suffix, backup + suffix));
-  for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true });
+  for (const suffix of ['-wal', '-shm', '']) onceReleased(() => rmSync(path + suffix, { force: true }));
 
   const intake = new Intake(memory, path);
   let damaged: Store | undefined;
@@ -122,7 +125,8 @@ export function repair(memory: Memory, path: string): Repaired {
     if (!isDamage(error)) throw error;
   } finally {
     damaged?.close();
-    for (const suffix of ['', '-wal', '-shm']) rmSync(`${backup}${MENDED}${suffix}`, { force: true });
+    for (const suffix of ['', '-wal', '-shm'])
+      onceReleased(() => rmSync(`${backup}${MENDED}${suffix}`, { force: true }));
     clearLoss(intake.store);
   }
   return { backup, vaults, recovered: intake.store.value<number>('SELECT count(*) FROM frames') ?? 0 };

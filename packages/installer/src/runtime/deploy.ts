@@ -4,16 +4,17 @@ import {
   addonFile,
   type InstallRecord,
   installRecordPath,
+  loadSqlite,
   readInstallRecord,
   SCHEMA_VERSION,
-  UserError,
 } from '@hive-mind/core';
 import { VERSION } from '@hive-mind/kit';
-import { dataPath, listDir, PRIVATE_FILE_MODE } from '@hive-mind/shim-core/internal';
+import { dataPath, listDir, PRIVATE_FILE_MODE, realPath } from '@hive-mind/shim-core/internal';
 import semver from 'semver';
 import { Changes } from '../changes.js';
 import { sha256 } from '../config/text-file.js';
 import { commandLaunchers, hookLaunchers, POINTER_FILE } from './launchers.js';
+import { removeBuilds } from './remove-builds.js';
 
 export const PRIVATE_PROGRAM_MODE = 0o700;
 const COMMANDS = ['hive-mind-cli', 'hive-mind'];
@@ -41,6 +42,14 @@ export function saveRecord(changes: Changes, dataDir: string, record: InstallRec
 
 export const isNewer = ({ version }: InstallRecord): boolean => semver.gt(version, VERSION);
 
+/** Homebrew and snap keep each version in a folder that an upgrade removes, and a link to the one in use. */
+function lastingPath(node: string): string {
+  const link = node
+    .replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/')
+    .replace(/\/snap\/node\/\d+\//, '/snap/node/current/');
+  return realPath(link) === node ? link : node;
+}
+
 interface Runtime {
   name: string;
   files: string[];
@@ -62,11 +71,8 @@ function deploy(
   if (keepsNewer) {
     record = { ...installed };
   } else {
-    if (!existsSync(built(addonFile()))) {
-      throw new UserError(
-        `This package has no SQLite for ${process.platform}-${process.arch}, or has not been built.`,
-      );
-    }
+    // A hook could not say why it fails to load.
+    loadSqlite();
     const contents = new Map([...files, addonFile()].map((file) => [file, readFileSync(built(file))]));
     const build = `${VERSION}-${sha256(Buffer.concat([...contents.values()])).slice(0, 8)}`;
     for (const [file, content] of contents)
@@ -92,7 +98,7 @@ function deploy(
     if (!(keepsNewer && existsSync(path))) changes.write(path, script, PRIVATE_PROGRAM_MODE);
   }
 
-  record.node = process.execPath;
+  record.node = lastingPath(process.execPath);
   record.cli_path = (cliPath ?? installed?.cli_path) || undefined;
   changes.write(
     join(home, POINTER_FILE),
@@ -103,11 +109,9 @@ function deploy(
   if (record.build === installed?.build) return record;
   // A hook that is running now may still need the build that it started from.
   const kept = [record.build, installed?.build];
-  changes.afterSuccess(() => {
-    for (const entry of listDir(home).filter((folder) => /^\d/.test(folder) && !kept.includes(folder))) {
-      rmSync(join(home, entry), { recursive: true, force: true });
-    }
-  });
+  const isOld = (entry: string) => /^\d/.test(entry) && !kept.includes(entry);
+  // One that is still in use goes with the next upgrade.
+  changes.afterSuccess(() => removeBuilds(home, listDir(home).filter(isOld)));
   return record;
 }
 
