@@ -1,6 +1,7 @@
-import { dirname, isAbsolute, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { realPath } from '@hive-mind/shim-core/internal';
+import { realPath, resolveProject } from '@hive-mind/shim-core/internal';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 
@@ -9,6 +10,17 @@ const ROOTS_TIMEOUT_MS = 2000;
 function holds(root: string, folder: string): boolean {
   const path = relative(realPath(root), realPath(folder));
   return !isAbsolute(path) && !/^\.\.(?:[\\/]|$)/.test(path);
+}
+
+/** Where Windows starts a desktop app, and so its servers: in System32, or beside the app's own files. */
+function isWindowsOwn(folder: string): boolean {
+  const { SystemRoot, ProgramFiles, 'ProgramFiles(x86)': programFilesX86, LOCALAPPDATA } = process.env;
+  const places = [SystemRoot, ProgramFiles, programFilesX86, LOCALAPPDATA && join(LOCALAPPDATA, 'Programs')];
+  // Squirrel, which installs many Electron apps, gives each version a folder of this name.
+  const isSquirrelApp = LOCALAPPDATA && holds(LOCALAPPDATA, folder) && /^app-\d/.test(basename(folder));
+  if (!isSquirrelApp && !places.some((place) => place && holds(place, folder))) return false;
+  // An administrator's terminal opens in System32, so people do clone there.
+  return !existsSync(join(resolveProject(folder).root ?? folder, '.git'));
 }
 
 /**
@@ -36,6 +48,6 @@ export function watchClientFolder(server: Server, cwd: string): () => Promise<st
     if (server.getClientCapabilities()?.roots) known ??= listRoots();
     const roots = (await known) ?? [];
     const folder = roots.some((root) => holds(root, cwd)) ? cwd : (roots[0] ?? cwd);
-    return dirname(folder) === folder ? '' : folder;
+    return dirname(folder) === folder || (roots.length === 0 && isWindowsOwn(folder)) ? '' : folder;
   };
 }

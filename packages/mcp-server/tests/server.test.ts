@@ -23,6 +23,14 @@ it('falls back to its own folder, and takes the root of the disk for none', asyn
   expect(await savedIn(await connect({ cwd: '/', host: 'claude-desktop' }))).toBe('source:claude-desktop');
 });
 
+it("takes Windows's own folders for none, but not a repository in one", async () => {
+  Object.assign(process.env, { SystemRoot: box.folder('Windows'), LOCALAPPDATA: box.folder('Local') });
+  for (const folder of ['Windows/System32', 'Local/Programs/Editor', 'Local/Chat/app-1.2.3'])
+    expect(await savedIn(await connect({ folder, host: 'claude-desktop' }))).toBe('source:claude-desktop');
+  for (const folder of [box.repo('Windows/System32/shop'), box.folder('Local/notes')])
+    expect(await savedIn(await connect({ folder }))).toBe(folder);
+});
+
 it("sees another process's writes, is not in its way, and outlives broken settings", async () => {
   const { call } = await connect();
   const { id } = await call('save_memory', { content: 'Float cents.' });
