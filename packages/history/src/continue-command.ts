@@ -1,7 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { type Upkeep, UserError } from '@hive-mind/core';
-import { type CommonOptions, command, type LaunchableHost, report, tell, withMemory } from '@hive-mind/kit';
+import {
+  type CommonOptions,
+  command,
+  type LaunchableHost,
+  report,
+  startable,
+  tell,
+  withMemory,
+} from '@hive-mind/kit';
 import { errorCode, quoteForShell } from '@hive-mind/shim-core/internal';
 import { type Command, Option } from 'commander';
 import { handover, resumption } from './continue.js';
@@ -54,7 +62,7 @@ export function addContinueCommand(
       throw new UserError(
         `${host.name} cannot be started with a prompt. --print gives the text to paste into it.`,
       );
-    const { status, error } = spawnSync(name, args, { cwd, stdio: 'inherit' });
+    const { status, error } = spawnSync(...startable(name, args), { cwd, stdio: 'inherit' });
     if (error)
       throw new UserError(
         `${name} did not start (${errorCode(error)}). --print shows what it would be given.`,

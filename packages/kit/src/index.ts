@@ -5,6 +5,7 @@ export { count, localTime, memories, printable, recordLines, table } from './for
 export { healthLines } from './health-lines.js';
 export type { LaunchableHost } from './launch.js';
 export { type CommonOptions, command, createProgram, isExpected, runProgram } from './program.js';
+export { startable } from './startable.js';
 export { asStored } from './stored-path.js';
 export { fields, highlighted, style, wrapped } from './style.js';
 export { ask, confirm, hasTerminal, print, report, tell, withProgress } from './terminal.js';

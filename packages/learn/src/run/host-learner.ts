@@ -1,6 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { UserError } from '@hive-mind/core';
+import { startable } from '@hive-mind/kit';
 import { type Env, errorCode, runProcess } from '@hive-mind/shim-core/internal';
 import { type Learner, type OneShot, type Program, Unavailable } from './learner.js';
 
@@ -8,10 +10,11 @@ const VERSION_TIMEOUT_MS = 10_000;
 /** The caller's signal is the deadline. This is the longest that a timer can wait. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
+const start = async (program: string, args: string[], options: Parameters<typeof runProcess>[2]) =>
+  runProcess(...startable(program, args), options);
+
 export async function isInstalled({ program }: OneShot): Promise<boolean> {
-  const ran = await runProcess(program, ['--version'], { timeoutMs: VERSION_TIMEOUT_MS }).catch(
-    () => undefined,
-  );
+  const ran = await start(program, ['--version'], { timeoutMs: VERSION_TIMEOUT_MS }).catch(() => undefined);
   return ran?.code === 0;
 }
 
@@ -21,7 +24,8 @@ function programIn(folder: string, name: string, signal: AbortSignal): Program {
   return {
     async run(args, { input, env } = {}) {
       const options = { input, env: { ...quiet, ...env }, cwd: folder, signal, timeoutMs: NO_TIMEOUT_MS };
-      const ran = await runProcess(name, args, options).catch((error: unknown) => {
+      const ran = await start(name, args, options).catch((error: unknown) => {
+        if (error instanceof UserError) throw new Unavailable(error.message);
         throw new Unavailable(`\`${name}\` could not be started (${errorCode(error)}). Is it on PATH?`);
       });
       signal.throwIfAborted();
