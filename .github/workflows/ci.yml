@@ -27,10 +27,10 @@ jobs:
       - uses: ./.github/actions/build
       - run: npm run lint
       - run: npm run typecheck
+      - uses: mamba-org/setup-micromamba@v2
       - name: Check the workflows
         run: |
-          "$CONDA/bin/conda" create --quiet --yes --prefix "$RUNNER_TEMP/actionlint" \
-            --override-channels --channel conda-forge actionlint
+          micromamba create --quiet --yes --prefix "$RUNNER_TEMP/actionlint" --channel conda-forge actionlint
           "$RUNNER_TEMP/actionlint/bin/actionlint"
 
   test:
