@@ -65,6 +65,9 @@ It needs Node 20 or later on PATH. After the first session, \`~/.hive-mind/bin/h
 that search, pause and forget.
 `;
 
+/** Without a filter, Node 22 copies by native code that on Windows garbles a path with an accent. */
+const copy = (from: string, to: string) => cpSync(from, to, { recursive: true, filter: () => true });
+
 /** `dist` is the host's built package. */
 export function writePlugin(host: HostDescription, dist: string, folder: string, files: PluginFiles): void {
   if (!existsSync(join(dist, 'icon.png'))) throw new UserError(`${dist} has not been built.`);
@@ -76,8 +79,8 @@ export function writePlugin(host: HostDescription, dist: string, folder: string,
 
   rmSync(join(folder, 'runtime'), { recursive: true, force: true });
   for (const path of ['prebuilds', ...['.', 'bin', join('hooks', host.id)].flatMap(scriptsIn)])
-    cpSync(join(dist, path), join(folder, 'runtime', path), { recursive: true });
-  cpSync(join(dist, 'icon.png'), join(folder, PLUGIN_ICON));
-  for (const name of ['LICENSE', 'THIRD-PARTY-LICENSES']) cpSync(join(dist, name), join(folder, name));
+    copy(join(dist, path), join(folder, 'runtime', path));
+  copy(join(dist, 'icon.png'), join(folder, PLUGIN_ICON));
+  for (const name of ['LICENSE', 'THIRD-PARTY-LICENSES']) copy(join(dist, name), join(folder, name));
   writeFiles(folder, { 'README.md': readme(host), '.gitignore': '*.cache\n', ...files });
 }
