@@ -5,7 +5,7 @@ import { OUTER_ENV, Sandbox } from './sandbox.js';
 import { endServersOf } from './tmux.js';
 
 const RUNNER_VARIABLES =
-  /^(?:VITEST|NODE_ENV$|NODE_CHANNEL|TINYPOOL|CI$|HIVE_MIND_(?:HOSTS_DIR|OPENCLAW_NODE|LLAMA_SERVER)$)/;
+  /^(?:VITEST|NODE_ENV$|NODE_CHANNEL|TINYPOOL|CI$|HIVE_MIND_(?:HOSTS_DIR|NEWER_NODE|OPENCLAW_NODE|LLAMA_SERVER)$)/;
 
 function enter(sandbox: Sandbox): void {
   for (const name of Object.keys(process.env)) if (!RUNNER_VARIABLES.test(name)) delete process.env[name];

@@ -120,7 +120,6 @@ export { type Hit, type SearchOptions, search } from './search/search.js';
 export { rebuildIndex } from './search/term-index.js';
 export { tokenize } from './search/tokenizer.js';
 export { fullId, fullSessionId } from './short-ids.js';
-export { collectSoon } from './store/collect-soon.js';
 export { documentId } from './store/documents.js';
 export { provenanceOf } from './store/format-1.js';
 export {

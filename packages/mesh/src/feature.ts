@@ -1,10 +1,9 @@
-import { StoreError } from '@hive-mind/core';
+import { requireRemovable, StoreError } from '@hive-mind/core';
 import { count, type Feature } from '@hive-mind/kit';
 import { addMeshCommands } from './commands/index.js';
-import { deleteMeshFiles } from './files.js';
+import { databasePath, deleteMeshFiles } from './files.js';
 import { forgetInMesh, redactMesh } from './forget.js';
 import { hasDatabase, withDatabase } from './open-mesh.js';
-
 import type { TerminalHost } from './terminals/host.js';
 
 const STATUS_BUSY_MS = 1000;
@@ -16,6 +15,7 @@ export const meshFeature = (hosts: readonly TerminalHost[]): Feature => ({
   },
   scrub: (memory, selection) => forgetInMesh(memory, selection).unscrubbed,
   redactAgain: redactMesh,
+  beforePurge: async ({ dataDir }) => requireRemovable(databasePath(dataDir)),
   purge: deleteMeshFiles,
   check({ data_dir, warnings }) {
     try {

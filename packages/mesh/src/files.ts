@@ -5,6 +5,7 @@ import {
   dataPath,
   ifExists,
   listDir,
+  onceReleased,
   parseObject,
   readIfExists,
   shortHash,
@@ -70,9 +71,9 @@ export function takeSignIns(dataDir: string, key: string): SignIn[] {
   if (!hasSignIns(dataDir, key)) return [];
   // Renamed first, so that a hook which signs meanwhile starts a new sheet.
   const taken = `${sheetPath(dataDir, key)}.taken`;
-  renameSync(sheetPath(dataDir, key), taken);
+  onceReleased(() => renameSync(sheetPath(dataDir, key), taken));
   const lines = readFileSync(taken, 'utf8').split('\n').map(parseObject) as (SignIn | undefined)[];
-  rmSync(taken);
+  onceReleased(() => rmSync(taken));
   const latest = new Map<string, SignIn>();
   for (const line of lines) {
     const key = `${line?.host} ${line?.session}`;
@@ -91,7 +92,8 @@ export function deleteProjectFiles(dataDir: string, key: string): void {
 export function deleteMeshFiles(dataDir: string): void {
   const dir = dataPath(dataDir, 'mesh');
   for (const name of listDir(dir)) {
-    if (/^(?:mesh\.db(?:-wal|-shm)?$|\w{14}\.json)/.test(name)) rmSync(dataPath(dataDir, 'mesh', name));
+    if (/^(?:mesh\.db(?:-wal|-shm)?$|\w{14}\.json)/.test(name))
+      onceReleased(() => rmSync(dataPath(dataDir, 'mesh', name)));
   }
   if (listDir(dir).length === 0) ifExists(() => rmdirSync(dir));
 }

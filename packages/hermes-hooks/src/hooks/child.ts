@@ -1,7 +1,6 @@
 // The plugin's one long-lived child: a line of JSON in, a line of JSON out, until Hermes closes stdin.
 
 import { createInterface } from 'node:readline';
-import { collectSoon } from '@hive-mind/core';
 import { resolveDataDir } from '@hive-mind/shim-core/internal';
 import { HermesServer } from '../child/server.js';
 
@@ -12,8 +11,6 @@ async function main(): Promise<void> {
   for await (const line of createInterface({ input: process.stdin })) {
     process.stdout.write(`${JSON.stringify(await server.answer(line))}\n`);
     await server.catchUp();
-    // Late enough to fall after a prompt that follows session start, while the model is at work.
-    collectSoon(100);
   }
   server.close();
   process.exit(0);

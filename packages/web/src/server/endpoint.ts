@@ -1,12 +1,4 @@
-import {
-  announceWrite,
-  catchUp,
-  collectSoon,
-  type DataFolder,
-  type Memory,
-  openMemory,
-  UserError,
-} from '@hive-mind/core';
+import { announceWrite, catchUp, type DataFolder, type Memory, openMemory, UserError } from '@hive-mind/core';
 import type { TerminalHost } from '@hive-mind/mesh';
 import { MAX_CONTENT_CHARS, USER } from '@hive-mind/shim-core/internal';
 import { z } from 'zod';
@@ -45,7 +37,6 @@ export function withMemory<Result>(
   } finally {
     memory.close();
     if (writes) announceWrite(memory);
-    collectSoon();
   }
 }
 

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { collectSoon, diagnose } from '@hive-mind/core';
+import { diagnose } from '@hive-mind/core';
 import { databasePath } from '@hive-mind/mesh';
 import { dataPath, listDir, loadSettings, ownStorePath, shortHash } from '@hive-mind/shim-core/internal';
 import { endpoint, limit, reader, withMemory } from './endpoint.js';
@@ -33,7 +33,6 @@ export const healthReads = {
   }),
 
   health: endpoint({}, (folder) => {
-    collectSoon();
     const [health, waiting] = [diagnose(folder), hostsWaiting(folder.dataDir)];
     const hosts = health.hosts.map((own) => ({
       ...own,
