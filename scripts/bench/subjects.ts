@@ -2,6 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { HOOKED_HOSTS } from '@hive-mind/cli';
 import { ourHooks } from '@hive-mind/installer';
+import { briefsAtStartAlone } from '@hive-mind/shim-core/internal';
+import { jsonLines } from '../testing/host-session.js';
 import type { Sandbox } from '../testing/sandbox.js';
 import { isNudge, sessionNumbered } from './conversation.js';
 import { commonText, prose, unheardText } from './corpus.js';
@@ -9,11 +11,10 @@ import { LARGE_PROJECT, projectFolder, SMALL_PROJECT, sessionProjects } from './
 import { longTranscript, TURN_LENGTHS } from './long-transcript.js';
 import { pick, seededRandom } from './random.js';
 import { NODE, quoted } from './seeded-store.js';
-import { GUARD_TARGET, hookTarget } from './targets.js';
+import { promptTarget, TARGETS } from './targets.js';
 
 /** About 30 KB, which is near the most that a frame keeps. */
 const LONG_PROMPT_WORDS = 4500;
-const COMES_AFTER: Record<string, string> = { prompt: 'start', reply: 'prompt' };
 
 export const COMMAND_HOSTS = HOOKED_HOSTS.filter((host) => host.kind !== 'plugin');
 type Host = (typeof COMMAND_HOSTS)[number];
@@ -26,8 +27,8 @@ export interface Call {
 export interface Subject {
   name: string;
   target?: number;
-  /** A fresh call, and the one that a host would have made before it. */
-  next(): Call & { after?: Call };
+  /** A fresh call, and those that a host would have made before it. */
+  next(): Call & { after?: Call[] };
 }
 
 export function emptyScript(box: Sandbox): Subject {
@@ -35,21 +36,41 @@ export function emptyScript(box: Sandbox): Subject {
   return { name: 'empty Node script', next: () => ({ command, input: '{}' }) };
 }
 
+/** Gives prompts that were asked in that project of a seeded history. */
+export function earlierPrompts(project: string, messages: number): () => string {
+  const random = seededRandom(0);
+  const own = sessionProjects(messages).flatMap((each, number) => (each === project ? number : []));
+  return () => sessionNumbered(pick(random, own)).turns.find(({ prompt }) => !isNudge(prompt))?.prompt ?? '';
+}
+
+export function install(box: Sandbox, { id }: { id: string }): void {
+  const installed = box.command('hive-mind', ['install', id]);
+  if (installed.code !== 0) throw new Error(installed.stderr);
+}
+
+/** Another tool's prompt hook, which is given Claude Code's payloads. */
+export function rivalSubjects(command: string, dir: string, messages: number): Subject[] {
+  const random = seededRandom(0);
+  const prompts = {
+    'prompt that recalls': earlierPrompts(LARGE_PROJECT, messages),
+    'prompt of new words': () => unheardText(random, 20),
+  };
+  const event = { hook_event_name: 'UserPromptSubmit', cwd: projectFolder(dir, LARGE_PROJECT) };
+  return Object.entries(prompts).map(([name, prompt]) => ({
+    name: `rival: ${name}`,
+    next: () => ({
+      command,
+      input: JSON.stringify({ ...event, session_id: randomUUID(), prompt: prompt() }),
+    }),
+  }));
+}
+
 /** Installs the host's hooks. `dir` holds the projects of a history of `messages`. */
 export function hookSubjects(box: Sandbox, host: Host, dir: string, messages: number): Subject[] {
-  const installed = box.command('hive-mind', ['install', host.id]);
-  if (installed.code !== 0) throw new Error(installed.stderr);
+  install(box, host);
   const commands = ourHooks(host, box.read(host.configPath(box.env)));
   const random = seededRandom(0);
-  const sessions = sessionProjects(messages).map((project, number) => ({ project, number }));
-
-  function askedBefore(project: string): () => string {
-    const own = sessions.filter((session) => session.project === project);
-    return () => {
-      const { turns } = sessionNumbered(pick(random, own).number);
-      return turns.find(({ prompt }) => !isNudge(prompt))?.prompt ?? '';
-    };
-  }
+  const askedBefore = (project: string) => earlierPrompts(project, messages);
 
   // A hook that install does not rehearse has no role, and goes by its script.
   const eventOf = (role: string) =>
@@ -62,7 +83,12 @@ export function hookSubjects(box: Sandbox, host: Host, dir: string, messages: nu
     role: string,
     name: string,
     prompt: () => string,
-    { project = LARGE_PROJECT, calls = 0 } = {},
+    {
+      project = LARGE_PROJECT,
+      calls = 0,
+      isFirst = false,
+      target = role === 'prompt' ? promptTarget(messages) : TARGETS.otherHooks,
+    } = {},
   ): Subject[] {
     const next = () => {
       const turn = {
@@ -72,21 +98,34 @@ export function hookSubjects(box: Sandbox, host: Host, dir: string, messages: nu
         prompt: prompt(),
         reply: prose(random, 100),
       };
-      const transcript = calls > 0 && { transcript_path: endTranscriptWith?.(turn, calls) };
-      const call = (event: string) => ({
+      const short = () => host.transcript && box.write('turn.jsonl', jsonLines(host.transcript(turn)));
+      const transcript = role === 'reply' && {
+        transcript_path: calls > 0 ? endTranscriptWith?.(turn, calls) : short(),
+      };
+      const call = (event: string, changed = {}) => ({
         command: commands.find((hook) => hook.event === event)?.command ?? '',
-        input: JSON.stringify({ ...host.payload(event, turn), ...transcript }),
+        input: JSON.stringify({ ...host.payload(event, { ...turn, ...changed }), ...transcript }),
       });
-      const earlier = COMES_AFTER[role];
-      return { ...call(eventOf(role)), after: earlier ? call(eventOf(earlier)) : undefined };
+      const greeting = isFirst ? [] : [call(eventOf('prompt'), { turnId: randomUUID(), prompt: 'Hello.' })];
+      const earlier: Record<string, Call[]> = {
+        prompt: [call(eventOf('start')), ...greeting],
+        reply: [call(eventOf('prompt'))],
+      };
+      return { ...call(eventOf(role)), after: earlier[role] };
     };
-    return eventOf(role) ? [{ name: `${host.id}: ${name}`, target: hookTarget(role, messages), next }] : [];
+    return eventOf(role) ? [{ name: `${host.id}: ${name}`, target, next }] : [];
   }
 
   const known = askedBefore(LARGE_PROJECT);
   return [
     subject('prompt', 'prompt that recalls', known),
-    subject('prompt', 'prompt of new words', () => unheardText(random, 20)),
+    subject('prompt', 'prompt of new words', () => unheardText(random, 20), { target: TARGETS.silence }),
+    briefsAtStartAlone(host.traits)
+      ? []
+      : subject('prompt', 'first prompt, with the briefing', known, {
+          isFirst: true,
+          target: TARGETS.briefing,
+        }),
     subject('prompt', 'prompt of common words', () => commonText(random, 20)),
     subject('prompt', 'very long prompt', () => `${prose(random, LONG_PROMPT_WORDS)}\n${known()}`),
     subject('prompt', 'prompt in a small project', askedBefore(SMALL_PROJECT), { project: SMALL_PROJECT }),
@@ -109,8 +148,9 @@ export function guardSubjects(box: Sandbox, host: Host, dir: string): Subject[] 
   const turn = { sessionId: randomUUID(), turnId: randomUUID(), cwd, prompt: '', reply: '' };
   const input = JSON.stringify({
     ...host.payload(event, turn),
+    tool_name: 'Bash',
     tool_input: { command: 'git status && ls -la src' },
   });
   const call = { command: hook.command, input };
-  return [{ name: `${host.id}: command that matches no trigger`, target: GUARD_TARGET, next: () => call }];
+  return [{ name: `${host.id}: command that matches no trigger`, target: TARGETS.guard, next: () => call }];
 }

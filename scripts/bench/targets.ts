@@ -1,15 +1,10 @@
 export const HOOK_PEAK_MB = 80;
 export const HARVEST_PEAK_MB = 300;
 
-/** As a multiple of an empty Node script. */
-export const GUARD_TARGET = 1.2;
+/** As multiples of an empty Node script. */
+export const TARGETS = { guard: 1.2, silence: 1.15, briefing: 1.55, plugin: 0.5, otherHooks: 2 };
 
-/** As a multiple of an empty Node script. */
-export function hookTarget(role: string, messages: number): number {
-  if (role !== 'prompt') return 2;
-  if (messages <= 1000) return 1.4;
-  return messages <= 100_000 ? 1.5 : 2.3;
-}
+export const promptTarget = (messages: number): number => (messages <= 100_000 ? 1.35 : 1.45);
 
 export const harvestTargetSeconds = (messages: number): number => Math.max(10, messages / 10_000);
 

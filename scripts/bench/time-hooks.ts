@@ -24,7 +24,7 @@ export function timeHooks(box: Sandbox, subjects: Subject[], rounds: number): st
     rmSync(mesh, { recursive: true });
     cpSync(quietMesh, mesh, { recursive: true });
     const call = subject.next();
-    if (call.after) run(call.after);
+    call.after?.forEach(run);
     return call;
   }
 

@@ -80,7 +80,8 @@ export { hostname } from './machine.js';
 export { namesProject } from './matching.js';
 export { frameOfRecord, frameTypeOf, type MemoryRecord, sourcesOf } from './memory-record.js';
 export { isWithin } from './paths.js';
-export { createPluginLifecycle, DATA_DIR_MARK, loadPlugin, narrowed } from './plugin-lifecycle.js';
+export { createPluginLifecycle, DATA_DIR_MARK, narrowed } from './plugin-lifecycle.js';
+export { loadPlugin, rehearsePlugin } from './plugin-rehearsal.js';
 export {
   type AgentReader,
   EVERYWHERE,

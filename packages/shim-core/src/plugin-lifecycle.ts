@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
 import { createCliBridge } from './cli-bridge.js';
 import { HOOK_LAUNCHER, launcherPath } from './cli-call.js';
 import { dataPath, resolveDataDir } from './data-dir.js';
@@ -75,13 +73,4 @@ export function createPluginLifecycle(shim: string): Lifecycle {
       }
     },
   };
-}
-
-/** The default export of an installed plugin. Node would take a `.js` file with no `package.json` for CommonJS. */
-export async function loadPlugin<Plugin>(path: string): Promise<Plugin> {
-  const source = readFileSync(path, 'utf8').replaceAll(
-    'import.meta.url',
-    JSON.stringify(pathToFileURL(path).href),
-  );
-  return (await import(`data:text/javascript;base64,${Buffer.from(source).toString('base64')}`)).default;
 }

@@ -33,7 +33,7 @@ export async function timeHooksBeside({ box, browser, dir, frames, rounds }: Set
     for (let round = 0; round < rounds / BLOCKS; round++) {
       for (const result of results) {
         const call = result.subject.next();
-        if (call.after) run(call.after);
+        call.after?.forEach(run);
         await sleep(PAUSE_MS);
         result[kind].push(timed(() => run(call)).ms);
       }

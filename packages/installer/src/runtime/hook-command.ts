@@ -28,6 +28,8 @@ export function hookCommand(
   return `/bin/sh ${quoted} ${host} ${script} 2>/dev/null || true`;
 }
 
+export const dropsHereDocument = (command: string): boolean => command.endsWith('|| true');
+
 /** Where `sleep` is missing or takes no fractions, the command starts at once. Windows's shells share no way to wait. */
 export const delayed = (command: string, platform = process.platform): string =>
   platform === 'win32' ? command : `sleep 0.05 2>/dev/null; ${command}`;

@@ -10,8 +10,9 @@ import {
   ourHooks,
   removeHooks,
 } from '../config/hook-entries.js';
+import { warning } from '../findings.js';
 import type { HookDescription, HostDescription } from '../host-description.js';
-import { dataDirOf, hookCommand } from '../runtime/hook-command.js';
+import { dataDirOf, dropsHereDocument, hookCommand } from '../runtime/hook-command.js';
 import {
   chooseVariants,
   hasTriggers,
@@ -62,7 +63,16 @@ export function hookSite(described: HostDescription, env: Env, choices: VariantC
     missing:
       lost.length > 0 ? [`${file.path} lacks our ${lost.join(', ')} hook${lost.length > 1 ? 's' : ''}.`] : [],
     hasOurPlugin: host.hasOurPlugin?.(file.value),
-    inspect: () => host.inspect?.({ env, configPath: file.path, config: file.value, hooks }) ?? [],
+    inspect: () => [
+      ...(host.takesHereDocument && hooks.some(({ command }) => dropsHereDocument(command))
+        ? [
+            warning(
+              `Our entries in ${file.path} get no payload from a program that sends it as a here-document. Run \`hive-mind upgrade\`.`,
+            ),
+          ]
+        : []),
+      ...(host.inspect?.({ env, configPath: file.path, config: file.value, hooks }) ?? []),
+    ],
     afterEdits: () =>
       movedHooks(host, file.text, new ConfigFile(file.path).text).flatMap(
         (hook) => host.onMoved?.(hook) ?? [],
