@@ -177,8 +177,14 @@ export class Sandbox {
     );
   }
 
-  remove(): void {
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+  /** A host that has been hung up on may write for a moment more. */
+  remove(tries = 10): void {
+    try {
+      rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      if (tries === 1) throw error;
+      this.remove(tries - 1);
+    }
   }
 }
 

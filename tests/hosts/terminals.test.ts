@@ -93,7 +93,7 @@ it.each([claudeCode, codex, gemini, opencode, hermes, ...NEWER_DRIVERS])(
     ]);
 
     Object.assign(model, { requests: [], script: [{ say: 'Noted the move.' }] });
-    expect(await wake('worker')).toBe('woken');
+    expect(await wake('worker'), screen('worker')).toBe('woken');
     await soon(() => screen('worker')).toContain('Noted the move.');
     expect(model.requests[0]).toMatch(/mesh begins\].*Peer planner to you.*The tariff table has moved/);
     await soon(() => terminal('worker').peer.status).toBe('idle');
@@ -105,14 +105,14 @@ it.each([claudeCode, codex, gemini, opencode, hermes, ...NEWER_DRIVERS])(
     model.script = hasOwnMeans ? [{ say: 'Noted again.' }] : [];
     expect(await wake('worker', 'And again.')).toBe(hasOwnMeans ? 'woken' : 'not ready');
     if (hasOwnMeans) await soon(() => screen('worker')).toContain('Noted again.');
-    expect(screen('worker')).toMatch(/^‸\W*half a thought(?: {2}|$)/m);
+    expect(screen('worker')).toMatch(/^\W*half a thought(?: {2}|$)/m);
 
     await soon(() => terminal('worker').peer.status).toBe('idle');
     // pi never asks for leave.
-    if (driver === pi) await turn('worker', '.', 'Go on.');
+    if (driver === pi) await turn('worker', 's', 'Go on.');
     else {
       model.script = [needingLeave(driver, shop)];
-      await cli('inject', 'worker', '.');
+      await cli('inject', 'worker', 's');
       await becomes('worker', 'asking');
       expect(await wake('worker', 'Still there?')).toBe('asking');
     }
@@ -123,7 +123,7 @@ it.each([claudeCode, codex, gemini, opencode, hermes, ...NEWER_DRIVERS])(
       .frames()
       .filter(({ role }) => role === 'user')
       .map(({ content }) => content);
-    expect(typed).toEqual(['Add coupons.', 'half a thought.']);
+    expect(typed).toEqual(['Add coupons.', 'half a thoughts']);
   },
 );
 

@@ -17,7 +17,7 @@ export const profile: HostProfile = {
   screen: {
     asking: /Waiting for user confirmation.*\s*‸?$/,
     working: /esc to cancel\)/,
-    ready: /─\n‸[>*] +Type your message or @path.*\n─/,
+    ready: /─\n‸?[>*] +Type your message or @path.*\n─+(?:\n.*){0,4}$/,
   },
   traits: dialect.traits,
   history,

@@ -6,10 +6,12 @@ import { inTurn, tmux } from './tmux.js';
 export type PaneActivity = keyof HostScreen;
 
 export const CURSOR = '‸';
+/** A host may put a space of no width under its cursor. */
+const UNSEEN = new RegExp(`[${CURSOR}\u200b]`, 'g');
 
 export const screenOf = (lines: string[], cursorRow: number): string =>
   lines
-    .map((line, row) => (row === cursorRow ? CURSOR : '') + line.replaceAll(CURSOR, '').trimEnd())
+    .map((line, row) => (row === cursorRow ? CURSOR : '') + line.replace(UNSEEN, '').trimEnd())
     .join('\n')
     .trimEnd();
 
