@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { box } from '#testing/isolate';
 import { copilot, drive, hookLog, NEWER_DRIVERS, pi, putOnPath, qwen } from './drivers';
 import { startModel } from './mock-model';
+import { openTerminal } from './terminal';
 
 const SUBAGENTS = {
   copilot: {
@@ -26,15 +27,15 @@ const SUBAGENTS = {
   },
 };
 
-async function begin(driver) {
-  const [model, shop] = [await startModel(), box.repo('shop')];
+async function begin(driver, pace = {}) {
+  const [model, shop] = [await startModel(pace), box.repo('shop')];
   putOnPath(driver);
   driver.configure?.(model);
   const installed = box.command('hive-mind', ['install', driver.id]);
   expect(installed, installed.stderr).toMatchObject({ code: 0 });
   const ask = async (prompt, script, ...flags) =>
     (await drive(driver, model, shop, [...driver.ask(prompt), ...flags], script)).request;
-  return { shop, ask };
+  return { model, shop, ask };
 }
 const said = () =>
   box.frames().map(({ role, content, files, commands }) => ({ role, content, files, commands }));
@@ -85,5 +86,59 @@ onNewerNode.each([copilot, qwen])(
     await ask('Look around.', [SUBAGENTS[driver.id], { say: 'There are nine.' }, { say: 'Nine, it seems.' }]);
     box.cli(['harvest']);
     expect(said().map(({ content }) => content)).toEqual(['Look around.', 'Nine, it seems.']);
+  },
+);
+
+const BODY = 'Never use semicolons.';
+const TEMPLATES = {
+  copilot: ['.copilot/skills/tidy/SKILL.md', `---\nname: tidy\ndescription: Tidies.\n---\n${BODY}\n`],
+  qwen: ['.qwen/commands/tidy.md', BODY],
+  pi: ['.pi/agent/prompts/tidy.md', BODY],
+};
+
+onNewerNode.each([copilot, qwen, pi])(
+  'stores what was typed into the real $id, and no more',
+  async (driver) => {
+    box.write(...TEMPLATES[driver.id]);
+    const { model, shop } = await begin(driver, { thinkingMs: 2000 });
+    box.write('shop/notes.txt', BODY);
+    driver.skipFirstRun?.(shop);
+    const ui = openTerminal(driver, model, shop, driver === pi ? [] : ['--yolo']);
+    const soon = (read) => expect.poll(read, { timeout: 60_000, interval: 200 });
+    await soon(ui.screen).toMatch(/\? help|Type your message|\(auto\)/);
+    async function turn(prompt, reply, steer) {
+      Object.assign(model, {
+        requests: [],
+        script: [...(steer ? [driver.work(shop)[1]] : []), { say: reply }],
+      });
+      await ui.say(prompt);
+      await soon(() => model.requests.length).toBeGreaterThan(0);
+      if (steer) await ui.say(steer);
+      await soon(ui.screen).toContain(reply);
+      await soon(() => hookLog(driver.id).at(-1).event).toBe('reply');
+    }
+    await turn('Read @notes.txt and say hi', 'Hi there.');
+    await turn('/tidy the cart', 'Tidied.');
+    expect(model.requests[0]).toContain(BODY);
+    await turn('Run the tests.', 'They pass.', 'And be quick.');
+    await turn('<private>The codename is heron.</private>', 'It is a wading bird.', 'Go on then.');
+
+    const TYPED = ['Read @notes.txt and say hi', '/tidy the cart', 'Run the tests.', 'And be quick.'];
+    const check = () => {
+      const by = (role) => said().filter((frame) => frame.role === role);
+      expect(
+        by('user')
+          .map(({ content }) => content)
+          .filter((text) => text !== 'Go on then.'),
+      ).toEqual(TYPED);
+      expect(by('assistant').map(({ content }) => content)).toEqual(['Hi there.', 'Tidied.', 'They pass.']);
+      expect(by('assistant')[2].commands).toEqual(['echo tests passed']);
+    };
+    check();
+    box.cli(['harvest']);
+    check();
+    box.env.HIVE_MIND_DATA_DIR = box.path('afresh');
+    expect(box.cli(['harvest']).code).toBe(0);
+    expect(box.cli(['export']).stdout).not.toMatch(/semicolons|heron|wading/);
   },
 );

@@ -33,7 +33,9 @@ function entryOf(record: JsonObject): DialogueEntry | undefined {
   const text = asString(data.content) ?? '';
   // A message with a source is the host's own, such as a skill's text.
   if (record.type === 'user.message')
-    return data.source && data.source !== 'user' ? undefined : { timestamp, prompt: text };
+    return data.source && data.source !== 'user'
+      ? undefined
+      : { timestamp, prompt: text, midTurn: data.delivery === 'steering' };
   if (record.type === 'assistant.message') {
     const calls = asArray(data.toolRequests)
       .map(asRecord)
@@ -49,16 +51,19 @@ function entryOf(record: JsonObject): DialogueEntry | undefined {
     : undefined;
 }
 
+function opensTurn(line: string): boolean {
+  const entry = line.includes('"user.message"') && entryOf(parseObject(line) ?? {});
+  return Boolean(entry && 'prompt' in entry && !entry.midTurn);
+}
+
 /** The reply is only in the transcript, which is written a moment late. There are no turns if it never reaches `endedAt`. */
 export function latestTurns(
   transcript: string | undefined,
   context: TurnDraft['context'],
   endedAt = '',
 ): TurnDraft[] {
-  const isPrompt = (line: string) =>
-    line.includes('"user.message"') && 'prompt' in (entryOf(parseObject(line) ?? {}) ?? {});
   for (const end = Date.now() + FLUSH_MS; Date.now() < end; sleepSync(LOOK_EVERY_MS)) {
-    const records = readTail(transcript, (lines) => lines.findLastIndex(isPrompt)).map(
+    const records = readTail(transcript, (lines) => lines.findLastIndex(opensTurn)).map(
       (line) => parseObject(line) ?? {},
     );
     if (!endedAt || records.some(({ timestamp }) => String(timestamp ?? '') >= endedAt))

@@ -15,7 +15,7 @@ export const host: HostDescription = {
     comments: false,
     byteOrderMark: false,
   },
-  version: { programs: ['copilot'], known: ['1.0.102'] },
+  version: { programs: ['copilot'], prints: /GitHub Copilot/, known: ['1.0.102'] },
   // Spelled so, its events have Claude Code's payloads.
   hooks: [
     { event: 'SessionStart', script: 'session-start', role: 'start' },

@@ -36,3 +36,10 @@ it("waits for the transcript, and never takes the last turn's reply for this one
     'Taxes are in.',
   ]);
 });
+
+it("does not take Amazon's program of the same name for it", () => {
+  box.write(`${box.bin}/copilot`, '#!/bin/sh\necho "copilot version: v1.34.1"\n', 0o755);
+  expect(box.command('hive-mind', ['install', 'copilot']).stderr).toContain(
+    'GitHub Copilot CLI was not found',
+  );
+});

@@ -45,8 +45,6 @@ export function runPromptHook(hook: StdinHook): void {
 export function runEngine(): void {
   // Loaded late, since no other hook may pay for it.
   const { createInterface }: typeof import('node:readline') = require('node:readline');
-  // Ctrl-C in the host's terminal reaches us too.
-  process.on('SIGINT', () => {});
   createInterface({ input: process.stdin })
     .on('line', (line) => writeStdout(`${JSON.stringify(answerLine(line))}\n`))
     .on('close', () => process.exit(0));

@@ -2,11 +2,13 @@
 import { resolve } from 'node:path';
 import { type Action, asArray, asRecord, asString } from '@hive-mind/shim-core/internal';
 import { endCommand } from './steps.js';
-import { newTurn, type TurnDraft } from './turn-draft.js';
+import { endOfTurn, newTurn, type TurnDraft } from './turn-draft.js';
 
 /** What one record of such a history means. */
-export type DialogueEntry = { timestamp?: string } & (
-  | { prompt: string }
+export type DialogueEntry = {
+  timestamp?: string;
+} /** Unless its host says, a prompt is `midTurn` when it comes straight after a call's result. */ & (
+  | { prompt: string; midTurn?: boolean }
   /** A message that makes no call is the answer. */
   | { said: string; calls: (Action & { id: unknown })[] }
   /** A call that never ran has no `hasPassed`. */
@@ -27,13 +29,17 @@ export function turnsOfDialogue(
 ): TurnDraft[] {
   const turns: TurnDraft[] = [];
   const absolute = (files: string[] = []) => files.map((file) => resolve(context.cwd, file));
+  let isAfterResult = false;
   for (const entry of entries) {
     const turn = turns.at(-1);
     if (!entry) continue;
     const { timestamp } = entry;
+    if (!('prompt' in entry)) isAfterResult = 'resultOf' in entry;
     if ('prompt' in entry) {
-      if (entry.prompt.trim())
-        turns.push({ ...newTurn(context), prompts: [{ text: entry.prompt, timestamp }] });
+      const { prompt: text, midTurn = isAfterResult } = entry;
+      if (!turn || !midTurn)
+        turns.push({ ...newTurn(context), prompts: text.trim() ? [{ text, timestamp }] : [] });
+      else if (text.trim()) turn.asides.push({ kind: 'prompt', text, timestamp });
     } else if (turn && 'said' in entry) {
       for (const { id, command, files } of entry.calls)
         if (command || files?.length)
@@ -48,3 +54,9 @@ export function turnsOfDialogue(
   }
   return turns;
 }
+
+/** For the event of the turn that has just ended. */
+export const endOfDialogue = (turns: TurnDraft[]) => ({
+  ...endOfTurn(turns.slice(-1), undefined),
+  opening: turns.at(-1)?.prompts[0],
+});

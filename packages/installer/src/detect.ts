@@ -12,7 +12,7 @@ export interface Detection {
   version?: string;
 }
 
-async function askVersion(program: string, env: Env): Promise<string | undefined> {
+async function askVersion(program: string, env: Env, prints = /./): Promise<string | undefined> {
   // On Windows, npm installs commands as .cmd files, which only a shell can start.
   const shell = process.platform === 'win32';
   const run = runProcess(shell ? `${program} --version` : program, shell ? [] : ['--version'], {
@@ -21,14 +21,16 @@ async function askVersion(program: string, env: Env): Promise<string | undefined
     timeoutMs: VERSION_TIMEOUT_MS,
   });
   const result = await run.catch(() => undefined);
-  return result?.code === 0 ? /\d+\.\d+\.\d+/.exec(result.stdout)?.[0] : undefined;
+  return result?.code === 0 && prints.test(result.stdout)
+    ? /\d+\.\d+\.\d+/.exec(result.stdout)?.[0]
+    : undefined;
 }
 
 /** A host used only through an editor's extension has a config folder, and no command on PATH. */
 export async function detectHost(host: Host, env: Env = process.env): Promise<Detection> {
   if (host.kind === 'mcp') return { present: existsSync(host.home(env)) };
   for (const program of host.version.programs) {
-    const version = await askVersion(program, env);
+    const version = await askVersion(program, env, host.version.prints);
     if (version) return { present: true, version };
   }
   for (const manifest of host.version.manifests?.(env) ?? []) {

@@ -83,6 +83,8 @@ export interface HostBasics extends HostProfile, HostExtras {
   version: {
     /** Programs that print it when given `--version`. */
     programs: string[];
+    /** Tells its answer from that of another program with the same name. */
+    prints?: RegExp;
     /** JSON files with a `version`, for an application that has no such program. */
     manifests?(env: Env): string[];
     /** With it, an older version or a new major one is refused. Without it, any unknown one only gets a warning. */

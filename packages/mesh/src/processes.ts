@@ -1,6 +1,6 @@
 // Most hosts have no hook for the end of a session, and a killed one fires none. So we watch their process.
 import { readFileSync, readlinkSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { errorCode, hostname } from '@hive-mind/shim-core/internal';
 
 export interface ProcessMark {
@@ -158,5 +158,7 @@ export function processOfHost(name: string): Starter | undefined {
 export function isCalled(found: Described | undefined, name: string): boolean {
   // A script's name comes after its interpreter's, and that one's flags.
   const words = found?.argv.filter((word) => !word.startsWith('-')).slice(0, 2) ?? [];
-  return words.some((word) => basename(word).toLowerCase().startsWith(name));
+  // A script such as `cli.js` goes by its package's folder.
+  const names = words.flatMap((word) => (word.endsWith('.js') ? [word, dirname(word)] : word));
+  return names.some((each) => basename(each).toLowerCase().startsWith(name));
 }

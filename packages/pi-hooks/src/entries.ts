@@ -5,6 +5,7 @@ import {
   asArray,
   asRecord,
   asString,
+  expandHome,
   type HostIdentity,
   type JsonObject,
 } from '@hive-mind/shim-core/internal';
@@ -21,14 +22,25 @@ export const PI: HostIdentity = {
 
 const EXIT_LINE = /\s*Command exited with code \d+$/m;
 
-/** `/skill:name` puts the skill's text before the user's own. */
+/** pi keeps only what a template expands to, so the extension notes what was typed in an entry of this type. */
+export const TYPED = 'hive-mind-typed';
+
+/** `/skill:name` and an `@file` argument each put their text before the user's own. */
 export const typedIn = (prompt: string): string =>
-  prompt.replace(/^<skill name="([^"]*)"[\s\S]*?<\/skill>\s*/, '/skill:$1 ').trim();
+  prompt
+    .replace(/^<skill name="([^"]*)"[\s\S]*?<\/skill>\s*/, '/skill:$1 ')
+    .replace(/<file name="([^"]*)">[\s\S]*?<\/file>\s*/g, '@$1 ')
+    .trim();
 
 export function actionOf(tool: unknown, input: unknown): Action {
   const { command, path } = asRecord(input);
-  if (tool === 'bash') return { command: asString(command) };
-  return { files: tool === 'write' || tool === 'edit' ? [asString(path) ?? []].flat() : [] };
+  if (tool === 'bash' || tool === 'powershell') return { command: asString(command) };
+  return {
+    files:
+      tool === 'write' || tool === 'edit'
+        ? [asString(path) ?? []].flat().map((file) => expandHome(file.replace(/^@/, '')))
+        : [],
+  };
 }
 
 /** A call that was refused is an error too, but has no exit code. */
@@ -37,9 +49,9 @@ export function endingOf({ content, isError }: JsonObject): { output: string; ha
   return { output, hasPassed: isError && after === undefined ? undefined : !isError };
 }
 
-export function entryOf(record: JsonObject): DialogueEntry | undefined {
+function entryOf(record: JsonObject, typed?: string): DialogueEntry | undefined {
   const [message, timestamp] = [asRecord(record.message), asString(record.timestamp)];
-  if (message.role === 'user') return { timestamp, prompt: typedIn(textIn(message.content)) };
+  if (message.role === 'user') return { timestamp, prompt: typed ?? typedIn(textIn(message.content)) };
   if (message.role === 'toolResult') return { timestamp, resultOf: message.toolCallId, ...endingOf(message) };
   if (message.role !== 'assistant') return undefined;
   const calls = asArray(message.content)
@@ -49,4 +61,15 @@ export function entryOf(record: JsonObject): DialogueEntry | undefined {
     );
   const isCutShort = message.stopReason === 'aborted' || message.stopReason === 'error';
   return { timestamp, said: isCutShort ? '' : textIn(message.content), calls };
+}
+
+/** Reads entries in order. */
+export function entryReader(): (record: JsonObject) => DialogueEntry | undefined {
+  let typed: string | undefined;
+  return (record) => {
+    const entry = entryOf(record, typed);
+    if (record.customType === TYPED) typed = asString(record.data);
+    else if (entry) typed = undefined;
+    return entry;
+  };
 }

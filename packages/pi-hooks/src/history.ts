@@ -8,7 +8,7 @@ import {
   turnsOfDialogue,
 } from '@hive-mind/harvest';
 import { asString, type Env, expandHome, homeDir, type JsonObject } from '@hive-mind/shim-core/internal';
-import { entryOf, PI } from './entries.js';
+import { entryReader, PI } from './entries.js';
 
 export const piDir = (env: Env): string =>
   env.PI_CODING_AGENT_DIR ? expandHome(env.PI_CODING_AGENT_DIR) : join(homeDir(env), '.pi', 'agent');
@@ -18,12 +18,13 @@ const isHeader = ({ type, cwd, id }: JsonObject) =>
 
 function readTurns(path: string, options: ReadOptions): TurnDraft[] {
   let header: JsonObject = {};
+  const read = entryReader();
   const entries = Array.from(readJsonLines(path, options), (record) => {
     if (isHeader(record)) header = record;
     // A fork begins with copies of its parent's entries.
     return header.parentSession && String(record.timestamp) < String(header.timestamp)
       ? undefined
-      : entryOf(record);
+      : read(record);
   });
   const [sessionId, cwd = ''] = [asString(header.id), asString(header.cwd)];
   return sessionId ? turnsOfDialogue(entries, { ...PI, sessionId, cwd }) : [];

@@ -11,7 +11,7 @@ export const host: PluginHost = {
   kind: 'plugin',
   ...profile,
   provider: 'the model provider that pi is set to use',
-  version: { programs: ['pi'], known: ['1.11.0'] },
+  version: { programs: ['pi'], prints: /^\d/, known: ['1.11.0'] },
   home: piDir,
   // It loads every script in that folder, so no config names it.
   files: (env) => ({ [extensionPath(env)]: 'plugin.js' }),

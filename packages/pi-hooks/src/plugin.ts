@@ -7,7 +7,7 @@ import {
   type EventContext,
   type JsonObject,
 } from '@hive-mind/shim-core/internal';
-import { actionOf, endingOf, entryOf, PI, typedIn } from './entries.js';
+import { actionOf, endingOf, entryReader, PI, TYPED, typedIn } from './entries.js';
 
 export interface Session {
   cwd: string;
@@ -18,10 +18,17 @@ export interface Session {
 
 export type Handler = (event: JsonObject, session: Session) => Promise<JsonObject | undefined>;
 
-export default function extension(pi: { on(name: string, handler: Handler): void }): void {
-  const { handle } = createPluginLifecycle(PI.source);
+interface Pi {
+  on(name: string, handler: Handler): void;
+  appendEntry?(type: string, data: string): void;
+}
+
+export default function extension(pi: Pi): void {
+  const { handle, close } = createPluginLifecycle(PI.source);
   /** How many entries the session had before the prompt that is being answered. */
   let askedAt: number | undefined;
+  /** The latest input, before any template is expanded. Another extension's is not the user's. */
+  let input: string | undefined;
   const on = (
     name: string,
     work: (context: EventContext, ...given: Parameters<Handler>) => Promise<unknown>,
@@ -44,18 +51,25 @@ export default function extension(pi: { on(name: string, handler: Handler): void
       reason: reason === 'new' ? 'clear' : reason === 'resume' ? reason : 'new',
     });
   });
+  on('input', async (_, { text, source }) => {
+    input = source === 'extension' ? '' : asString(text);
+  });
   on('before_agent_start', async (context, { prompt }, { sessionManager, ui }) => {
     askedAt = sessionManager.getBranch().length;
+    const sent = typedIn(asString(prompt) ?? '');
+    const text = typedIn(input ?? sent);
+    input = undefined;
+    if (text !== sent) pi.appendEntry?.(TYPED, text);
     const { context: content, warning } = await handle({
       ...context,
       type: 'prompt',
-      text: typedIn(asString(prompt) ?? ''),
+      text,
     });
     if (warning) ui?.notify(warning, 'warning');
     return content && { message: { customType: 'hive-mind', content, display: false } };
   });
   on('agent_settled', async (context, _, { sessionManager }) => {
-    const turns = turnsOfDialogue(sessionManager.getBranch().slice(askedAt).map(entryOf), context);
+    const turns = turnsOfDialogue(sessionManager.getBranch().slice(askedAt).map(entryReader()), context);
     const ended = askedAt === undefined ? turns.slice(-1) : turns;
     askedAt = sessionManager.getBranch().length;
     for (const [at, turn] of ended.entries()) {
@@ -70,8 +84,12 @@ export default function extension(pi: { on(name: string, handler: Handler): void
       });
     }
   });
-  on('tool_call', async (context, { toolName, input }) => {
-    const { stop } = await handle({ ...context, ...actionOf(toolName, input), type: 'before-action' });
+  on('tool_call', async (context, call) => {
+    const { stop } = await handle({
+      ...context,
+      ...actionOf(call.toolName, call.input),
+      type: 'before-action',
+    });
     return stop && { block: true, reason: stop };
   });
   on('tool_result', async (context, event) => {
@@ -87,5 +105,7 @@ export default function extension(pi: { on(name: string, handler: Handler): void
     on(name, async (context) => void (await handle({ ...context, type: 'compact' })));
   on('session_shutdown', async (context, { reason }) => {
     if (reason !== 'reload') await handle({ ...context, type: 'break', isLast: true });
+    // The next session loads us afresh.
+    close();
   });
 }

@@ -1,8 +1,10 @@
 import { type Action, asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
 
+export const EDIT_TOOLS = ['write_file', 'edit', 'notebook_edit'];
+
 export function actionOf({ tool_name, tool_input, cwd }: JsonObject): Action & { cwd: string } {
-  const { command, file_path } = asRecord(tool_input);
-  const file = ['write_file', 'edit'].includes(String(tool_name)) && asString(file_path);
+  const { command, file_path, notebook_path } = asRecord(tool_input);
+  const file = EDIT_TOOLS.includes(String(tool_name)) && asString(file_path ?? notebook_path);
   return { cwd: asString(cwd) ?? '', command: asString(command), files: file ? [file] : [] };
 }
 

@@ -26,21 +26,21 @@ import { dialect } from './dialect.js';
 export const qwenDir = (env: Env): string =>
   env.QWEN_HOME ? expandHome(env.QWEN_HOME) : join(homeDir(env), '.qwen');
 
-const ADDED_BY_HOOKS = /<qwen:user-prompt-submit-context>[\s\S]*/;
+const ADDED_BY_HOST = /(?:<qwen:user-prompt-submit-context>|\n--- Content from referenced files ---)[\s\S]*/;
+/** The records of a slash command come before the prompt that it expands to. */
+const COMMAND_LINES = 3;
 
-function entryOf(record: JsonObject): DialogueEntry | undefined {
-  const { type, subtype, provenance = 'real_user', systemPayload, toolCallResult } = record;
+function entryOf(record: JsonObject, command?: string): DialogueEntry | undefined {
+  const { type, subtype, provenance = 'real_user', toolCallResult } = record;
   const [parts, timestamp] = [
     asArray(asRecord(record.message).parts).map(asRecord),
     asString(record.timestamp),
   ];
   // A fork begins with copies of its parent's records.
   if (record.forkedFrom || record.isSidechain) return undefined;
-  if (type === 'user' && !subtype && provenance === 'real_user')
-    return {
-      timestamp,
-      prompt: asString(asRecord(systemPayload).displayText) ?? textIn(parts).replace(ADDED_BY_HOOKS, ''),
-    };
+  const midTurn = subtype === 'mid_turn_user_message';
+  if (type === 'user' && (!subtype || midTurn) && provenance === 'real_user')
+    return { timestamp, midTurn, prompt: command ?? textIn(parts).replace(ADDED_BY_HOST, '') };
   if (type === 'assistant') {
     const calls = parts.flatMap(({ functionCall }) => functionCall ?? []).map(asRecord);
     return {
@@ -62,21 +62,32 @@ function entryOf(record: JsonObject): DialogueEntry | undefined {
   };
 }
 
+/** Reads records in order. A slash command stands for the text that it expands to. */
+function entryReader(): (record: JsonObject) => DialogueEntry | undefined {
+  let command: string | undefined;
+  return (record) => {
+    const { phase, sentToModel, rawCommand } = asRecord(record.systemPayload);
+    const entry = entryOf(record, command);
+    if (phase === 'invocation') command = sentToModel ? asString(rawCommand) : undefined;
+    else if (entry) command = undefined;
+    return entry;
+  };
+}
+
 export function latestTurns(transcript: string | undefined, context: TurnDraft['context']): TurnDraft[] {
-  const tail = readTail(transcript, (lines) =>
-    lines.findLastIndex((line) => line.includes('"type":"user","provenance":"real_user"')),
-  );
-  return turnsOfDialogue(
-    tail.map((line) => entryOf(parseObject(line) ?? {})),
-    context,
-  );
+  const tail = readTail(transcript, (lines) => {
+    const at = lines.findLastIndex((line) => line.includes('"type":"user"') && !parseObject(line)?.subtype);
+    return at === -1 ? at : Math.max(0, at - COMMAND_LINES);
+  });
+  return turnsOfDialogue(tail.map((line) => parseObject(line) ?? {}).map(entryReader()), context);
 }
 
 function readTurns(path: string, options: ReadOptions): TurnDraft[] {
   let first: JsonObject | undefined;
+  const read = entryReader();
   const entries = Array.from(readJsonLines(path, options), (record) => {
     first ??= record.sessionId ? record : undefined;
-    return entryOf(record);
+    return read(record);
   });
   const [sessionId, cwd = ''] = [asString(first?.sessionId), asString(first?.cwd)];
   return sessionId

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type HostDescription, hooksDisabledIn } from '@hive-mind/installer';
 import type { Env } from '@hive-mind/shim-core/internal';
+import { EDIT_TOOLS } from './actions.js';
 import { qwenDir } from './history.js';
 import { profile } from './profile.js';
 
@@ -28,7 +29,11 @@ export const host: HostDescription = {
   variants: {
     guardRules: {
       hooks: [
-        { event: 'PreToolUse', script: 'before-tool', matcher: '^(run_shell_command|write_file|edit)$' },
+        {
+          event: 'PreToolUse',
+          script: 'before-tool',
+          matcher: `^(run_shell_command|monitor|${EDIT_TOOLS.join('|')})$`,
+        },
       ],
     },
   },

@@ -21,6 +21,8 @@ import { withheld, writeToSpool } from './spool.js';
 import { sealDetails, wordsOfUser } from './turn-details.js';
 
 const LONGEST_TURN_MS = 12 * 3_600_000;
+/** A host writes a prompt down once its hooks have run. */
+const SAME_MOMENT_MS = 15_000;
 
 /** The way from an event into the spool. With `keep` off, only notes without text get there. */
 export class Capture {
@@ -46,7 +48,8 @@ export class Capture {
     // Whatever an interrupted turn left behind is not this turn's doing.
     this.journal.takeActivity();
     if (frame.metadata.match_by_text) {
-      this.journal.record({ turn: { prompt: frame.id }, turnBefore: this.journal.read().turn });
+      const turn = { prompt: frame.id, words: textFingerprint(frame), at: Date.now() };
+      this.journal.record({ turn, turnBefore: this.journal.read().turn });
     }
     return frame;
   }
@@ -58,6 +61,7 @@ export class Capture {
 
   /** Gives what the turn did, if that may be kept. */
   reply(event: ReplyEvent): TurnActivity {
+    this.settleOpening(event);
     const isAnswerPrivate = this.details(event);
     const done = [...this.journal.takeActivity(), event];
     const files = done.flatMap((activity) => activity.files ?? []);
@@ -146,6 +150,19 @@ export class Capture {
         fingerprints: frames.map(textFingerprint),
       });
     }
+  }
+
+  /** The prompt hook may have been given a skill's text, or a placeholder for a paste. What was typed takes its place. */
+  private settleOpening({ opening, continued, readDetails, ...context }: ReplyEvent): void {
+    const { journal, project } = this;
+    const { prompt, reply, words, at = 0 } = journal.read().turn;
+    const isSameTurn = Math.abs(Date.parse(opening?.timestamp ?? '') - at) < SAME_MOMENT_MS;
+    if (!opening || !prompt || reply || continued || !isSameTurn || this.answersWithheld('')) return;
+    const typed: PromptEvent = { ...context, ...opening, type: 'prompt' };
+    const frame = encodeInProject(typed, project, 'hook', journal.privateWords(project, [typed.text]));
+    if (textFingerprint(frame) === words) return;
+    writeToSpool(this.dataDir, { kind: 'retraction', project, id: prompt });
+    this.prompt(typed);
   }
 
   private noteTurn(turn: string, isKept: boolean): void {

@@ -11,6 +11,7 @@ import { BridgeError } from './retry-bridge.js';
 
 /** A host may be left open for days, and need not hold our memory meanwhile. */
 const IDLE_MS = 30 * 60_000;
+const HAS_GROUPS = process.platform !== 'win32';
 
 /** It never keeps its host running, and ends when its stdin does. */
 export class EngineChild implements EngineBridge {
@@ -26,6 +27,8 @@ export class EngineChild implements EngineBridge {
       env: { ...process.env, HIVE_MIND_DATA_DIR: dataDir },
       stdio: ['pipe', 'pipe', 'ignore'],
       windowsHide: true,
+      // In a group of its own, Node can be killed with its launcher, and Ctrl-C in the host does not reach it.
+      detached: HAS_GROUPS,
     });
     this.child = child
       .on('error', (error) => this.fail('missing', `${launcher} could not be started (${errorCode(error)})`))
@@ -44,10 +47,10 @@ export class EngineChild implements EngineBridge {
   call(call: EngineCall): Promise<EngineReply> {
     this.idle.refresh();
     return new Promise((resolve, reject) => {
-      const late = setTimeout(
-        () => this.fail('timeout', `The engine did not answer within ${HOOK_CLI_TIMEOUT_MS} ms`),
-        HOOK_CLI_TIMEOUT_MS,
-      );
+      const late = setTimeout(() => {
+        this.fail('timeout', `The engine did not answer within ${HOOK_CLI_TIMEOUT_MS} ms`);
+        this.kill();
+      }, HOOK_CLI_TIMEOUT_MS);
       this.waiting.push((reply) => {
         clearTimeout(late);
         if (reply instanceof BridgeError) reject(reply);
@@ -64,9 +67,17 @@ export class EngineChild implements EngineBridge {
     this.child.stdin?.end();
   }
 
+  private kill(): void {
+    const { pid } = this.child;
+    try {
+      if (pid) process.kill(HAS_GROUPS ? -pid : pid, 'SIGKILL');
+    } catch {
+      // It has just ended by itself.
+    }
+  }
+
   private fail(...why: ConstructorParameters<typeof BridgeError>): void {
     this.retire();
-    this.child.kill('SIGKILL');
     for (const settle of this.waiting.splice(0)) settle(new BridgeError(...why));
   }
 }

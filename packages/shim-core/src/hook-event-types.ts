@@ -87,6 +87,8 @@ export interface ReplyEvent extends EventContext, TurnActivity, WithTranscript {
   type: 'reply';
   text: string;
   turnId?: string;
+  /** With no turn id: what opened the turn, for a host whose transcript knows that better than its prompt hook. */
+  opening?: Opening;
   /** With no turn id: this replaces the last reply, because another hook made the model go on. */
   continued?: boolean;
   /** When the context was last compacted, for a host that says so only in its transcript. */

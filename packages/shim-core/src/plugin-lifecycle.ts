@@ -40,7 +40,7 @@ export function narrowed(
 }
 
 /** The lifecycle for code that lives in a host's process: it spools, then asks the installed engine. */
-export function createPluginLifecycle(shim: string): Lifecycle {
+export function createPluginLifecycle(shim: string): Lifecycle & { close(): void } {
   const installedIn = DATA_DIR_MARK.slice(DATA_DIR_MARK.indexOf('=') + 1);
   let engine: { child: EngineChild; version: string } | undefined;
   /** An upgrade, or another data folder, gets a new child. */
@@ -55,6 +55,7 @@ export function createPluginLifecycle(shim: string): Lifecycle {
     },
   });
   return {
+    close: () => engine?.child.retire(),
     async handle(event) {
       try {
         // Read each time, since a host outlives upgrades. Like a hook, a plugin whose runtime is gone does nothing.

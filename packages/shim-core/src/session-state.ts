@@ -11,6 +11,9 @@ import type { Project } from './project.js';
 interface TurnIds {
   prompt?: string;
   reply?: string;
+  /** The prompt's fingerprint, and when its hook ran. */
+  words?: string;
+  at?: number;
 }
 
 /** What a session's model holds in its context, as far as we know. */

@@ -1,5 +1,5 @@
 import { inDialect, runHook } from '@hive-mind/engine';
-import { endOfTurn } from '@hive-mind/harvest';
+import { endOfDialogue } from '@hive-mind/harvest';
 import { asString } from '@hive-mind/shim-core/internal';
 import { dialect, isVsCode } from '../dialect.js';
 import { latestTurns } from '../history.js';
@@ -12,7 +12,7 @@ runHook(
       const text = turns.at(-1)?.reply?.text ?? '';
       return {
         ...context,
-        ...endOfTurn(turns, undefined),
+        ...endOfDialogue(turns),
         type: 'reply',
         text,
         continued: payload.stop_hook_active === true,
