@@ -136,12 +136,13 @@ describe.skipIf(IS_WINDOWS).each(releases)('the home that $version left', (kept)
     expect(pages()).toEqual([]);
   });
 
-  it('upgrades with no hook command changed, remembers, and uninstalls', () => {
+  it("upgrades with no command of Codex's changed, remembers, and uninstalls", () => {
     const { ask } = restoreHome(box, kept);
     const codexHooks = () => JSON.parse(box.read('work/codex/hooks.json')).hooks;
     const trusted = codexHooks();
     const commands = installedCommands(box, claudeCode);
-    const [{ hosts }] = ask(['upgrade'])[0].folders;
+    const [{ hosts, is_new_build }] = ask(['upgrade'])[0].folders;
+    expect(is_new_build).toBe(true);
     expect(hosts.map(({ host, outcome }) => [host, outcome])).toEqual(
       ['cursor', 'claude-code', 'codex', 'zed'].map((host) => [
         host,

@@ -26,6 +26,8 @@ interface FolderUpgrade {
   ok: boolean;
   /** The version that its commands had. */
   from?: string;
+  /** Two commits can have one version. */
+  is_new_build?: boolean;
   /** About the stores and the commands. */
   steps: Finding[];
   hosts: HostUpgrade[];
@@ -51,7 +53,7 @@ async function upgradeFolder(dataDir: string, installs: Install[], dryRun: boole
   tell(dataDir);
   // Read first: a host's config folders share one record.
   const records = installedHosts(dataDir);
-  const from = commandsIn(dataDir)?.version;
+  const { version: from, build } = commandsIn(dataDir) ?? {};
   let steps: Finding[];
   try {
     steps = records.length > 0 || from ? upgradeShared(dataDir, dryRun) : [];
@@ -69,7 +71,14 @@ async function upgradeFolder(dataDir: string, installs: Install[], dryRun: boole
   );
   tell('');
   const isOk = steps.every(({ level }) => level !== 'problem') && hosts.every((host) => host.ok);
-  return { data_dir: dataDir, ok: isOk, from, steps, hosts };
+  return {
+    data_dir: dataDir,
+    ok: isOk,
+    from,
+    is_new_build: commandsIn(dataDir)?.build !== build,
+    steps,
+    hosts,
+  };
 }
 
 function summaryLines(folders: FolderUpgrade[], { dryRun }: UpgradeFlags): string[] {
@@ -84,10 +93,12 @@ function summaryLines(folders: FolderUpgrade[], { dryRun }: UpgradeFlags): strin
     })[outcome];
   const rows = table(hosts.map((host) => [nameOf(host.host), words(host), host.config ?? '']));
   if (dryRun) return [...rows, 'Nothing was changed.'];
+  const isNewBuild = folders.some(({ is_new_build }) => is_new_build);
   const closing = [
-    [...folders, ...hosts].every(({ from = VERSION }) => from === VERSION) &&
+    !isNewBuild &&
+      [...folders, ...hosts].every(({ from = VERSION }) => from === VERSION) &&
       `${VERSION} was installed already. Upgrade downloads nothing: run it from a copy of the later version.`,
-    hosts.some(({ outcome }) => outcome === 'upgraded') &&
+    (isNewBuild || hosts.some(({ outcome }) => outcome === 'upgraded')) &&
       'Hooks use the new version at once. Plugins, MCP servers and the console do after a restart.',
     folders.some((folder) => !folder.ok) &&
       'Not all was upgraded. Mend what is marked ✗, and run this again.',
