@@ -158,7 +158,7 @@ describe('verify', () => {
     [
       'a command is altered',
       ({ hooks: { Stop } }) =>
-        Object.assign(Stop[0].hooks[0], { command: `exit 0 && ${Stop[0].hooks[0].command.split('||')[0]}` }),
+        Object.assign(Stop[0].hooks[0], { command: `exit 0 && ${Stop[0].hooks[0].command}` }),
       'Stop hook did not start',
     ],
     ['the store is damaged', () => box.write('.hive-mind/global.mind', 'garbage'.repeat(999)), '--repair'],

@@ -4,16 +4,27 @@ import { type Action, asArray, asRecord, asString } from '@hive-mind/shim-core/i
 import { endCommand } from './steps.js';
 import { endOfTurn, newTurn, type TurnDraft } from './turn-draft.js';
 
+interface Asked {
+  prompt: string;
+  /** Unless its host says, it is so when it comes straight after a call's result. */
+  midTurn?: boolean;
+}
+
+/** A message that makes no call is the answer. */
+interface Said {
+  said: string;
+  calls: (Action & { id: unknown })[];
+}
+
+interface Ended {
+  resultOf: unknown;
+  /** A call that never ran has none. */
+  hasPassed?: boolean;
+  output: string;
+}
+
 /** What one record of such a history means. */
-export type DialogueEntry = {
-  timestamp?: string;
-} /** Unless its host says, a prompt is `midTurn` when it comes straight after a call's result. */ & (
-  | { prompt: string; midTurn?: boolean }
-  /** A message that makes no call is the answer. */
-  | { said: string; calls: (Action & { id: unknown })[] }
-  /** A call that never ran has no `hasPassed`. */
-  | { resultOf: unknown; hasPassed?: boolean; output: string }
-);
+export type DialogueEntry = (Asked | Said | Ended) & { timestamp?: string };
 
 /** The words of a message that is text, or a list of parts of which some are. */
 export const textIn = (content: unknown): string =>
