@@ -87,7 +87,7 @@ it('carries a lock and a message between the real Claude Code and the real Codex
   expect(mesh('peers').peers.map(({ status }) => status)).toEqual(['idle', 'stale', 'stale']);
   const resumed = await turn(claudeCode, [...claudeCode.ask('Any news?'), '--continue']);
   for (const words of [
-    'codex-a holds \\"port:3000\\"',
+    'codex-a, which has gone, holds \\"port:3000\\"',
     'codex-a to you, answering your 1',
     'the herring takes',
   ])
