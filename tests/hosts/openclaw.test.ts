@@ -217,6 +217,9 @@ describe.skipIf(!OPENCLAW_NODE)('the real OpenClaw (set HIVE_MIND_OPENCLAW_NODE 
     for (const [fault, script] of [['missing'], ['crashing', 'kill -9 $$'], ['hanging', 'exec sleep 600']]) {
       if (script) box.write(cli, `#!/bin/sh\n${script}\n`, 0o700);
       else rmSync(cli);
+      // The child that is running would go on answering, until the build seems to have changed.
+      const pointer = join(box.dataDir, 'runtime', 'openclaw', 'current');
+      box.write(pointer, `${box.read(pointer)}\n`);
       const turn = [`The CLI is ${fault}.`, `Answered although it is ${fault}.`];
       await send(OWNER, OWNER, turn[0], [{ say: turn[1] }]);
       expected.push(...turn);
