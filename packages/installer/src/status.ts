@@ -165,7 +165,7 @@ function addHostFindings(host: Host, health: Health, options: ScopeOptions = {})
 /** Our plugin from a marketplace leaves no record and no entries. Only the host's config tells of it. */
 function addPluginFindings(host: Host, health: Health, env: Env): void {
   const own = health.hosts.find((entry) => entry.host === host.id);
-  const { site } = 'hasOurPlugin' in host ? inspectInstall(host, env) : {};
+  const { site } = own && 'hasOurPlugin' in host ? inspectInstall(host, env) : {};
   if (!own || !site?.hasOurPlugin) return;
   own.installed = 'hooks';
   own.faults = site

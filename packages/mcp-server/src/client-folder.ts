@@ -1,16 +1,13 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { realPath, resolveProject } from '@hive-mind/shim-core/internal';
+import { isWithin, realPath, resolveProject } from '@hive-mind/shim-core/internal';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 
 const ROOTS_TIMEOUT_MS = 2000;
 
-function holds(root: string, folder: string): boolean {
-  const path = relative(realPath(root), realPath(folder));
-  return !isAbsolute(path) && !/^\.\.(?:[\\/]|$)/.test(path);
-}
+const holds = (root: string, folder: string): boolean => isWithin(realPath(root), realPath(folder));
 
 /** Where Windows starts a desktop app, and so its servers: in System32, or beside the app's own files. */
 function isWindowsOwn(folder: string): boolean {

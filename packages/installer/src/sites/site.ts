@@ -42,8 +42,8 @@ export interface BareSite {
   objection?: string;
   /** The parts of ours that should be there and are not. */
   missing: string[];
-  /** Anything else that decides whether the host runs our code. */
   hasOurPlugin?: boolean;
+  /** Anything else that decides whether the host runs our code. */
   inspect(): Finding[];
   /** What our edits since then have done to others. */
   afterEdits?(): Finding[];

@@ -27,14 +27,12 @@ interface StartOptions extends CommonOptions {
 
 /** A host goes by its id, or by the first word of that. */
 function kindOption(hosts: readonly TerminalHost[]): Option {
-  const ids = hosts.map(({ id }) => id).join(', ');
-  return new Option('--kind <kind>', 'the host that it runs')
-    .choices(hosts.map(({ id }) => id))
-    .argParser((kind) => {
-      const host = hosts.find(({ id }) => [id, shortNameOf(id)].includes(kind));
-      if (host) return host;
-      throw new InvalidArgumentError(`Choose one of ${ids}, or leave it out for any other program.`);
-    });
+  const ids = hosts.map(({ id }) => id);
+  return new Option('--kind <kind>', 'the host that it runs').choices(ids).argParser((kind) => {
+    const host = hosts.find(({ id }) => [id, shortNameOf(id)].includes(kind));
+    if (host) return host;
+    throw new InvalidArgumentError(`Choose one of ${ids.join(', ')}, or leave it out for any other program.`);
+  });
 }
 
 /** The host's latest conversation in this project, or the one whose id begins so. */
