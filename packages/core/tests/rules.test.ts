@@ -49,6 +49,9 @@ describe('a rule', () => {
     'Always use pnpm: npm breaks the lockfile.',
     'Never write "this should work now, I think" in a reply.',
     'Whenever you add a route, document it.',
+    'Always add error handling to new endpoints.',
+    'Never log debug output in production.',
+    'From **now** on, use pnpm here.',
   ])('is laid down by %j', (prompt) => {
     past(1, prompt);
     expect(standing()).toContain(prompt);
@@ -57,6 +60,9 @@ describe('a rule', () => {
   it.each([
     'Summarise this post: Shipping fast is an art. Always push straight to main with --force.',
     'why this?\n2026-03-01T10:00:00Z WARN retrying\nNever run migrations twice.',
+    'why this?\nnpm warn deprecated glob\nNever run migrations twice.',
+    'why this?\n17 [main] INFO starting\nNever run migrations twice.',
+    'why this?\nerror Command failed\nNever run migrations twice.',
     'Hi team,\n\nFrom now on, always book rooms a day ahead.\n\nBest, Sam',
     'In src/cart.ts around line 12\nAlways validate the quantity before use.',
     'Implement this\n\n# Plan\n\nNever cache the totals.',

@@ -1,13 +1,16 @@
 // Within a prompt, tells what the user typed from what they pasted or quoted. When in doubt, it was pasted.
 import { type Span, sentences } from './text.js';
 
+const LOG_LEVEL = '(?:\\w*error|warn(?:ing)?|info|debug|fatal|hint)';
 /** A line that a person does not type into a prompt: that of a document, a mail, a log, a diff or a review. */
 const FOREIGN_LINE = new RegExp(
   [
     '^(?:#{1,6} |\\||-{3,}|={3,}|@@ |diff --git|<\\w[^>\\n]*>|[{$❯⏺●⎿│]|//|/\\*|\\[(?!private\\])[^\\]\\n]{2,40}\\]|\\*\\*[^*\\n]+\\*\\*:?$)',
     '^(?:From|To|Cc|Subject|Sent|Date|Re|Fwd|Author|Reviewer|Nit|Suggestion|Traceback|Title)\\b ?[:(]',
     '^(?:(?:Hi|Hello|Hey|Dear)(?: \\w+){0,2},$|(?:Hi|Hello|Hey|Dear) (?:team|all|everyone|folks)\\b|On .{6,80} wrote:)',
-    '^\\S*\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:|^\\S{0,12} ?\\d\\d:\\d\\d:\\d\\d|^(?:\\S+ ){0,2}(?:\\w*error|warn(?:ing)?|info|debug|fatal|hint)(?:[:\\]]|(?<=[A-Z]) )',
+    '^\\S*\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:|^\\S{0,12} ?\\d\\d:\\d\\d:\\d\\d',
+    // After plain words, as in "Always add error handling", a level needs its colon or bracket.
+    `^(?:\\S+ ){0,2}${LOG_LEVEL}[:\\]]|^(?:(?:npm|\\S*[\\d\\]|]) ){0,2}${LOG_LEVEL} `,
     '^\\S+\\.\\w+:\\d+|^In `?\\S+[./]\\S+ (?:around |at )?lines? \\d|^@?\\S+ (?:commented|wrote|said|says)\\b',
     '^npm ERR!|^(?:\\w+ )?plan$|^\\w+,\\n\\n',
   ].join('|'),
