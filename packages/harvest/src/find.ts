@@ -1,4 +1,4 @@
-import type { MirroredFolder, TombstoneRecord } from '@hive-mind/core';
+import type { MirroredFolder, NewFrame, TombstoneRecord } from '@hive-mind/core';
 import type { SealedDetails, SealedFrame } from '@hive-mind/shim-core/internal';
 import type { TranscriptRef } from './transcripts.js';
 
@@ -7,7 +7,7 @@ export type Find =
   /** `unmasked` is a hash of the text with its secrets, so it is looked up and never stored. */
   | {
       kind: 'history';
-      frame: SealedFrame;
+      frame: NewFrame;
       fingerprint: string;
       unmasked?: string;
       transcript: number;

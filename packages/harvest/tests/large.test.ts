@@ -1,7 +1,13 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { openMemory } from '@hive-mind/core';
+import { USER } from '@hive-mind/shim-core/internal';
 import { expect, it, test } from 'vitest';
 import { harvest } from '#testing/harvest';
 import { jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
+import { REPO } from '#testing/sandbox';
 
 const TURNS = 600;
 /** Takes each file past the size from which a second thread reads it. */
@@ -68,4 +74,38 @@ it('imports every line but one that is torn in the middle of a character', () =>
     added: 2,
     problems: [expect.stringContaining('torn.jsonl:2 has bytes')],
   });
+});
+
+test('the reading thread, asked to, finds the terms that the writer would have found', async () => {
+  const session = { sessionId: 'one', cwd: box.folder('shop'), timestamp: '2026-01-01T00:00:00.000Z' };
+  const edit = { type: 'tool_use', id: 't', name: 'Edit', input: { file_path: 'src/cartTotals.ts' } };
+  const path = box.write(
+    'one.jsonl',
+    jsonLines([
+      { type: 'user', promptId: '1', message: { content: 'Why are the totals rounded?' }, ...session },
+      { type: 'assistant', message: { content: [edit] }, ...session },
+      {
+        type: 'user',
+        promptId: '1',
+        message: { content: [{ type: 'tool_result', tool_use_id: 't' }] },
+        ...session,
+      },
+      { type: 'assistant', message: { content: 'They were floats.', stop_reason: 'end_turn' }, ...session },
+    ]),
+  );
+  harvest(path);
+  const memory = openMemory({ dataDir: box.dataDir, features: [] }, USER, { readOnly: true });
+  const indexed = memory.existing()[0].all('SELECT terms FROM frame_terms');
+  memory.close();
+
+  const transcripts = [{ host: 'claude-code', path, modifiedAt: 0 }];
+  const thread = new Worker(join(REPO, 'packages/cli/dist/reader-thread.cjs'), {
+    workerData: { settings: memory.settings, transcripts },
+  });
+  thread.postMessage({ withTerms: true });
+  const [json] = await once(thread, 'message');
+  await thread.terminate();
+  const found = JSON.parse(json).finds.map(({ frame }) => frame.terms);
+  expect(found).toEqual(indexed.map(({ terms }) => terms));
+  expect(found[1]).toContain('carttot');
 });

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, renameSync, rmdirSync, rmSync } from 'node:fs
 import {
   appendPrivateLine,
   dataPath,
+  deleteFile,
   ifExists,
   listDir,
   onceReleased,
@@ -73,7 +74,7 @@ export function takeSignIns(dataDir: string, key: string): SignIn[] {
   const taken = `${sheetPath(dataDir, key)}.taken`;
   onceReleased(() => renameSync(sheetPath(dataDir, key), taken));
   const lines = readFileSync(taken, 'utf8').split('\n').map(parseObject) as (SignIn | undefined)[];
-  onceReleased(() => rmSync(taken));
+  deleteFile(taken);
   const latest = new Map<string, SignIn>();
   for (const line of lines) {
     const key = `${line?.host} ${line?.session}`;

@@ -97,6 +97,7 @@ export {
 } from './policy.js';
 export {
   appendPrivateLine,
+  deleteFile,
   errorCode,
   ifExists,
   isHeldOpen,

@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { sleepSync } from './sleep.js';
 
@@ -47,6 +55,11 @@ export function onceReleased<Result>(change: () => Result): Result {
       sleepSync(10);
     }
   }
+}
+
+/** One that is gone already is no fault. `rmSync` would take a hook a millisecond to load. */
+export function deleteFile(path: string): void {
+  ifExists(() => onceReleased(() => unlinkSync(path)));
 }
 
 /** A reader sees the whole of `text` or none of it. */

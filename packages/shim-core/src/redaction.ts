@@ -1,4 +1,5 @@
 import { stripFences } from './fence.js';
+import { phraseSearch } from './phrase-search.js';
 import { MAX_SECRET_CHARS, SECRET_PATTERNS, type SecretPattern } from './secret-patterns.js';
 import { statementsIn, typedPart } from './statements.js';
 import { characterBoundary, type Span } from './text.js';
@@ -119,18 +120,19 @@ export function splitPrivate(text: string): {
 
 /** Real text settles in two or three rounds. The limit keeps contrived text from taking quadratic time. */
 const MAX_ROUNDS = 8;
+const ALL_PATTERNS: SecretPattern[] = Object.values(SECRET_PATTERNS);
 
 /** Masking one secret can change how the words beside it read, so this repeats until a later call would find nothing. */
-function maskSecrets(text: string, patterns: SecretPattern[] = Object.values(SECRET_PATTERNS)): string {
+function maskSecrets(text: string, patterns = ALL_PATTERNS): string {
   // A later call will get the text trimmed, so the space at its ends must have no say.
   const start = text.length - text.trimStart().length;
   const trimmed = text.trim();
   let masked = trimmed;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const previous = masked;
-    const lowered = previous.toLowerCase();
+    const holds = phraseSearch(previous.toLowerCase());
     for (const pattern of patterns) {
-      if (pattern.hints.some((hint) => lowered.includes(hint))) masked = mask(masked, pattern);
+      if (pattern.hints.some(holds)) masked = mask(masked, pattern);
     }
     if (masked === previous) break;
   }

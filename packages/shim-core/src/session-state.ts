@@ -1,10 +1,10 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dataPath } from './data-dir.js';
 import { shortHash } from './hash.js';
 import type { TurnActivity } from './hook-event-types.js';
 import { asArray, type JsonObject, parseObject } from './json.js';
 import { DAY_MS } from './logger.js';
-import { appendPrivateLine, listDir, readIfExists } from './private-files.js';
+import { appendPrivateLine, deleteFile, listDir, readIfExists } from './private-files.js';
 import { PrivateWords } from './private-words.js';
 import type { Project } from './project.js';
 
@@ -145,7 +145,7 @@ export class SessionJournal {
   takeActivity(): TurnActivity[] {
     if (!existsSync(this.activityPath)) return [];
     const activity = readLines(this.activityPath);
-    rmSync(this.activityPath, { force: true });
+    deleteFile(this.activityPath);
     return activity;
   }
 }

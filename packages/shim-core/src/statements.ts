@@ -1,4 +1,5 @@
 import { type Cues, ENGLISH, OTHER_LANGUAGES, OWN_LABELS } from './cues.js';
+import { phraseSearch } from './phrase-search.js';
 import { type Span, sentences } from './text.js';
 import { typedSentences } from './typed-text.js';
 
@@ -114,24 +115,18 @@ export function givesForeignOrder(sentence: string): boolean {
 
 export const isQuestion = (sentence: string): boolean => /[?？]\W*$/.test(sentence.slice(-4));
 
-let keyWords: Set<string> | undefined;
+let telltales: string[] | undefined;
 
-/** Few sentences hold the longest word of any cue, and the others are spared a search for every phrase. */
-function mayHoldCue(sentence: string): boolean {
-  if (Buffer.byteLength(sentence) > sentence.length) return true;
-  keyWords ??= new Set(
-    Object.values(OTHER_LANGUAGES)
-      .flatMap(({ lasting, always, decided, isJoined }) => (isJoined ? [] : [lasting, always, decided]))
-      .concat(ENGLISH.lasting, ENGLISH.leaning, ENGLISH.decided, 'always|never|instead')
-      .flatMap((list) => list.split('|'))
-      .map((phrase) =>
-        phrase
-          .trim()
-          .split(' ')
-          .reduce((longest, word) => (word.length < longest.length ? longest : word)),
-      ),
-  );
-  return sentence.split(' ').some((word) => keyWords?.has(word));
+/** Few texts hold any phrase that can make a statement, and the others are spared the rest. It takes any number of sentences. */
+function mayHoldCue(words: string): boolean {
+  telltales ??= Object.values(OTHER_LANGUAGES)
+    .flatMap(({ lasting, always, decided }) => [lasting, always, decided])
+    .concat(ENGLISH.lasting, ENGLISH.leaning, ENGLISH.decided, 'always|never|instead of|')
+    .join('|')
+    .replace(/\^ |(?: ,)?\s*(?=\|)/g, '')
+    .split('|')
+    .filter(Boolean);
+  return telltales.some(phraseSearch(words));
 }
 
 function kindOf(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
@@ -181,7 +176,7 @@ export function statementsIn(prompt: string, { isSaved = false } = {}): Statemen
       return kind ? { kind, ...span } : [];
     });
   // Most prompts have no cue at all, and are spared the search for pastes.
-  if (stated(sentences(text)).length === 0) return [];
+  if (!mayHoldCue(inCueForm(text)) || stated(sentences(text)).length === 0) return [];
   const isDoubtful = !isSaved && opensWithLabel(text);
   return stated(typedSentences(text)).map((each) =>
     withQuotation(text, isDoubtful && each.kind === 'rule' ? { ...each, kind: 'suggestion' } : each),

@@ -118,7 +118,7 @@ export function recordFacts(store: Store, numbers: number[]): void {
     list,
     JUDGED_KINDS,
   );
-  for (const row of rows) recordFrame(store, { ...row, labels: row.labels ? JSON.parse(row.labels) : {} });
+  for (const row of rows) recordFrame(store, Object.assign(row, { labels: JSON.parse(row.labels ?? '{}') }));
   applyCorrections(store, numbers);
 }
 

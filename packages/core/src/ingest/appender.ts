@@ -1,10 +1,13 @@
 import { projectOfFrame, type SealedFrame } from '@hive-mind/shim-core/internal';
 import { recordFacts } from '../facts/record.js';
-import { indexFrame } from '../search/term-index.js';
+import { indexFrame, termsOfFrame } from '../search/term-index.js';
 import { lastFrameNo } from '../store/projects.js';
 import { type SessionSighting, touchSession } from '../store/sessions.js';
 import type { Store } from '../store/store.js';
 import { insertFrame } from './write-frame.js';
+
+/** Another thread may have had the time to find its terms. */
+export type NewFrame = SealedFrame & { terms?: string };
 
 /** Frames that follow one another in one session. */
 interface Run {
@@ -25,11 +28,11 @@ const isSamePlace = (a: SessionSighting, b: SessionSighting) =>
 /** Adds new frames to a store, and saves up the work that they can share until `settle`, in the same transaction. */
 export class Appender {
   private run?: Run;
-  private unindexed: { no: number; frame: SealedFrame }[] = [];
+  private unindexed: { no: number; frame: NewFrame }[] = [];
 
   constructor(private readonly store: Store) {}
 
-  append(frame: SealedFrame): void {
+  append(frame: NewFrame): void {
     const { metadata } = frame;
     const at = Date.parse(metadata.timestamp_iso);
     const run = this.runFor({
@@ -50,7 +53,8 @@ export class Appender {
     this.endRun();
     // FTS5 starts a new segment whenever a number goes down, or a statement such as an upsert comes between two rows.
     const added = this.unindexed.splice(0).sort((a, b) => a.no - b.no);
-    for (const { no, frame } of added) indexFrame(this.store, no, frame, frame.metadata);
+    for (const { no, frame } of added)
+      indexFrame(this.store, no, frame.terms ?? termsOfFrame(frame, frame.metadata));
     recordFacts(
       this.store,
       added.map(({ no }) => no),

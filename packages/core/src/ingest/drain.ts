@@ -1,6 +1,6 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { onceReleased, projectOfFrame, readIfExists, type SpoolEntry } from '@hive-mind/shim-core/internal';
+import { deleteFile, projectOfFrame, readIfExists, type SpoolEntry } from '@hive-mind/shim-core/internal';
 import type { Memory } from '../memory.js';
 import { tidyIndex } from '../search/term-index.js';
 import { mendFutureDates, noteIfMisdated } from '../store/clock.js';
@@ -88,7 +88,7 @@ function ingestBatch(memory: Memory, path: string, batch: Batch): void {
     mendFutureDates(store);
     tidyIndex(store);
   });
-  for (const name of batch.keys()) onceReleased(() => rmSync(fileOf(name), { force: true }));
+  for (const name of batch.keys()) deleteFile(fileOf(name));
 }
 
 function noteDates({ store }: Intake, frames: Ingested[]): void {

@@ -124,12 +124,10 @@ export class Intake {
     );
     const followsInTurn = isReply ? prompt !== undefined : frame.turn !== undefined;
     const isBarred = Boolean(wasPaused) || (followsInTurn && reading.isTurnBarred);
-    const linked = {
-      ...frame,
-      parent,
-      turn: frame.turn && (reading.storedIds.get(frame.turn) ?? frame.turn),
-      metadata: reading.lacksTitle ? untitled(frame.metadata) : frame.metadata,
-    };
+    const turn = frame.turn && (reading.storedIds.get(frame.turn) ?? frame.turn);
+    const isAsRead = parent === frame.parent && turn === frame.turn && !reading.lacksTitle;
+    const metadata = reading.lacksTitle ? untitled(frame.metadata) : frame.metadata;
+    const linked = isAsRead ? frame : { ...frame, parent, turn, metadata };
 
     const ingested = this.importFrame(linked, reading, fingerprint, isBarred);
     const isGone = ingested.outcome === 'removed' && this.wouldGiveAway(ingested.id);

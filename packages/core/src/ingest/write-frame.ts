@@ -1,6 +1,6 @@
 import type { MemoryRecord, SealedFrame } from '@hive-mind/shim-core/internal';
 import { recordFacts } from '../facts/record.js';
-import { indexFrame, unindexFrame } from '../search/term-index.js';
+import { indexFrame, termsOfFrame, unindexFrame } from '../search/term-index.js';
 import type { Store } from '../store/store.js';
 
 const listOrNull = (list: string[] | undefined) => (list?.length ? JSON.stringify(list) : null);
@@ -36,7 +36,6 @@ export function insertFrame(store: Store, frame: SealedFrame, { no, session, at 
     frame.parent ?? null,
     frame.importance,
     Number(metadata.scripted === true),
-
     Number(metadata.match_by_text === true),
     at,
     metadata.cwd,
@@ -89,7 +88,7 @@ function updateReply(store: Store, stored: MemoryRecord, frame: SealedFrame): bo
     stored.id,
   ) as number;
   unindexFrame(store, no);
-  indexFrame(store, no, frame, activity);
+  indexFrame(store, no, termsOfFrame(frame, activity));
   return true;
 }
 
@@ -131,7 +130,7 @@ export function overwriteFrame(store: Store, frame: SealedFrame): void {
     frame.id,
   ) as number;
   unindexFrame(store, no);
-  indexFrame(store, no, frame, metadata);
+  indexFrame(store, no, termsOfFrame(frame, metadata));
   recordFacts(store, [no]);
 }
 

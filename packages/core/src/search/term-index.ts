@@ -5,18 +5,20 @@ import type { Store } from '../store/store.js';
 import { ASKS, LEARNED } from './markers.js';
 import { TOKENIZER_VERSION, termsAndBases, tokenize } from './tokenizer.js';
 
-export function indexFrame(
-  store: Store,
-  no: number,
+/** What the index holds for a frame. */
+export function termsOfFrame(
   { content, kind }: { content: string; kind: Kind },
   { files = [], commands = [], labels }: TurnActivity & { labels?: Labels },
-): void {
+): string {
   const marks = kind !== 'passage' && content.includes('?') ? [ASKS] : [];
   const text = searchableText({ content, kind, labels });
   if (kind === 'fact' && text) marks.push(LEARNED);
-  const terms = termsAndBases(text)
+  return termsAndBases(text)
     .concat(tokenize([...files, ...commands].join('\n')), marks)
     .join(' ');
+}
+
+export function indexFrame(store: Store, no: number, terms: string): void {
   store.run('INSERT INTO frame_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', no, terms);
 }
 
@@ -83,11 +85,12 @@ export function rebuildIndex(store: Store): number {
     for (const row of store.iterate<Row>(
       'SELECT no, kind, content, files, commands, labels FROM frames ORDER BY no',
     )) {
-      indexFrame(store, row.no, row, {
+      const terms = termsOfFrame(row, {
         files: parseList(row.files),
         commands: parseList(row.commands),
         labels: row.labels ? JSON.parse(row.labels) : undefined,
       });
+      indexFrame(store, row.no, terms);
       indexed++;
     }
     store.run("INSERT OR REPLACE INTO meta (key, value) VALUES ('tokenizer', ?)", TOKENIZER_VERSION);
