@@ -1,5 +1,5 @@
 import type { Audience } from '@hive-mind/shim-core/internal';
-import type { Memory } from '../memory.js';
+import type { Memory, View } from '../memory.js';
 import { beyondTheCrowd, merged } from '../search/crowding.js';
 import { periodNamedIn } from '../search/dates.js';
 import {
@@ -32,6 +32,7 @@ const TIE = 0.75;
 
 /** What the prompt hook makes of a prompt. */
 export interface Verdict {
+  views: View[];
   query: Query;
   stance: Stance;
   footing: Footing;
@@ -86,7 +87,7 @@ export function choose(memory: Memory, audience: Audience, prompt: string): Verd
   const barWith = (matched?: QueryTerm[]) =>
     barFor(query, stance, footing, memory.settings.eagerness, matched);
   const lowest = barWith();
-  const silence = { query, stance, footing, bar: lowest, chosen: [] };
+  const silence = { views, query, stance, footing, bar: lowest, chosen: [] };
   if (!period && !query.terms.some((term) => term.telling)) return silence;
 
   const edited = [...own.values()].flatMap(({ files }) => files);

@@ -47,7 +47,9 @@ export function toldByProject(audience: Audience): (sentence: string) => boolean
   return (sentence) => {
     lines ??= instructionsFor(audience)
       .toLowerCase()
-      .split(/\n|(?<=[.!]) /);
+      .split(/\n|(?<=[.!]) /)
+      .filter(Boolean);
+    if (lines.length === 0) return false;
     const wanted = tokenize(sentence).filter((term) => !FRAMING.has(term));
     const [hint = ''] = wanted;
     return (

@@ -18,14 +18,14 @@ const PLAIN_WORDS = `yesterday today last this week month morning night ago day 
   working worked work doing done do get got accomplish accomplished achieve achieved leave left off up recap summary summarise summarize
   catch list show finish finished complete completed things project repo here session sessions progress talk discuss discussed`;
 
+export const asksWhatWasDone = (text: string): boolean =>
+  text.length <= MAX_QUESTION_CHARS &&
+  ASKS_WHAT.test(text) &&
+  !/\b(?:should|shall|will|can (?:i|we)|to do)\b/i.test(text);
+
 /** The period, if the text asks what was done in it, and names no topic. */
 export function periodAskedAbout(views: View[], text: string): Period | undefined {
-  if (
-    text.length > MAX_QUESTION_CHARS ||
-    !ASKS_WHAT.test(text) ||
-    /\b(?:should|shall|will|can (?:i|we)|to do)\b/i.test(text)
-  )
-    return undefined;
+  if (!asksWhatWasDone(text)) return undefined;
   const period = periodNamedIn(text, rangesOf(views));
   const plain = period && tokenize(PLAIN_WORDS);
   return plain && tellingTerms(text).every((term) => plain.includes(term) || term < 'a') ? period : undefined;

@@ -10,7 +10,7 @@ import { recordsNumbered } from '../store/frames.js';
 import { isOwnTurn, viewsFor } from './audience.js';
 import { choose, type Verdict } from './choose.js';
 import { compose, type Quote } from './compose.js';
-import { periodAskedAbout, workDuring } from './periods.js';
+import { asksWhatWasDone, periodAskedAbout, workDuring } from './periods.js';
 import { quoteLearned } from './recall-learned.js';
 import { namesATopic } from './session-cards.js';
 
@@ -78,10 +78,10 @@ function withStandIn(views: View[], quotes: Quote[], terms: QueryTerm[]): Quote[
 export function quoteVerdict(
   memory: Memory,
   audience: Audience,
-  { query, chosen, bar }: Verdict,
+  { views, query, chosen, bar }: Verdict,
   maxBytes: number,
 ): Injection | undefined {
-  const views = chosen.length > 0 ? viewsFor(memory, audience, { linked: true }) : [];
+  if (chosen.length === 0) return undefined;
   const held = query.terms.filter(isKnown);
   const isTold = ({ record }: Quote) =>
     audience.seen.includes(record.id) ||
@@ -116,6 +116,7 @@ export function quotePeriod(
   prompt: string,
   maxBytes: number,
 ): { injection?: Injection } | undefined {
+  if (!asksWhatWasDone(prompt)) return undefined;
   const views = viewsFor(memory, audience);
   const period = periodAskedAbout(views, prompt);
   if (!period) return undefined;

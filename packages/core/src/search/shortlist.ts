@@ -54,15 +54,18 @@ function olderPairs(range: Range, cutShort: QueryTerm[], only?: Condition): numb
 /** Adds to each frame's weight the terms that it holds, though their postings did not reach back to it. */
 function weighFurther({ store, first }: Range, weights: Weights, cutShort: CutShort[]): Weights {
   const json = store.value<string>(
-    `WITH wanted AS MATERIALIZED (SELECT value ->> 0 AS needle, value ->> 1 AS weight, value ->> 2 AS oldest FROM json_each(?))
-     SELECT json_group_array(json_array(id,
-       (SELECT total(weight) FROM wanted WHERE id < oldest AND instr(' ' || c0 || ' ', needle))))
-     FROM frame_terms_content WHERE id IN ${LIST}`,
-    JSON.stringify(cutShort.map(({ text, weight, oldest }) => [` ${text} `, weight, first + oldest])),
+    `SELECT json_group_array(json_array(id, ' ' || c0 || ' ')) FROM frame_terms_content WHERE id IN ${LIST}`,
     JSON.stringify([...weights.keys()]),
   );
-  const further: [no: number, weight: number][] = JSON.parse(json ?? '[]');
-  return new Map(further.map(([no, weight]) => [no, (weights.get(no) ?? 0) + weight]));
+  const frames: [no: number, terms: string][] = JSON.parse(json ?? '[]');
+  const needles = cutShort.map(({ text }) => ` ${text} `);
+  const weighed: Weights = new Map();
+  for (const [no, terms] of frames) {
+    const add = (sum: number, { weight, oldest }: CutShort, at: number) =>
+      no - first < oldest && terms.includes(needles[at] as string) ? sum + weight : sum;
+    weighed.set(no, (weights.get(no) ?? 0) + cutShort.reduce(add, 0));
+  }
+  return weighed;
 }
 
 /** The rarest terms select frames, until enough postings are summed. The rest are looked for in those frames. */

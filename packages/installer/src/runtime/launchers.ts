@@ -79,10 +79,15 @@ export function hookLaunchers(dataDir: string, platform = process.platform): Rec
   const finish = `# Loading extra certificates costs 50 ms, and a hook never uses the network.
 unset NODE_EXTRA_CA_CERTS
 export HIVE_MIND_CLI="$cli"
+# With room for all that it allocates, a hook never stops to collect garbage.
+# A prompt's hook is over before machine code would pay for its compiling.
+case $2 in
+  *prompt* | before-agent) tuning='--min-semi-space-size=4 --no-opt --no-sparkplug --regexp-tier-up-ticks=50' ;;
+  *) tuning=--min-semi-space-size=8 ;;
+esac
 run() {
   # Reseeding V8's hash tables takes 4 ms, and guards a server against floods of keys. A hook's input is capped.
-  # With room for all that it allocates, a hook never stops to collect garbage.
-  "$node" --no-rehash-snapshot --min-semi-space-size=8 "$runtime/boot.cjs" "$1" "$2" && return
+  "$node" --no-rehash-snapshot $tuning "$runtime/boot.cjs" "$1" "$2" && return
   # 9 is how a Node that does not know a flag would refuse it.
   [ $? -eq 9 ] && starts && "$node" "$runtime/boot.cjs" "$1" "$2"
 }
