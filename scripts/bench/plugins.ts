@@ -11,10 +11,9 @@ import { seededRandom, several } from './random.js';
 import { earlierPrompts, emptyScript, install } from './subjects.js';
 import { against, TARGETS } from './targets.js';
 
-/** A rehearsal in Python plays only one turn. */
-export const PLUGIN_HOSTS = HOOKED_HOSTS.filter((host) => host.kind === 'plugin').filter(
-  (host) => host.rehearsal(process.env, '')[0] === process.execPath,
-);
+export const PLUGIN_HOSTS = HOOKED_HOSTS.filter((host) => host.kind === 'plugin');
+/** For a plugin whose child works on after it has answered. */
+const PAUSE = { pauseSeconds: 0.15 };
 
 export function timePlugins(
   box: Sandbox,
@@ -31,7 +30,7 @@ export function timePlugins(
     const session = { sessionId: randomUUID(), cwd: projectFolder(dir, LARGE_PROJECT) };
     const lines = several(rounds + 1, () => {
       const turn = { ...session, turnId: randomUUID(), prompt: asked(), reply: prose(random, 100) };
-      return ['prompt', 'reply'].map((role) => JSON.stringify({ ...turn, roles: [role] }));
+      return ['prompt', 'reply'].map((role) => JSON.stringify({ ...turn, ...PAUSE, roles: [role] }));
     });
     const [program, ...args] = host.rehearsal(box.env, join(REPO, 'packages/setup/dist/plugins', host.id));
     const before = emptyMs();

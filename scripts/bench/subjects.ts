@@ -106,7 +106,8 @@ export function hookSubjects(box: Sandbox, host: Host, dir: string, messages: nu
         command: commands.find((hook) => hook.event === event)?.command ?? '',
         input: JSON.stringify({ ...host.payload(event, { ...turn, ...changed }), ...transcript }),
       });
-      const greeting = isFirst ? [] : [call(eventOf('prompt'), { turnId: randomUUID(), prompt: 'Hello.' })];
+      const hello = { turnId: randomUUID(), prompt: 'Hello.', reply: 'Hello.' };
+      const greeting = isFirst ? [] : ['prompt', 'reply'].map((each) => call(eventOf(each), hello));
       const earlier: Record<string, Call[]> = {
         prompt: [call(eventOf('start')), ...greeting],
         reply: [call(eventOf('prompt'))],

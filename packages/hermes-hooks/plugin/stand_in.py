@@ -1,9 +1,10 @@
-"""Plays Hermes for an installed plugin: `stand_in.py <plugin folder>`, with a rehearsed turn on stdin."""
+"""Plays Hermes for an installed plugin: `stand_in.py <plugin folder>`, with a turn on each line of stdin."""
 
 import importlib.util
 import json
 import os
 import sys
+import time
 import types
 from collections.abc import Callable
 from pathlib import Path
@@ -34,11 +35,7 @@ class StandIn:
         return str(result["context"]) if result else ""
 
 
-def main() -> None:
-    turn = json.load(sys.stdin.buffer)
-    os.chdir(turn["cwd"])
-    # The scratch folder stands for the profile too, so that the user's own memories stay out of it.
-    hermes = StandIn(Path(sys.argv[1]), home=Path(turn["cwd"]))
+def play(hermes: StandIn, turn: dict[str, Any]) -> str:
     events = {"start": "on_session_start", "prompt": "pre_llm_call", "reply": "post_llm_call"}
     arguments = {
         "session_id": turn["sessionId"],
@@ -46,8 +43,21 @@ def main() -> None:
         "user_message": turn["prompt"],
         "assistant_response": turn["reply"],
     }
-    injected = [hermes.fire(events[role], **arguments) for role in turn["roles"] if role in events]
-    print(json.dumps({"context": "".join(injected)}))
+    return "".join(hermes.fire(events[role], **arguments) for role in turn["roles"] if role in events)
+
+
+def main() -> None:
+    """Prints what each turn injected, and how long it took."""
+    turns = [json.loads(line) for line in sys.stdin.buffer]
+    os.chdir(turns[0]["cwd"])
+    # The scratch folder stands for the profile too, so that the user's own memories stay out of it.
+    hermes = StandIn(Path(sys.argv[1]), home=Path(turns[0]["cwd"]))
+    for turn in turns:
+        # The child stores a turn after it has answered, while a person would be reading.
+        time.sleep(turn.get("pauseSeconds", 0))
+        started = time.perf_counter()
+        context = play(hermes, turn)
+        print(json.dumps({"context": context, "ms": (time.perf_counter() - started) * 1000}))
 
 
 if __name__ == "__main__":
