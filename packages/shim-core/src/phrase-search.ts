@@ -1,31 +1,49 @@
 const SLOTS = 8192;
-/** A longer text fills the table, and a hook would take longer to go through it than to search it. */
-const MAX_TABLED_CHARS = 4096;
+/** A hook reads fewer texts than this, and would lose more by making the table than it gained. */
+const TEXTS_BEFORE_TABLE = 100;
 
-/** For each hash of three characters, the number of the latest text that held them. */
-const lastHeldBy = new Uint32Array(SLOTS);
-let texts = 0;
-
-/** The characters before the last three have been shifted out. */
+/** A slot stands for the last three characters, since any before those have been shifted out. */
 const nextSlot = (slot: number, unit: number) => ((slot << 5) ^ unit) & (SLOTS - 1);
 
-/**
- * Gives `text.includes`, for a text that is asked about hundreds of phrases. Nearly all of those have three characters
- * in a row that it lacks, and need no search. One pattern for them all would take a hook too long to compile.
- */
-export function phraseSearch(text: string): (phrase: string) => boolean {
-  if (text.length > MAX_TABLED_CHARS) return (phrase) => text.includes(phrase);
-  const own = ++texts;
-  for (let at = 0, slot = 0; at < text.length; at++) {
-    slot = nextSlot(slot, text.charCodeAt(at));
-    lastHeldBy[slot] = own;
-  }
-  return (phrase) => {
-    for (let at = 0, slot = 0; at < phrase.length; at++) {
-      slot = nextSlot(slot, phrase.charCodeAt(at));
-      // A later text's mark may hide this one's, so it rules nothing out.
-      if (at >= 2 && (lastHeldBy[slot] as number) < own) return false;
+/** Of a phrase's first, middle and last three characters. A shorter one gets the slot that every text marks. */
+function slotsOf(phrase: string) {
+  const slot = (share: number) => {
+    const start = Math.floor(share * (phrase.length - 3));
+    return phrase.length < 3
+      ? SLOTS
+      : [0, 1, 2].map((at) => phrase.charCodeAt(start + at)).reduce(nextSlot, 0);
+  };
+  return { head: slot(0), middle: slot(0.5), tail: slot(1) };
+}
+
+type Search<Item> = (text: string) => Item[];
+
+/** It marks each three characters of the text, and then searches only for the phrases that could be there. */
+function byTable<Item>(items: Item[], phrasesOf: (item: Item) => string[]): Search<Item> {
+  const entries = items.flatMap((item) =>
+    phrasesOf(item).map((phrase) => ({ item, phrase, ...slotsOf(phrase) })),
+  );
+  const marks = new Uint8Array(SLOTS + 1);
+  return (text) => {
+    marks.fill(0)[SLOTS] = 1;
+    for (let at = 0, slot = 0; at < text.length; at++) {
+      slot = nextSlot(slot, text.charCodeAt(at));
+      marks[slot] = 1;
     }
-    return text.includes(phrase);
+    const found: Item[] = [];
+    for (const { item, phrase, head, middle, tail } of entries)
+      if (marks[head] && marks[middle] && marks[tail] && found.at(-1) !== item && text.includes(phrase))
+        found.push(item);
+    return found;
+  };
+}
+
+/** Gives the items, in order, of which a text holds a phrase. It is for hundreds of phrases that are seldom there. */
+export function phraseSearch<Item>(items: Item[], phrasesOf: (item: Item) => string[]): Search<Item> {
+  let texts = 0;
+  let table: Search<Item> | undefined;
+  return (text) => {
+    if (++texts > TEXTS_BEFORE_TABLE) table ??= byTable(items, phrasesOf);
+    return table?.(text) ?? items.filter((item) => phrasesOf(item).some((phrase) => text.includes(phrase)));
   };
 }

@@ -58,7 +58,7 @@ export function withoutBlocks(text: string): string {
   const unfenced = stripFences(printable);
   const spoken = withoutPrivate(unfenced);
   if (spoken.length < MIN_BINARY_CHARS) return spoken;
-  return maskSecrets(spoken, [SECRET_PATTERNS.privateKey]).replace(BINARY, (blob) => cutMark(blob.length));
+  return maskSecrets(spoken, PRIVATE_KEYS).replace(BINARY, (blob) => cutMark(blob.length));
 }
 
 const SENTENCE_ENDED = /[.!?。！？\n] *$/;
@@ -120,20 +120,20 @@ export function splitPrivate(text: string): {
 
 /** Real text settles in two or three rounds. The limit keeps contrived text from taking quadratic time. */
 const MAX_ROUNDS = 8;
-const ALL_PATTERNS: SecretPattern[] = Object.values(SECRET_PATTERNS);
+
+const hinted = (patterns: SecretPattern[]) => phraseSearch(patterns, ({ hints }) => hints);
+const ANY_SECRET = hinted(Object.values(SECRET_PATTERNS));
+const PRIVATE_KEYS = hinted([SECRET_PATTERNS.privateKey]);
 
 /** Masking one secret can change how the words beside it read, so this repeats until a later call would find nothing. */
-function maskSecrets(text: string, patterns = ALL_PATTERNS): string {
+function maskSecrets(text: string, patternsFor = ANY_SECRET): string {
   // A later call will get the text trimmed, so the space at its ends must have no say.
   const start = text.length - text.trimStart().length;
   const trimmed = text.trim();
   let masked = trimmed;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const previous = masked;
-    const holds = phraseSearch(previous.toLowerCase());
-    for (const pattern of patterns) {
-      if (pattern.hints.some(holds)) masked = mask(masked, pattern);
-    }
+    for (const pattern of patternsFor(previous.toLowerCase())) masked = mask(masked, pattern);
     if (masked === previous) break;
   }
   return text.slice(0, start) + masked + text.slice(start + trimmed.length);

@@ -115,19 +115,20 @@ export function givesForeignOrder(sentence: string): boolean {
 
 export const isQuestion = (sentence: string): boolean => /[?？]\W*$/.test(sentence.slice(-4));
 
-let telltales: string[] | undefined;
-
-/** Few texts hold any phrase that can make a statement, and the others are spared the rest. It takes any number of sentences. */
-function mayHoldCue(words: string): boolean {
-  telltales ??= Object.values(OTHER_LANGUAGES)
-    .flatMap(({ lasting, always, decided }) => [lasting, always, decided])
-    .concat(ENGLISH.lasting, ENGLISH.leaning, ENGLISH.decided, 'always|never|instead of|')
-    .join('|')
-    .replace(/\^ |(?: ,)?\s*(?=\|)/g, '')
-    .split('|')
-    .filter(Boolean);
-  return telltales.some(phraseSearch(words));
+function withoutLastComma(phrase: string): string {
+  const words = phrase.trim();
+  return words.endsWith(' ,') ? words.slice(0, -2) : words;
 }
+
+/** Every list that can make a statement, without the marks of where a sentence begins or ends. */
+const TELLTALES = Object.values(OTHER_LANGUAGES)
+  .flatMap(({ lasting, always, decided }) => [lasting, always, decided])
+  .concat(ENGLISH.lasting, ENGLISH.leaning, ENGLISH.decided, 'always|never|instead of')
+  .map((list) => list.replaceAll('^ ', '').split('|').map(withoutLastComma));
+const telltalesIn = phraseSearch(TELLTALES, (phrases) => phrases);
+
+/** Few texts hold one, and the others are spared the rest. It takes any number of sentences. */
+const mayHoldCue = (words: string) => telltalesIn(words).length > 0;
 
 function kindOf(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
   if (sentence.length > SENTENCE_CHARS || isQuestion(sentence)) return undefined;
