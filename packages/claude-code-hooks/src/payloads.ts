@@ -1,5 +1,5 @@
 import { cursorEvent, hasOurCursorHooks, isCursorPayload } from '@hive-mind/cursor-hooks/payloads';
-import { type Dialect, type DialectHook, inDialect, type PromptTool } from '@hive-mind/engine';
+import { atPrompt, type Dialect, type DialectHook, inDialect, type PromptTool } from '@hive-mind/engine';
 import { latestDetails } from '@hive-mind/harvest';
 import { asString, type JsonObject } from '@hive-mind/shim-core/internal';
 import { folderOf, senderOf } from './sender.js';
@@ -29,16 +29,12 @@ export const dialect: Dialect = {
   },
 };
 
-export const claudeCodePrompt = ({ captureOnly = false } = {}): DialectHook => ({
-  injectsAs: 'UserPromptSubmit',
-  translate(context, payload) {
+export const claudeCodePrompt = ({ captureOnly = false } = {}): DialectHook =>
+  atPrompt('UserPromptSubmit', (payload) => {
     const typed = typedWords(asString(payload.prompt) ?? '');
     const plan = planIn(typed)?.plan;
-    return typed
-      ? { ...context, type: 'prompt', text: plan ?? typed, isPlan: plan !== undefined, captureOnly }
-      : undefined;
-  },
-});
+    return typed ? { text: plan ?? typed, isPlan: plan !== undefined, captureOnly } : undefined;
+  });
 
 /** That hook on the warm path. Claude Code lets a model call only the tools that are listed, and this is not. */
 export const PROMPT_TOOL: PromptTool = {

@@ -2,11 +2,9 @@ import { basename, join } from 'node:path';
 import {
   type DialogueEntry,
   type HistorySource,
-  type ReadOptions,
-  readJsonLines,
+  readDialogue,
   readTail,
   type TurnDraft,
-  turnEvents,
   turnsOfDialogue,
 } from '@hive-mind/harvest';
 import {
@@ -72,16 +70,10 @@ export function latestTurns(
   return [];
 }
 
-function readTurns(path: string, options: ReadOptions): TurnDraft[] {
-  let start: JsonObject = {};
-  const entries = Array.from(readJsonLines(path, options), (record) => {
-    if (record.type === 'session.start') start = asRecord(record.data);
-    return entryOf(record);
-  });
+function sessionIn({ type, data }: JsonObject): TurnDraft['context'] | undefined {
+  const start = type === 'session.start' ? asRecord(data) : {};
   const [sessionId, cwd = ''] = [asString(start.sessionId), asString(asRecord(start.context).cwd)];
-  return sessionId
-    ? turnsOfDialogue(entries, { ...COPILOT, sessionId, cwd, hostVersion: asString(start.copilotVersion) })
-    : [];
+  return sessionId ? { ...COPILOT, sessionId, cwd, hostVersion: asString(start.copilotVersion) } : undefined;
 }
 
 export const history: HistorySource = {
@@ -89,5 +81,5 @@ export const history: HistorySource = {
   roots: (env) => [join(copilotDir(env), 'session-state')],
   isTranscript: (path) => basename(path) === 'events.jsonl',
   recognises: ({ type }) => type === 'session.start',
-  read: (path, options) => turnEvents(readTurns(path, options), options),
+  read: (path, options) => readDialogue(path, options, { sessionIn, entryOf }),
 };

@@ -11,6 +11,8 @@ import {
   type HostIdentity,
   type JsonObject,
   PayloadError,
+  type PromptEvent,
+  type ReplyEvent,
   type SessionStartEvent,
   type StdinHook,
   type WithTranscript,
@@ -82,6 +84,32 @@ export const SESSION_START: DialectHook = {
   }),
   injectsAs: 'SessionStart',
 };
+
+/** `promptIn` gives nothing if the event is not for words of the user's. */
+export function atPrompt(
+  injectsAs: string,
+  promptIn: (payload: JsonObject) => Pick<PromptEvent, 'text' | 'isPlan' | 'captureOnly'> | undefined,
+): DialectHook {
+  return {
+    injectsAs,
+    translate(context, payload) {
+      const prompt = promptIn(payload);
+      return prompt && { ...context, ...prompt, type: 'prompt' };
+    },
+  };
+}
+
+type Ending = Omit<ReplyEvent, keyof EventContext | 'type'>;
+
+/** `stop_hook_active` says that another hook has made the model go on. */
+export const atReply = (endingOf: (payload: JsonObject, context: DialectContext) => Ending): DialectHook => ({
+  translate: (context, payload) => ({
+    ...context,
+    ...endingOf(payload, context),
+    type: 'reply',
+    continued: payload.stop_hook_active === true,
+  }),
+});
 
 /** Output here would go to the summariser, so the briefing returns with the event after. */
 export const BEFORE_COMPACTION: DialectHook = { translate: (context) => ({ ...context, type: 'compact' }) };

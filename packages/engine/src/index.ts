@@ -1,6 +1,8 @@
 export { answerCall, answerPromptCall } from './answer.js';
 export {
   afterFailure,
+  atPrompt,
+  atReply,
   BEFORE_COMPACTION,
   BREAK,
   beforeAction,

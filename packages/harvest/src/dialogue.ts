@@ -1,8 +1,10 @@
 // Makes turns of a history that is a plain run of prompts, messages of the model, and the results of its calls.
 import { resolve } from 'node:path';
-import { type Action, asArray, asRecord, asString } from '@hive-mind/shim-core/internal';
+import { type Action, asArray, asRecord, asString, type JsonObject } from '@hive-mind/shim-core/internal';
+import type { ReadOptions } from './history-source.js';
+import { readJsonLines } from './json-lines.js';
 import { endCommand } from './steps.js';
-import { endOfTurn, newTurn, type TurnDraft } from './turn-draft.js';
+import { endOfTurn, newTurn, type TurnDraft, turnEvents } from './turn-draft.js';
 
 interface Asked {
   prompt: string;
@@ -71,3 +73,20 @@ export const endOfDialogue = (turns: TurnDraft[]) => ({
   ...endOfTurn(turns.slice(-1), undefined),
   opening: turns.at(-1)?.prompts[0],
 });
+
+export interface DialogueFormat {
+  /** Gives nothing unless the record names the file's session. The first that does is its header. */
+  sessionIn(record: JsonObject): TurnDraft['context'] | undefined;
+  entryOf(record: JsonObject, header: JsonObject): DialogueEntry | undefined;
+}
+
+/** Reads a file that holds one session, as a record on each line. */
+export function readDialogue(path: string, options: ReadOptions, { sessionIn, entryOf }: DialogueFormat) {
+  let header: JsonObject | undefined;
+  const entries = Array.from(readJsonLines(path, options), (record) => {
+    header ??= sessionIn(record) && record;
+    return entryOf(record, header ?? {});
+  });
+  const context = header && sessionIn(header);
+  return turnEvents(context ? turnsOfDialogue(entries, context) : [], options);
+}

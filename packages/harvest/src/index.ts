@@ -1,5 +1,5 @@
 export { harvestWithProgress } from './commands.js';
-export { type DialogueEntry, endOfDialogue, textIn, turnsOfDialogue } from './dialogue.js';
+export { type DialogueEntry, endOfDialogue, readDialogue, textIn, turnsOfDialogue } from './dialogue.js';
 export type { Histories, HistorySource, ReadOptions } from './history-source.js';
 export { fileChunks, readJsonLines } from './json-lines.js';
 export type { MemoryFiles, MemoryPart } from './memory-files/description.js';

@@ -2,12 +2,10 @@ import { basename, dirname, join } from 'node:path';
 import {
   type DialogueEntry,
   type HistorySource,
-  type ReadOptions,
-  readJsonLines,
+  readDialogue,
   readTail,
   type TurnDraft,
   textIn,
-  turnEvents,
   turnsOfDialogue,
 } from '@hive-mind/harvest';
 import {
@@ -82,17 +80,9 @@ export function latestTurns(transcript: string | undefined, context: TurnDraft['
   return turnsOfDialogue(tail.map((line) => parseObject(line) ?? {}).map(entryReader()), context);
 }
 
-function readTurns(path: string, options: ReadOptions): TurnDraft[] {
-  let first: JsonObject | undefined;
-  const read = entryReader();
-  const entries = Array.from(readJsonLines(path, options), (record) => {
-    first ??= record.sessionId ? record : undefined;
-    return read(record);
-  });
-  const [sessionId, cwd = ''] = [asString(first?.sessionId), asString(first?.cwd)];
-  return sessionId
-    ? turnsOfDialogue(entries, { ...dialect, sessionId, cwd, hostVersion: asString(first?.version) })
-    : [];
+function sessionIn(record: JsonObject): TurnDraft['context'] | undefined {
+  const [sessionId, cwd = ''] = [asString(record.sessionId), asString(record.cwd)];
+  return sessionId ? { ...dialect, sessionId, cwd, hostVersion: asString(record.version) } : undefined;
 }
 
 export const history: HistorySource = {
@@ -102,5 +92,5 @@ export const history: HistorySource = {
   recognises: ({ sessionId, message, provenance }) =>
     typeof sessionId === 'string' &&
     (typeof provenance === 'string' || Array.isArray(asRecord(message).parts)),
-  read: (path, options) => turnEvents(readTurns(path, options), options),
+  read: (path, options) => readDialogue(path, options, { sessionIn, entryOf: entryReader() }),
 };

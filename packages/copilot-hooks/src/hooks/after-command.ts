@@ -3,12 +3,8 @@ import { asRecord } from '@hive-mind/shim-core/internal';
 import { endingIn } from '../actions.js';
 import { dialect } from '../dialect.js';
 
-runActionHook(
-  inDialect(
-    dialect,
-    afterFailure('PostToolUse', ({ tool_result }) => {
-      const { output, hasPassed } = endingIn(asRecord(tool_result).text_result_for_llm);
-      return hasPassed ? undefined : { output };
-    }),
-  ),
-);
+const failure = afterFailure('PostToolUse', ({ tool_result }) => {
+  const { output, hasPassed } = endingIn(asRecord(tool_result).text_result_for_llm);
+  return hasPassed ? undefined : { output };
+});
+runActionHook(inDialect(dialect, failure));

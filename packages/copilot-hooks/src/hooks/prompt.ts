@@ -1,15 +1,9 @@
-import { inDialect, runPromptHook } from '@hive-mind/engine';
-import { asString } from '@hive-mind/shim-core/internal';
+import { atPrompt, inDialect, runPromptHook } from '@hive-mind/engine';
+import { asString, type JsonObject } from '@hive-mind/shim-core/internal';
 import { dialect, isVsCode } from '../dialect.js';
 
-runPromptHook(
-  inDialect(dialect, {
-    injectsAs: 'UserPromptSubmit',
-    translate: (context, payload) => ({
-      ...context,
-      type: 'prompt',
-      text: asString(payload.prompt) ?? '',
-      captureOnly: isVsCode(payload),
-    }),
-  }),
-);
+const promptIn = (payload: JsonObject) => ({
+  text: asString(payload.prompt) ?? '',
+  captureOnly: isVsCode(payload),
+});
+runPromptHook(inDialect(dialect, atPrompt('UserPromptSubmit', promptIn)));
