@@ -6,7 +6,7 @@ const LINE_CHARS = 200;
 const SCANNED_CHARS_PER_END = 4000;
 const ERROR_LINES = 4;
 const NAMES_AN_ERROR =
-  /error|exception|\bfail|fatal|panic|\bERR|denied|refused|not found|no such|cannot|can't|could not|unable to|undefined|unknown|invalid|timed out|[✗✖×]|\.\w+:\d+:/i;
+  /error|exception|\bfail|fatal|panic|\bERR|denied|refused|not found|no such|no matches found|cannot|can't|could not|unable to|undefined|unknown|invalid|timed out|[✗✖×]|\.\w+:\d+:/i;
 const REPORTS_NO_ERROR = /\b(?:0|no) (?:error|fail)|^(?:[✓✔]|\(pass\)|ok\b|(?:--- )?PASS|=== RUN|hint:)/i;
 
 export const namesAnError = (line: string): boolean =>
