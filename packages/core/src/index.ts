@@ -120,7 +120,7 @@ export { quoted } from './search/postings.js';
 export { type Hit, type SearchOptions, search } from './search/search.js';
 export { rebuildIndex, termsOfFrame } from './search/term-index.js';
 export { tokenize } from './search/tokenizer.js';
-export { fullId, fullSessionId } from './short-ids.js';
+export { completedAmong, fullId, fullSessionId } from './short-ids.js';
 export { documentId } from './store/documents.js';
 export { provenanceOf } from './store/format-1.js';
 export {

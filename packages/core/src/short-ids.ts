@@ -2,15 +2,19 @@
 import type { Memory } from './memory.js';
 import { UserError } from './store/store-error.js';
 
+export function completedAmong(ids: string[], start: string): string {
+  if (ids.includes(start)) return start;
+  const [id = start, other] = new Set(ids.filter((each) => each.startsWith(start)));
+  if (other) throw new UserError(`${start} could be ${id} or ${other}. Give more of the id.`);
+  return id;
+}
+
 function completed(memory: Memory, table: 'frames' | 'sessions', start: string): string {
   const query = `SELECT DISTINCT id FROM ${table} WHERE id >= ?1 AND id < ?1 || char(1114111) ORDER BY id LIMIT 2`;
   const found = memory
     .existing()
     .flatMap((store) => store.all<{ id: string }>(query, start).map(({ id }) => id));
-  if (!start || found.includes(start)) return start;
-  const [id = start, other] = new Set(found);
-  if (other) throw new UserError(`${start} could be ${id} or ${other}. Give more of the id.`);
-  return id;
+  return start && completedAmong(found, start);
 }
 
 export const fullId = (memory: Memory, start: string): string => completed(memory, 'frames', start);

@@ -3,6 +3,7 @@ import {
   ALL_TIME,
   byTime,
   cardOf,
+  completedAmong,
   DOCUMENT_HOST,
   type Excerpt,
   headlineOf,
@@ -10,7 +11,6 @@ import {
   RECALLABLE,
   recordsNumbered,
   type SessionRef,
-  UserError,
   type View,
 } from '@hive-mind/core';
 import { clip, type MemoryRecord, oneLine, passageFrom } from '@hive-mind/shim-core/internal';
@@ -68,10 +68,8 @@ export const latestSessions = (views: View[], limit: number, since = 0): FoundSe
 /** By its id, or by a start of it that no other shares. */
 export function findSession(views: View[], start: string): FoundSession | undefined {
   const found = start ? select(views, 'instr(s.id, ?) = 1', start, 50) : [];
-  const session = found.find(({ id }) => id === start) ?? found[0];
-  const other = session?.id !== start && found.find(({ id }) => id !== session?.id);
-  if (other) throw new UserError(`${start} could be ${session?.id} or ${other.id}. Give more of the id.`);
-  return session;
+  const ids = found.map(({ id }) => id);
+  return found[ids.indexOf(completedAmong(ids, start))];
 }
 
 /** Oldest first. */

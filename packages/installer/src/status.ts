@@ -168,11 +168,12 @@ function addPluginFindings(host: Host, health: Health, env: Env): void {
   const { site } = own && 'hasOurPlugin' in host ? inspectInstall(host, env) : {};
   if (!own || !site?.hasOurPlugin) return;
   own.installed = 'hooks';
-  own.faults = site
+  const faults = site
     .inspect()
     .filter(isProblem)
     .map(({ message }) => `${message} Take it out, and then run \`hive-mind status\`.`);
-  health.problems.push(...own.faults);
+  own.faults.push(...faults);
+  health.problems.push(...faults);
 }
 
 /** Those with our hooks in their config, or with a record that says they should have. */

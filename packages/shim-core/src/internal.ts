@@ -53,6 +53,7 @@ export type {
   HookEvent,
   HostIdentity,
   Opening,
+  PromptEvent,
   ReplyEvent,
   SessionStartEvent,
   Source,

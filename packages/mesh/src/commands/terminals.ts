@@ -1,5 +1,5 @@
 import { WriteStream } from 'node:tty';
-import { listSessions, type Upkeep, UserError } from '@hive-mind/core';
+import { completedAmong, listSessions, type Upkeep, UserError } from '@hive-mind/core';
 import { type CommonOptions, command, nonEmpty, report, UsageError, withMemory } from '@hive-mind/kit';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { identify } from '../identify.js';
@@ -44,11 +44,8 @@ function conversationOf(
   if (!/^(?:\w[\w.:-]*)?$/.test(start)) throw new UsageError(`${start} is no id of a conversation.`);
   return withMemory(features, (memory, project) => {
     const stored = listSessions(memory.viewsOf(project, { personal: false }), start ? 1000 : 1, { host });
-    const [id = start, other] = new Set(
-      stored.map(({ session_id }) => session_id).filter((each) => each.startsWith(start)),
-    );
-    if (stored.some(({ session_id }) => session_id === start)) return start;
-    if (other) throw new UserError(`${start} could be ${id} or ${other}. Give more of the id.`);
+    const ids = stored.map(({ session_id }) => session_id);
+    const id = completedAmong(ids, start);
     if (!id)
       throw new UserError(`No conversation of ${name} is stored for this project. Name one with --resume.`);
     return id;

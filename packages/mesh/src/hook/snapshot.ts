@@ -7,6 +7,8 @@ import type { MeshTold } from './progress.js';
 
 export interface Snapshot {
   text?: string;
+  /** The keys of the facts in it. */
+  shown?: string[];
   /** Absent if it stays as it was. */
   told?: MeshTold;
   /** Something that matters did not fit. */
@@ -79,5 +81,11 @@ export function snapshotOf(
   for (const { key } of waiting) told[key] = known[key] ?? '';
   const lines = shown.map(({ line }) => `- ${defuse(line)}`);
   if (left.length > 0) lines.push(MORE);
-  return { text: fenceMesh([...head, ...lines, ...foot]), told, hasMore: waiting.length > 0 };
+  const text = fenceMesh([...head, ...lines, ...foot]);
+  return {
+    text,
+    shown: shown.filter((fact) => !endings.includes(fact)).map(({ key }) => key),
+    told,
+    hasMore: waiting.length > 0,
+  };
 }

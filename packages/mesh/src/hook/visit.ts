@@ -64,12 +64,12 @@ function tell(mesh: Mesh, name: string, visit: MeshVisit, maxBytes: number): Vis
   // A host that is briefed at its first prompt can then be spared a second look.
   if (!visit.listens)
     return facts.length === 0 && !visit.told ? { cursor: { version: mesh.version, isQuiet: true } } : {};
-  const { text, told, hasMore } = snapshotOf(mesh, me, facts, { ...visit, maxBytes });
+  const { text, shown: keys = [], told, hasMore } = snapshotOf(mesh, me, facts, { ...visit, maxBytes });
   if (text) updatePeer(mesh, name, { is_known: 1 });
-  for (const [, id] of text?.matchAll(/^- \[(?:message|question) (\d+)\]/gm) ?? [])
-    markDelivered(mesh, name, Number(id));
+  for (const [kind, id] of keys.map((key) => key.split(' ')))
+    if (kind === 'message') markDelivered(mesh, name, Number(id));
 
-  const shown = handoffs.filter(({ id }) => text?.includes(`\n- [handoff ${id}]`));
+  const shown = handoffs.filter(({ id }) => keys.includes(`handoff ${id}`));
   // A session that was at work before a handoff was left is busy with something else.
   const offered = shown.filter(({ created_at }) => created_at <= me.joined_at).map(({ id }) => id);
   const cursor: MeshCursor = {
