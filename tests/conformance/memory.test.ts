@@ -99,7 +99,7 @@ describeEachHost(({ fixture, session }) => {
     first.unseenTurn(...DECISION);
     first.begin('Now the checkout.').command = 'ls';
     first.saveHistory();
-    expect(harvest().added).toBe(2);
+    expect(harvest()).toMatchObject({ added: 2, skipped: 1 });
   });
 
   it.skipIf(fixture.namesNoTurns)('stores a payload that is delivered twice once', () => {

@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openDatabase } from '@hive-mind/core';
-import { newTurn, type ReadOptions, type TurnDraft } from '@hive-mind/harvest';
+import { newTurn, type ReadOptions, type TurnDraft, turnEvents } from '@hive-mind/harvest';
 import {
   asArray,
   asRecord,
@@ -70,11 +70,11 @@ function chatTurns(composer: JsonObject, bubbles: JsonObject[], context: TurnDra
   }
   const isIdle = Date.now() - Date.parse(timestamp ?? '') > DAY_MS;
   const isRunning = !isIdle && (composer.status === 'generating' || !turns.at(-1)?.reply);
-  return (isRunning ? turns.slice(0, -1) : turns).map((turn) => ({ ...turn, finished: true }));
+  return turns.map((turn) => ({ ...turn, finished: !isRunning || turn !== turns.at(-1) }));
 }
 
 /** The chats that no transcript has covered. It is opened read-only, and only chat keys are read. */
-export function* cursorDatabaseTurns(path: string, { seen }: ReadOptions): Generator<TurnDraft> {
+export function* cursorDatabaseEvents(path: string, options: ReadOptions) {
   const db = openDatabase(path, { readOnly: true, timeout: BUSY_MS });
   try {
     if (!db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'cursorDiskKV'").get()) return;
@@ -90,7 +90,7 @@ export function* cursorDatabaseTurns(path: string, { seen }: ReadOptions): Gener
       ids.flatMap((id) => asArray(storedAt(`composerData:${id}`).subagentComposerIds)),
     );
 
-    for (const sessionId of ids.filter((id) => !seen.has(id) && !subagents.has(id))) {
+    for (const sessionId of ids.filter((id) => !options.seen.has(id) && !subagents.has(id))) {
       const composer = storedAt(`composerData:${sessionId}`);
       const headers = asArray(composer.fullConversationHeadersOnly).map(asRecord);
       const bubbles = [
@@ -101,7 +101,8 @@ export function* cursorDatabaseTurns(path: string, { seen }: ReadOptions): Gener
         asString(asRecord(asRecord(composer.workspaceIdentifier).uri).fsPath) ??
         workspaceFolder(db, path, sessionId) ??
         bubbles.map((bubble) => asString(bubble.workspaceProjectDir)).find(Boolean);
-      yield* chatTurns(composer, bubbles, { ...CURSOR, sessionId, cwd: fromCursorPath(folder ?? '') });
+      const turns = chatTurns(composer, bubbles, { ...CURSOR, sessionId, cwd: fromCursorPath(folder ?? '') });
+      yield* turnEvents(turns, { ...options, isIdle: false });
     }
   } finally {
     db.close();

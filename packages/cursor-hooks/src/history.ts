@@ -24,7 +24,7 @@ import {
   readIfExists,
   type TurnEvent,
 } from '@hive-mind/shim-core/internal';
-import { cursorDatabaseTurns } from './chat-database.js';
+import { cursorDatabaseEvents } from './chat-database.js';
 import { fromCursorPath } from './payloads.js';
 import { CURSOR } from './traits.js';
 
@@ -157,8 +157,7 @@ export const cursorHistory: HistorySource = {
   isDatabase,
   recognises: (record) => typeof record.role === 'string' && Array.isArray(asRecord(record.message).content),
   read: (path, options) =>
-    turnEvents(
-      isDatabase(path) ? cursorDatabaseTurns(path, options) : readTranscript(path, options),
-      options,
-    ),
+    isDatabase(path)
+      ? cursorDatabaseEvents(path, options)
+      : turnEvents(readTranscript(path, options), options),
 };

@@ -8,6 +8,8 @@ export interface ReadOptions extends ReadListener {
   modifiedAt: string;
   /** Nothing has written to it for a long time, so its last turn will never be finished. */
   isIdle: boolean;
+  /** Hears of the prompts that are left for later, since the model may still be answering them. */
+  onUnfinished?(prompts: number): void;
   /** For a reader to note what it has met. One set serves all the files of a harvest. */
   seen: SeenIds;
 }

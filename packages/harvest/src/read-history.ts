@@ -7,7 +7,7 @@ import {
   type Settings,
   sealDetails,
 } from '@hive-mind/shim-core/internal';
-import { EXCLUDED, type Find, FOLDER_UNKNOWN, type Listener, skipped } from './find.js';
+import { EXCLUDED, type Find, FOLDER_UNKNOWN, type Listener, skipped, UNFINISHED } from './find.js';
 import { historyFind } from './history-find.js';
 import type { Histories } from './history-source.js';
 import { destinationOf, projectResolver } from './places.js';
@@ -34,7 +34,11 @@ export function* readHistory(
   for (const [transcript, ref] of transcripts.entries()) {
     const source = histories.find(({ name }) => name === ref.host);
 
-    const options = readOptions(ref, { onBytes, onBadLine: onProblem, seen });
+    let unfinished = 0;
+    const onUnfinished = (prompts: number) => {
+      unfinished += prompts;
+    };
+    const options = { ...readOptions(ref, { onBytes, onBadLine: onProblem, seen }), onUnfinished };
     let session = { id: '', hidden: new PrivateWords(), hasGaps: false };
     try {
       for (const event of source?.read(ref.path, options) ?? []) {
@@ -70,6 +74,7 @@ export function* readHistory(
     } catch (error) {
       onProblem(`${ref.path} could not be read: ${describeError(error)}`);
     }
+    if (source && unfinished > 0) yield skipped(source.name, UNFINISHED, unfinished);
   }
   seen.close();
 }

@@ -87,7 +87,7 @@ const undoingsIn = ({ undone }: TurnDraft) =>
 /** `turns` yields each turn as it begins and goes on filling it, so a turn is whole only when the next arrives. */
 export function* turnEvents(
   turns: Iterable<TurnDraft>,
-  { isIdle, modifiedAt }: ReadOptions,
+  { isIdle, modifiedAt, onUnfinished }: ReadOptions,
 ): Generator<TurnEvent | TurnDetails> {
   const dated = (timestamp = '') => (Number.isNaN(Date.parse(timestamp)) ? modifiedAt : timestamp);
 
@@ -119,6 +119,7 @@ export function* turnEvents(
   }
   // The model may be at work on the last turn. It is left for its hooks, or for a later harvest.
   if (last && (last.finished || isIdle)) yield* eventsOf(last, before);
+  else if (last) onUnfinished?.(last.prompts.length);
   if (last) yield* undoingsIn(last);
 }
 

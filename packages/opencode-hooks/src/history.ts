@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import { openDatabase } from '@hive-mind/core';
-import { type HistorySource, type TurnDraft, turnEvents } from '@hive-mind/harvest';
+import { type HistorySource, type ReadOptions, turnEvents } from '@hive-mind/harvest';
 import { DAY_MS, type Env, homeDir, parseObject } from '@hive-mind/shim-core/internal';
 import { opencodeTurns } from './messages.js';
 import { OPENCODE } from './traits.js';
@@ -8,7 +8,7 @@ import { OPENCODE } from './traits.js';
 const BUSY_MS = 2000;
 
 /** The same file holds credentials. It is opened read-only, and only these three tables are read. */
-function* readTurns(path: string): Generator<TurnDraft> {
+function* readEvents(path: string, options: ReadOptions) {
   const db = openDatabase(path, { readOnly: true, timeout: BUSY_MS });
   try {
     const messagesOf = db.prepare(
@@ -29,8 +29,7 @@ function* readTurns(path: string): Generator<TurnDraft> {
         cwd: session.directory ?? '',
         hostVersion: session.version,
       });
-      const isRunning = !turns.at(-1)?.finished && Date.now() - session.time_updated < DAY_MS;
-      for (const turn of isRunning ? turns.slice(0, -1) : turns) yield { ...turn, finished: true };
+      yield* turnEvents(turns, { ...options, isIdle: Date.now() - session.time_updated >= DAY_MS });
     }
   } finally {
     db.close();
@@ -53,5 +52,5 @@ export const opencodeHistory: HistorySource = {
   isTranscript: (path) => path.endsWith('.db'),
   isDatabase,
   recognises: () => false,
-  read: (path, options) => turnEvents(readTurns(path), options),
+  read: readEvents,
 };

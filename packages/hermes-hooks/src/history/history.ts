@@ -1,5 +1,11 @@
 import { basename } from 'node:path';
-import { type HistorySource, newTurn, type TurnDraft, turnEvents } from '@hive-mind/harvest';
+import {
+  type HistorySource,
+  newTurn,
+  type ReadOptions,
+  type TurnDraft,
+  turnEvents,
+} from '@hive-mind/harvest';
 import { DAY_MS, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { isOwnersTurn } from '../access.js';
 import { hermesDatabase, hermesHomes } from '../homes.js';
@@ -39,9 +45,9 @@ export function hermesTurns(db: HermesDatabase, session: HermesSession, dataDir:
 }
 
 /** The messages of those turns that are finished. */
-export function hermesEvents(turns: TurnDraft[]) {
+export function hermesEvents(turns: TurnDraft[], onUnfinished?: ReadOptions['onUnfinished']) {
   const options = { isIdle: false, modifiedAt: new Date().toISOString(), seen: new Set<string>() };
-  return [...turnEvents(turns, options)];
+  return [...turnEvents(turns, { ...options, onUnfinished })];
 }
 
 const isDatabase = (path: string) => basename(path) === 'state.db';
@@ -52,10 +58,11 @@ export const hermesHistory: HistorySource = {
   isTranscript: isDatabase,
   isDatabase,
   recognises: () => false,
-  *read(path) {
+  *read(path, { onUnfinished }) {
     const db = new HermesDatabase(path, BUSY_MS);
     try {
-      for (const session of db.sessions()) yield* hermesEvents(hermesTurns(db, session, resolveDataDir()));
+      for (const session of db.sessions())
+        yield* hermesEvents(hermesTurns(db, session, resolveDataDir()), onUnfinished);
     } finally {
       db.close();
     }
