@@ -1,5 +1,6 @@
 import { cpSync, renameSync, rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { answering, SCRIPT } from '#testing/answering';
 import { contents, harvest } from '#testing/harvest';
 import { HostSession, jsonLines } from '#testing/host-session';
 import { box } from '#testing/isolate';
@@ -64,6 +65,16 @@ it('history from before a checkout began is kept apart, until the printed comman
     box.run(line.replace('hive-mind', `node ${builtCommand('hive-mind-cli')}`), [], { shell: true }).code,
   ).toBe(0);
   expect(await session().start()).toContain('walrus');
+});
+
+it.skipIf(!SCRIPT).each(['y', ''])('set-up asks whose that history is, and takes "%s"', async (answer) => {
+  cloneB();
+  claudeHistory();
+  const { screen } = await answering(box, 'setup', ['y', 'n', 'y', answer]);
+  const isMerged = answer === 'y';
+  expect(screen).toContain('Is it of that same repository');
+  expect(screen.includes('project merge')).toBe(!isMerged);
+  expect((await session().start()).includes('walrus')).toBe(isMerged);
 });
 
 it("history that is kept apart is under the host limit of today's repository", () => {

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { setPinned } from '@hive-mind/core';
 import { describe, expect, it } from 'vitest';
+import { answering, SCRIPT } from '#testing/answering';
 import { box } from '#testing/isolate';
 import { openAsUser } from '#testing/memory';
 import { builtCommand, which } from '#testing/sandbox';
@@ -90,6 +91,12 @@ describe.skipIf(process.platform !== 'linux' || !which('script'))('at a terminal
     expect(hiveMind('rules', '--all', '--json').json.rules).toMatchObject([{ status }]);
     expect(review()).not.toContain('gone');
   });
+});
+
+it.skipIf(!SCRIPT)('asks again in a review, until it gets one of its letters', async () => {
+  spoolTurn("Don't use lodash in the storefront.", 'Noted.');
+  const { screen, unanswered } = await answering(box, 'rules review', ['x', '', 'y'], shop());
+  expect([unanswered, screen.trimEnd().split('\n').at(-1)]).toEqual([[], '1 accepted.']);
 });
 
 it('refuses a personal pin for which some project has no room', () => {

@@ -53,6 +53,8 @@ export interface UpkeepOf<Memory> {
   releaseStore?(path: string, open: () => Store | undefined): string[];
   /** Throws a `UserError` if a purge would lose something that matters elsewhere. */
   beforePurge?(memory: Memory): Promise<void>;
+  /** Ends what it has left running, once every host is uninstalled. Says what that was, if anything. */
+  stop?(dataDir: string): string | undefined;
   /** Deletes its files from the data folder. */
   purge?(dataDir: string): void;
   /** Adds what it knows. There is no `memory` if that could not be opened. */

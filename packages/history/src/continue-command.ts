@@ -65,7 +65,7 @@ export function addContinueCommand(
     const { status, error } = spawnSync(...startable(name, args), { cwd, stdio: 'inherit' });
     if (error)
       throw new UserError(
-        `${name} did not start (${errorCode(error)}). --print shows what it would be given.`,
+        `${name} ${errorCode(error) === 'ENOENT' ? 'was not found on PATH' : `did not start (${errorCode(error)})`}. --print shows what it would be given.`,
       );
     if (status !== 0 && !plan.prompt)
       tell(`If ${host.name} no longer has that session, --fresh starts a new one from memory.`);

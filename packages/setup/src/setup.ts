@@ -20,11 +20,12 @@ import {
   withMemory,
 } from '@hive-mind/kit';
 import { offerLearning } from '@hive-mind/learn';
-import { installedCommand, loadPolicy, resolveDataDir } from '@hive-mind/shim-core/internal';
+import { dataPath, installedCommand, loadPolicy, resolveDataDir } from '@hive-mind/shim-core/internal';
 import { demoLines, runDemo } from './demo.js';
 import { forEachHost } from './each-host.js';
 import { historyLimitLines } from './history-limit.js';
 import { type FoundHost, findHosts, HOSTS } from './hosts.js';
+import { offerMerges } from './kept-apart.js';
 
 export interface SetupFlags extends CommonOptions, Choices {
   yes?: boolean;
@@ -104,7 +105,8 @@ async function offerImport(found: FoundHost[], { yes }: SetupFlags): Promise<Lea
     return undefined;
   }
   return withMemory(FEATURES, async (memory) => {
-    const summary = await harvestWithProgress(memory, transcripts);
+    const harvested = await harvestWithProgress(memory, transcripts);
+    const summary = yes ? harvested : await offerMerges(memory, harvested);
     const { suggestions } = countStanding(memory);
     const offer = `${count(suggestions, 'thing')} that you have said may be rules. Review them now?`;
     if (suggestions > 0 && !yes && (await confirm(offer)))
@@ -202,6 +204,7 @@ export async function setup(flags: SetupFlags): Promise<void> {
         [`  ${hiveMind} recall <words>`, 'search'],
         [`  ${hiveMind} uninstall`, 'undo this'],
       ]),
+      `To type just \`hive-mind\`, add ${dataPath(resolveDataDir(), 'bin')} to your PATH.`,
     ];
   });
 }

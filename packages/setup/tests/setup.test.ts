@@ -1,11 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { answering, SCRIPT } from '#testing/answering';
 import { HostSession } from '#testing/host-session';
 import { box } from '#testing/isolate';
-import { builtCommand, IS_WINDOWS, which } from '#testing/sandbox';
+import { IS_WINDOWS } from '#testing/sandbox';
 import { claudeCode } from '../../claude-code-hooks/tests/fixture';
 
 const hiveMind = (...args) => box.command('hive-mind', args);
@@ -84,8 +83,7 @@ describe('setup', () => {
     },
   );
 
-  // util-linux's `script` gives the command a terminal.
-  it.skipIf(process.platform !== 'linux' || !which('script')).each([
+  it.skipIf(!SCRIPT).each([
     [['n'], false, 0],
     [['y', 'y', 'n'], true, 0],
     [['', '', 'y', ''], true, 2],
@@ -93,19 +91,8 @@ describe('setup', () => {
     'in a terminal asks about installing, instructions, importing and learning separately: %j',
     async (answers, isInstalled, frames) => {
       giveHostWithHistory();
-      const child = spawn(
-        which('script'),
-        ['-qec', `node '${builtCommand('hive-mind')}' setup`, '/dev/null'],
-        { env: box.env },
-      );
-      let screen = '';
-      const unanswered = [...answers];
-      child.stdout.on('data', (chunk) => {
-        screen += chunk;
-        if (screen.split(/\[y\/n\]/i).length - 1 > answers.length - unanswered.length)
-          child.stdin.write(`${unanswered.shift()}\n`);
-      });
-      expect(await once(child, 'exit')).toEqual([0, null]);
+      const { code, screen, unanswered } = await answering(box, 'setup', answers);
+      expect(code).toBe(0);
       expect([unanswered, existsSync(box.path(claudeCode.configPath)), box.frames().length]).toEqual([
         [],
         isInstalled,

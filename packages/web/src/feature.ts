@@ -1,5 +1,10 @@
 import type { Feature } from '@hive-mind/kit';
 import { addWebCommands } from './commands.js';
-import { removeConsole } from './stop.js';
+import { removeConsole, stopConsole } from './stop.js';
 
-export const webFeature: Feature = { log: 'web', purge: removeConsole, addCommands: addWebCommands };
+export const webFeature: Feature = {
+  log: 'web',
+  stop: (dataDir) => (stopConsole(dataDir).stopped ? 'Stopped the console.' : undefined),
+  purge: removeConsole,
+  addCommands: addWebCommands,
+};

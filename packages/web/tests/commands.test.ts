@@ -147,3 +147,11 @@ test('the installed copy serves the page, and uninstall --purge stops it and lea
   expect(await answers(origin)).toBe(false);
   expect(box.files(box.dataDir)).toEqual([]);
 });
+
+test('uninstalling every host stops the console, and uninstalling one does not', async () => {
+  const { origin } = new URL(box.command('hive-mind', ['web', '--port', '0', '--json']).json.url);
+  box.command('hive-mind', ['uninstall', 'codex']);
+  expect(await answers(origin)).toBe(true);
+  expect(box.command('hive-mind', ['uninstall']).stderr).toContain('Stopped the console.');
+  expect(await answers(origin)).toBe(false);
+});

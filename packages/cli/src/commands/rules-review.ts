@@ -22,7 +22,11 @@ const SHOWN_SOURCES = 3;
 /** There is none if the user has had enough. */
 type Outcome = 'accepted' | 'dismissed' | 'skipped' | undefined;
 
-const askForLetter = async (question: string) => ((await ask(question)) ?? 'q').charAt(0).toLowerCase();
+/** It asks again until it gets one of the letters that the question has in brackets. */
+async function askForLetter(question: string): Promise<string> {
+  const letter = ((await ask(question)) ?? 'q').charAt(0).toLowerCase();
+  return question.includes(`[${letter}]`) ? letter : askForLetter(question);
+}
 
 const outcomeOf = (answer: string): Outcome =>
   answer === 'q' ? undefined : answer === 'y' ? 'accepted' : answer === 'n' ? 'dismissed' : 'skipped';

@@ -58,4 +58,4 @@ export function earlierSelves(memory: Memory, project: Project): string[] {
 
 /** For a command that is run in the empty project. */
 export const mergeAdvice = (earlier: string): string =>
-  `This project has no memory, and looks like ${earlier} under a new name. If it is, run: hive-mind project merge ${quoteForShell(earlier)}`;
+  `This project has no memory, and may be the same as ${earlier}. If it is, run: hive-mind project merge ${quoteForShell(earlier)}`;
