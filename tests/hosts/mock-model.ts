@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 
 /** What the model does next: call a tool, or answer. */
-export type Step = { tool: string; input: unknown; namespace?: string } | { say: string };
+export type Step = { tool: string; input: unknown; namespace?: string } | { say: string; afterMs?: number };
 
 const events = (list) =>
   list.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('');
@@ -143,7 +143,7 @@ export async function startModel({ thinkingMs = 0 } = {}) {
     const isTurn = tools?.length > 0 && !wanted?.format;
     if (isTurn) model.requests.push(body);
     const step = (isTurn && model.script.shift()) || { say: model.aside };
-    if (isTurn) await setTimeout(thinkingMs);
+    if (isTurn) await setTimeout(step.afterMs ?? thinkingMs);
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(answer(step));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');

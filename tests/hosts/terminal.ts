@@ -45,6 +45,10 @@ export function openTerminal(driver: Driver, model: Model, cwd: string, args: st
   return {
     screen,
     press,
+    paste(text: string) {
+      tmux('set-buffer', text);
+      tmux('paste-buffer', '-p');
+    },
     shows: (text: string | RegExp) => expect.poll(screen, { timeout: 60_000, interval: 200 }).toMatch(text),
     async say(text: string) {
       await setTimeout(BETWEEN_KEYS_MS);

@@ -95,7 +95,7 @@ it('stops a subagent of the real Claude Code once, though its parent was stopped
 
 it.each(DRIVERS)('tells the real $id what mended an error in Claude Code, once', async (driver) => {
   const [model, shop] = [await startModel(), box.repo('shop')];
-  // It lingers, so that a host has read its output before it ends.
+  // It lingers, since Qwen Code can lose the output of a command that ends at once.
   const check = (line) =>
     `test -f ready || { echo "Error: the tariff table is not seeded, at ${line}" >&2; sleep 0.2; exit 1; }`;
   box.write('shop/check.sh', check('/srv/a/seed.js:10'));

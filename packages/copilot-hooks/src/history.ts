@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import {
   type DialogueEntry,
   type HistorySource,
+  onceWritten,
   readDialogue,
   readTail,
   type TurnDraft,
@@ -15,13 +16,9 @@ import {
   homeDir,
   type JsonObject,
   parseObject,
-  sleepSync,
 } from '@hive-mind/shim-core/internal';
 import { actionOf, endingIn } from './actions.js';
 import { COPILOT } from './dialect.js';
-
-const FLUSH_MS = 1500;
-const LOOK_EVERY_MS = 20;
 
 export const copilotDir = (env: Env): string => env.COPILOT_HOME || join(homeDir(env), '.copilot');
 
@@ -60,14 +57,22 @@ export function latestTurns(
   context: TurnDraft['context'],
   endedAt = '',
 ): TurnDraft[] {
-  for (const end = Date.now() + FLUSH_MS; Date.now() < end; sleepSync(LOOK_EVERY_MS)) {
+  const written = onceWritten(() => {
     const records = readTail(transcript, (lines) => lines.findLastIndex(opensTurn)).map(
       (line) => parseObject(line) ?? {},
     );
-    if (!endedAt || records.some(({ timestamp }) => String(timestamp ?? '') >= endedAt))
-      return turnsOfDialogue(records.map(entryOf), context);
-  }
-  return [];
+    return !endedAt || records.some(({ timestamp }) => String(timestamp ?? '') >= endedAt)
+      ? records
+      : undefined;
+  });
+  return turnsOfDialogue(written?.map(entryOf) ?? [], context);
+}
+
+/** Its prompt hook is given a skill expanded, and a turn that is interrupted has no end at which to put that right. */
+export function typedIn(prompt: string): string {
+  const skill = /^The user explicitly invoked the "(\/[^"]+)" skill\./.exec(prompt)?.[1];
+  const words = skill && /\nARGUMENTS: ([\s\S]*)\n<\/skill-context>\s*$/.exec(prompt)?.[1];
+  return skill ? `${skill} ${words ?? ''}`.trim() : prompt;
 }
 
 function sessionIn({ type, data }: JsonObject): TurnDraft['context'] | undefined {
@@ -81,5 +86,6 @@ export const history: HistorySource = {
   roots: (env) => [join(copilotDir(env), 'session-state')],
   isTranscript: (path) => basename(path) === 'events.jsonl',
   recognises: ({ type }) => type === 'session.start',
-  read: (path, options) => readDialogue(path, options, { sessionIn, entryOf }),
+  read: (path, options) =>
+    readDialogue(path, options, { sessionIn, copiesBefore: ({ data }) => asRecord(data).startTime, entryOf }),
 };

@@ -77,15 +77,22 @@ export const endOfDialogue = (turns: TurnDraft[]) => ({
 export interface DialogueFormat {
   /** Gives nothing unless the record names the file's session. The first that does is its header. */
   sessionIn(record: JsonObject): TurnDraft['context'] | undefined;
-  entryOf(record: JsonObject, header: JsonObject): DialogueEntry | undefined;
+  /** For a host whose forks begin with copies of their parent's records: the time that those are older than. */
+  copiesBefore?(header: JsonObject): unknown;
+  entryOf(record: JsonObject): DialogueEntry | undefined;
 }
 
 /** Reads a file that holds one session, as a record on each line. */
-export function readDialogue(path: string, options: ReadOptions, { sessionIn, entryOf }: DialogueFormat) {
+export function readDialogue(
+  path: string,
+  options: ReadOptions,
+  { sessionIn, copiesBefore, entryOf }: DialogueFormat,
+) {
   let header: JsonObject | undefined;
   const entries = Array.from(readJsonLines(path, options), (record) => {
     header ??= sessionIn(record) && record;
-    return entryOf(record, header ?? {});
+    const isCopy = String(record.timestamp) < (asString(header && copiesBefore?.(header)) ?? '');
+    return isCopy ? undefined : entryOf(record);
   });
   const context = header && sessionIn(header);
   return turnEvents(context ? turnsOfDialogue(entries, context) : [], options);

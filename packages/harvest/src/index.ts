@@ -4,7 +4,7 @@ export type { Histories, HistorySource, ReadOptions } from './history-source.js'
 export { fileChunks, readJsonLines } from './json-lines.js';
 export type { MemoryFiles, MemoryPart } from './memory-files/description.js';
 export { patchedFiles } from './patch.js';
-export { MAX_TAIL_BYTES, readFrom, readHead, readTail } from './peek.js';
+export { MAX_TAIL_BYTES, onceWritten, readFrom, readHead, readTail } from './peek.js';
 export type { SeenIds } from './seen-ids.js';
 export { endCommand, type Step } from './steps.js';
 export { summaryLines } from './summary-lines.js';

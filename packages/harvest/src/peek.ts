@@ -1,7 +1,10 @@
 // Hooks look at the ends of a transcript. One that cannot be read gives nothing: the turn must still be saved.
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { sleepSync } from '@hive-mind/shim-core/internal';
 
 const NEWLINE = 0x0a;
+const FLUSH_MS = 1500;
+const LOOK_EVERY_MS = 20;
 const FIRST_WINDOW_BYTES = 128 * 1024;
 /** A hook reads no further back than this, however long the transcript. */
 export const MAX_TAIL_BYTES = 16 * 1024 * 1024;
@@ -64,6 +67,15 @@ export function readTail(path: string | undefined, findStart: (lines: string[]) 
     }
   });
   return tail ?? [];
+}
+
+/** For a host that writes its transcript a moment late: reads it until that gives something, or gives up. */
+export function onceWritten<Result>(read: () => Result | undefined): Result | undefined {
+  for (const end = Date.now() + FLUSH_MS; Date.now() < end; sleepSync(LOOK_EVERY_MS)) {
+    const result = read();
+    if (result) return result;
+  }
+  return undefined;
 }
 
 export function readFrom(path: string, position: number): string {

@@ -11,9 +11,7 @@ const sessionIn = ({ type, cwd, id }: JsonObject) =>
     ? { ...PI, sessionId: id, cwd }
     : undefined;
 
-/** A fork begins with copies of its parent's entries. */
-const isCopy = ({ timestamp }: JsonObject, header: JsonObject) =>
-  Boolean(header.parentSession) && String(timestamp) < String(header.timestamp);
+const copiesBefore = ({ parentSession, timestamp }: JsonObject) => parentSession && timestamp;
 
 export const history: HistorySource = {
   name: PI.source,
@@ -21,11 +19,5 @@ export const history: HistorySource = {
   isTranscript: (path) => path.endsWith('.jsonl'),
   // Gateways that are built on pi write the same format, with other people's words in it.
   recognises: () => false,
-  read: (path, options) => {
-    const read = entryReader();
-    return readDialogue(path, options, {
-      sessionIn,
-      entryOf: (record, header) => (isCopy(record, header) ? undefined : read(record)),
-    });
-  },
+  read: (path, options) => readDialogue(path, options, { sessionIn, copiesBefore, entryOf: entryReader() }),
 };

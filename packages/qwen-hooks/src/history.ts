@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import {
   type DialogueEntry,
   type HistorySource,
+  onceWritten,
   readDialogue,
   readTail,
   type TurnDraft,
@@ -27,6 +28,8 @@ export const qwenDir = (env: Env): string =>
 const ADDED_BY_HOST = /(?:<qwen:user-prompt-submit-context>|\n--- Content from referenced files ---)[\s\S]*/;
 /** The records of a slash command come before the prompt that it expands to. */
 const COMMAND_LINES = 3;
+/** A reply is stamped just before the end of its turn. */
+const SAME_MOMENT_MS = 1000;
 
 function entryOf(record: JsonObject, command?: string): DialogueEntry | undefined {
   const { type, subtype, provenance = 'real_user', toolCallResult } = record;
@@ -72,12 +75,34 @@ function entryReader(): (record: JsonObject) => DialogueEntry | undefined {
   };
 }
 
-export function latestTurns(transcript: string | undefined, context: TurnDraft['context']): TurnDraft[] {
+function turnsAtEnd(transcript: string | undefined, context: TurnDraft['context']): TurnDraft[] {
   const tail = readTail(transcript, (lines) => {
     const at = lines.findLastIndex((line) => line.includes('"type":"user"') && !parseObject(line)?.subtype);
     return at === -1 ? at : Math.max(0, at - COMMAND_LINES);
   });
   return turnsOfDialogue(tail.map((line) => parseObject(line) ?? {}).map(entryReader()), context);
+}
+
+/** The transcript is written a moment late. There are no turns if it never shows a reply that ended at `endedAt`. */
+export function latestTurns(
+  transcript: string | undefined,
+  context: TurnDraft['context'],
+  endedAt?: string,
+): TurnDraft[] {
+  if (!transcript || !endedAt) return turnsAtEnd(transcript, context);
+  const written = onceWritten(() => {
+    const turns = turnsAtEnd(transcript, context);
+    const repliedAt = Date.parse(turns.at(-1)?.reply?.timestamp ?? '');
+    return repliedAt >= Date.parse(endedAt) - SAME_MOMENT_MS ? turns : undefined;
+  });
+  return written ?? [];
+}
+
+/** What was submitted has a placeholder for a long paste. The prompt has the paste, but a slash command's text too. */
+export function typedIn({ submitted_prompt, prompt }: JsonObject): string | undefined {
+  const submitted = asString(submitted_prompt) ?? '';
+  const hasPaste = /\[Pasted Content \d+ chars\]/.test(submitted) && !submitted.startsWith('/');
+  return hasPaste ? asString(prompt)?.replace(ADDED_BY_HOST, '') : submitted;
 }
 
 function sessionIn(record: JsonObject): TurnDraft['context'] | undefined {

@@ -156,7 +156,9 @@ export class Capture {
   private settleOpening({ opening, continued, readDetails, ...context }: ReplyEvent): void {
     const { journal, project } = this;
     const { prompt, reply, words, at = 0 } = journal.read().turn;
-    const isSameTurn = Math.abs(Date.parse(opening?.timestamp ?? '') - at) < SAME_MOMENT_MS;
+    // An opening from before the hook is the turn before's, in a transcript that lags.
+    const writtenAfter = Date.parse(opening?.timestamp ?? '') - at;
+    const isSameTurn = writtenAfter >= 0 && writtenAfter < SAME_MOMENT_MS;
     if (!opening || !prompt || reply || continued || !isSameTurn || this.answersWithheld('')) return;
     const typed: PromptEvent = { ...context, ...opening, type: 'prompt' };
     const frame = encodeInProject(typed, project, 'hook', journal.privateWords(project, [typed.text]));

@@ -1,10 +1,10 @@
 import { atPrompt, inDialect, runPromptHook } from '@hive-mind/engine';
-import { asString } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
+import { typedIn } from '../history.js';
 
-// The event fires for tool results and other hooks' words too. Only what a person submitted has this field.
-const prompt = atPrompt('UserPromptSubmit', ({ submitted_prompt }) => {
-  const text = asString(submitted_prompt);
+// The event fires for tool results and other hooks' words too. Only what a person submitted has `submitted_prompt`.
+const prompt = atPrompt('UserPromptSubmit', (payload) => {
+  const text = typedIn(payload);
   return text ? { text } : undefined;
 });
 runPromptHook(inDialect(dialect, prompt));

@@ -4,8 +4,9 @@ import { asString } from '@hive-mind/shim-core/internal';
 import { dialect } from '../dialect.js';
 import { latestTurns } from '../history.js';
 
-const reply = atReply(({ transcript_path, last_assistant_message }, context) => ({
-  ...endOfDialogue(latestTurns(asString(transcript_path), context)),
-  text: asString(last_assistant_message) ?? '',
-}));
+const reply = atReply(({ transcript_path, last_assistant_message, timestamp }, context) => {
+  const text = asString(last_assistant_message) ?? '';
+  const turns = latestTurns(asString(transcript_path), context, text && asString(timestamp));
+  return { ...endOfDialogue(turns), text };
+});
 runHook(inDialect(dialect, reply));
