@@ -101,6 +101,13 @@ it('lets no crowd of scripted runs bury a typed decision', () => {
   expect(recalled('what about the nightly dependency audit?')).toContain('skips dev');
 });
 
+it('lets no crowd of one typed request bury a decision', () => {
+  past(90, 'We decided that the nightly dependency audit skips dev packages.', 'Noted.');
+  for (let run = 1; run <= 60; run++)
+    past(run, 'Run the nightly dependency audit of packages.', 'The nightly dependency audit passed.');
+  expect(found(open(), 'nightly dependency audit').slice(0, 2).join()).toContain('skips dev');
+});
+
 it.each(['What was I working on yesterday?', 'what did we do last week?'])(
   'answers %j with those sessions',
   (prompt) => {

@@ -11,7 +11,13 @@ import type { Match } from './ranking.js';
 const CROWD = 3;
 const LOOKED_AT = 8;
 
-const UNSCRIPTED: Condition = { sql: 'NOT f.scripted', params: [] };
+const UNSCRIPTED: Condition = { sql: 'NOT f.scripted', params: [], reach: 20_000 };
+const STATES_A_FACT: Condition = {
+  sql: "EXISTS (SELECT 1 FROM facts WHERE frame = f.no AND kind <> 'request')",
+  params: [],
+  reach: 5000,
+  isOfNumber: true,
+};
 
 /** A script makes its own words so common that they may find nothing at all. */
 function isScriptsTopic({ terms, ranges }: Query): boolean {
@@ -32,9 +38,7 @@ export function beyondTheCrowd(query: Query, matches: Match[]): Condition | unde
   if (best.some(({ frame }) => frame.scripted)) return UNSCRIPTED;
   const [first] = best;
   const alike = first ? best.filter((match) => isNearDuplicate(first, match)).length : 0;
-  return alike >= CROWD
-    ? { sql: "EXISTS (SELECT 1 FROM facts WHERE frame = f.no AND kind <> 'request')", params: [] }
-    : undefined;
+  return alike >= CROWD ? STATES_A_FACT : undefined;
 }
 
 /** What a person said comes first, unless it is a much poorer match. */

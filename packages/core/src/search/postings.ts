@@ -13,6 +13,10 @@ export interface Range {
 export interface Condition {
   sql: string;
   params: SqlValue[];
+  /** How many of a term's newest frames it is tried on. Without that, a condition that few meet is tried on all. */
+  reach?: number;
+  /** It asks only about `f.no`, so no frame's row need be read. */
+  isOfNumber?: boolean;
 }
 
 export function rangesOf(views: View[]): Range[] {
@@ -24,6 +28,18 @@ export function rangesOf(views: View[]): Range[] {
 /** Terms hold only letters, digits and markers, so quotes make them text. */
 export const quoted = (term: string): string => `"${term}"`;
 
+const HOLDERS = `SELECT rowid AS no FROM frame_terms(wanted.value) WHERE rowid ${IN_RANGE} ORDER BY rowid DESC`;
+
+/** SQLite keeps the order of a subquery that has a limit. */
+function newestFirst(condition?: Condition): string {
+  if (!condition) return HOLDERS;
+  const { sql, reach = -1, isOfNumber } = condition;
+  const tried = `SELECT no FROM (${HOLDERS} LIMIT ${reach})`;
+  return isOfNumber
+    ? `${tried} f WHERE ${sql}`
+    : `${tried} t WHERE EXISTS (SELECT 1 FROM frames f WHERE f.no = t.no AND ${sql})`;
+}
+
 /**
  * For each FTS5 expression, the newest `limit` frames that match it, newest first. One statement serves them all.
  * They are given as offsets from `first`, since V8 handles small integers several times faster than frame numbers.
@@ -34,13 +50,9 @@ export function postingsOf(
   limit: number,
   condition?: Condition,
 ): number[][] {
-  const narrowed = condition
-    ? `AND EXISTS (SELECT 1 FROM frames f WHERE f.no = t.rowid AND ${condition.sql})`
-    : '';
   const json = store.value<string>(
-    `SELECT '[' || group_concat((SELECT '[' || ifnull(group_concat(rowid & 0xffffffff), '') || ']' FROM (
-       SELECT rowid FROM frame_terms(wanted.value) t WHERE rowid ${IN_RANGE} ${narrowed}
-       ORDER BY rowid DESC LIMIT CAST(? AS INTEGER)
+    `SELECT '[' || group_concat((SELECT '[' || ifnull(group_concat(no & 0xffffffff), '') || ']' FROM (
+       ${newestFirst(condition)} LIMIT CAST(? AS INTEGER)
      ))) || ']' FROM json_each(?) wanted`,
     first,
     last,

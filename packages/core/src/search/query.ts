@@ -35,6 +35,8 @@ export interface Query {
   /** How many postings were read for a term at most. */
   depth: number;
   period?: Period;
+  /** What the postings were narrowed by. */
+  among?: Condition;
 }
 
 /** What is asked stands before or after a long paste. */
@@ -117,7 +119,7 @@ export function lookUpQuery(
     const rarity = (Math.log(frames / Math.max(1, held)) / Math.log(frames)) ** RARITY_EXPONENT;
     return { text, telling, postings, weight: Math.min(MAX_RARITY, rarity) * worth };
   });
-  return { ranges, terms, frames, depth, period };
+  return { ranges, terms, frames, depth, period, among };
 }
 
 export const weightOf = (terms: QueryTerm[]): number => terms.reduce((sum, term) => sum + term.weight, 0);

@@ -189,8 +189,8 @@ function loadCandidates(query: Query, rangeIndex: number, shortlist: Shortlist):
   const numbers = pickCandidates(query, rangeIndex, shortlist);
   const loaded = new LoadedFrames(store, numbers, SESSION_REACH);
   if (loaded.wanted.length === numbers.length) return loaded;
-  const { sql = '1', params = [] } = shortlist.only ?? {};
-  const only = { sql: `${sql} AND ${RECALLABLE}`, params };
+  const { sql = '1', params = [], reach } = shortlist.only ?? {};
+  const only = { sql: `${sql} AND ${RECALLABLE}`, params, reach };
   return new LoadedFrames(store, pickCandidates(query, rangeIndex, { ...shortlist, only }), SESSION_REACH);
 }
 

@@ -93,9 +93,10 @@ export function pickCandidates(query: Query, rangeIndex: number, shortlist: Shor
   const { size, minWeight = 0, except, only } = shortlist;
   const range = query.ranges[rangeIndex] as Range;
   const expressions = terms.map(({ text }) => quoted(text));
-  const postings = only
-    ? postingsOf(range, expressions, depth, only)
-    : terms.map((term) => term.postings[rangeIndex] ?? []);
+  const postings =
+    only && only !== query.among
+      ? postingsOf(range, expressions, depth, only)
+      : terms.map((term) => term.postings[rangeIndex] ?? []);
   const { selecting, cutShort } = divideTerms(query, range, postings);
   const excepted = except?.(range) ?? [];
   const offsetsOf = (numbers: number[]) =>

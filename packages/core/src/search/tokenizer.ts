@@ -16,7 +16,7 @@ const ASCII_WORD = /[A-Za-z0-9]+(?:[_-]+[A-Za-z0-9]+)*/g;
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 const PART_BOUNDARY = /[_-]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const MAX_TERM_CHARS = 64;
-const MAX_CACHED_WORDS = 40_000;
+const MAX_CACHED_WORDS = 20_000;
 
 /** Full-width forms become plain ones and accents go. Composing again keeps Hangul and kana whole. */
 function fold(text: string): string {
