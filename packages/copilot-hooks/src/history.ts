@@ -71,7 +71,7 @@ export function latestTurns(
 /** Its prompt hook is given a skill expanded, and a turn that is interrupted has no end at which to put that right. */
 export function typedIn(prompt: string): string {
   const skill = /^The user explicitly invoked the "(\/[^"]+)" skill\./.exec(prompt)?.[1];
-  const words = skill && /\nARGUMENTS: ([\s\S]*)\n<\/skill-context>\s*$/.exec(prompt)?.[1];
+  const words = skill && /^[\s\S]*\nARGUMENTS: ([\s\S]*)\n<\/skill-context>\s*$/.exec(prompt)?.[1];
   return skill ? `${skill} ${words ?? ''}`.trim() : prompt;
 }
 

@@ -43,3 +43,11 @@ it("does not take Amazon's program of the same name for it", () => {
     'GitHub Copilot CLI was not found',
   );
 });
+
+it("stores a skill as it was typed, and none of the skill's own text", () => {
+  const session = begin();
+  const prompt =
+    'The user explicitly invoked the "/tidy" skill.\n<skill-context>\nARGUMENTS: a file\nNever use semicolons.\nARGUMENTS: the cart\n</skill-context>';
+  session.run(copilot.prompt(session, { prompt })[0]);
+  expect(box.frames().map(({ content }) => content)).toEqual(['/tidy the cart']);
+});

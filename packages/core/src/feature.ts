@@ -53,7 +53,7 @@ export interface UpkeepOf<Memory> {
   releaseStore?(path: string, open: () => Store | undefined): string[];
   /** Throws a `UserError` if a purge would lose something that matters elsewhere. */
   beforePurge?(memory: Memory): Promise<void>;
-  /** Ends what it has left running, once every host is uninstalled. Says what that was, if anything. */
+  /** Ends what it has left running, before every host is uninstalled. It says how that went, and must not throw. */
   stop?(dataDir: string): string | undefined;
   /** Deletes its files from the data folder. */
   purge?(dataDir: string): void;

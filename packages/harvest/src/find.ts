@@ -44,7 +44,7 @@ export interface Listener {
 
 export const EXCLUDED = 'left out by the "exclude" or "allow" setting';
 export const FOLDER_UNKNOWN = 'from an unknown folder, which the "exclude" setting may cover';
-export const UNFINISHED = 'in a turn that may still be running; a later harvest takes it';
+export const UNFINISHED = 'in a turn that may still be running';
 export const PRIVATE = 'private or empty';
 
 export function framesOf(find: Find): SealedFrame[] {

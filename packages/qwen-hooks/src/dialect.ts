@@ -5,8 +5,7 @@ export const dialect = {
   source: 'qwen',
   traits: {
     instructionFiles: [['QWEN.md'], ['AGENTS.md']],
-    // What it is given at session start is lost on resume.
-    briefing: 'first-prompt',
+    losesStartOnResume: true,
     oneSessionPerProcess: true,
     sessionVariable: 'QWEN_CODE_SESSION_ID',
   },

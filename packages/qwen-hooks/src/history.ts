@@ -83,19 +83,21 @@ function turnsAtEnd(transcript: string | undefined, context: TurnDraft['context'
   return turnsOfDialogue(tail.map((line) => parseObject(line) ?? {}).map(entryReader()), context);
 }
 
-/** The transcript is written a moment late. There are no turns if it never shows a reply that ended at `endedAt`. */
+/** The transcript is written a moment late, so this waits for the reply. If that never comes, the calls in it may be an earlier turn's. */
 export function latestTurns(
   transcript: string | undefined,
   context: TurnDraft['context'],
-  endedAt?: string,
+  ended: { text: string; at?: string },
 ): TurnDraft[] {
-  if (!transcript || !endedAt) return turnsAtEnd(transcript, context);
+  const read = () => turnsAtEnd(transcript, context);
+  if (!transcript || !ended.text || !ended.at) return read();
+  const since = Date.parse(ended.at) - SAME_MOMENT_MS;
   const written = onceWritten(() => {
-    const turns = turnsAtEnd(transcript, context);
-    const repliedAt = Date.parse(turns.at(-1)?.reply?.timestamp ?? '');
-    return repliedAt >= Date.parse(endedAt) - SAME_MOMENT_MS ? turns : undefined;
+    const turns = read();
+    const { text, timestamp = '' } = turns.at(-1)?.reply ?? {};
+    return text === ended.text || Date.parse(timestamp) >= since ? turns : undefined;
   });
-  return written ?? [];
+  return written ?? read().map((turn) => ({ ...turn, steps: [] }));
 }
 
 /** What was submitted has a placeholder for a long paste. The prompt has the paste, but a slash command's text too. */

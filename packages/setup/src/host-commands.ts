@@ -64,13 +64,12 @@ async function uninstall(ids: string[], flags: UninstallFlags): Promise<void> {
   const dataDir = resolveDataDir();
   if (flags.purge) await requirePurgeIsSafe(dataFolder(FEATURES));
   await confirmPurge(flags, dataDir);
+  const isWhole = ids.length === 0 && !flags.here;
+  if (isWhole) for (const said of FEATURES.flatMap((feature) => feature.stop?.(dataDir) ?? [])) tell(said);
   const result = await forEachHost(hosts, (host) =>
     uninstallHost(host, FEATURES, { ...flags, purge: false, onStep }),
   );
-  if (ids.length === 0 && !flags.here) {
-    removeShims(dataDir).forEach(onStep);
-    for (const said of FEATURES.flatMap((feature) => feature.stop?.(dataDir) ?? [])) tell(said);
-  }
+  if (isWhole) removeShims(dataDir).forEach(onStep);
   if (flags.purge && result.ok) purge(dataFolder(FEATURES)).forEach(onStep);
   report(flags, result, () =>
     result.ok ? uninstalledLine(flags, dataDir) : 'Something of ours is still installed.',

@@ -1,3 +1,4 @@
+import { delimiter } from 'node:path';
 import { FEATURES, HOST_PROFILES, reviewRules } from '@hive-mind/cli';
 import { countStanding } from '@hive-mind/core';
 import {
@@ -185,6 +186,7 @@ export async function setup(flags: SetupFlags): Promise<void> {
       ),
     );
 
+  const bin = dataPath(resolveDataDir(), 'bin');
   const hiveMind = installedCommand(resolveDataDir(), 'hive-mind');
   report(flags, { changed: ready.length > 0, ...result, imported }, () => {
     if (ready.length === 0) return '\nNo host could be set up.';
@@ -204,7 +206,9 @@ export async function setup(flags: SetupFlags): Promise<void> {
         [`  ${hiveMind} recall <words>`, 'search'],
         [`  ${hiveMind} uninstall`, 'undo this'],
       ]),
-      `To type just \`hive-mind\`, add ${dataPath(resolveDataDir(), 'bin')} to your PATH.`,
+      ...(process.env.PATH?.split(delimiter).includes(bin)
+        ? []
+        : [`To type just \`hive-mind\`, add ${bin} to your PATH.`]),
     ];
   });
 }

@@ -152,7 +152,7 @@ export class Capture {
     }
   }
 
-  /** The prompt hook may have been given a skill's text, or a placeholder for a paste. What was typed takes its place. */
+  /** The prompt hook may have been given the text that a command expands to. What was typed takes its place. */
   private settleOpening({ opening, continued, readDetails, ...context }: ReplyEvent): void {
     const { journal, project } = this;
     const { prompt, reply, words, at = 0 } = journal.read().turn;

@@ -5,6 +5,8 @@ export interface HostTraits {
    * `both` for one that may lose what is injected then but has sessions with no prompt event.
    */
   briefing?: 'start' | 'first-prompt' | 'both';
+  /** What it was given at session start is no part of the conversation that it resumes. */
+  losesStartOnResume?: boolean;
   /** A turn keeps its id when a fork copies it into another session. */
   turnIdsUniqueAlone?: boolean;
   historyLacksTurnIds?: boolean;
@@ -32,3 +34,7 @@ export interface HostTraits {
 }
 
 export const briefsAtStartAlone = ({ briefing = 'start' }: HostTraits): boolean => briefing === 'start';
+
+/** Whether a session that starts for this reason must be told again what it was told at its first start. */
+export const hasLostStart = (traits: HostTraits, reason?: string): boolean =>
+  reason === 'resume' && traits.losesStartOnResume === true;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Audience, EngineReply, Injection, MemoryRequest, SessionEvent } from './engine-protocol.js';
 import type { EventContext } from './hook-event-types.js';
 import type { SealedFrame } from './hook-frame.js';
-import { briefsAtStartAlone, type HostTraits } from './host-traits.js';
+import { briefsAtStartAlone, type HostTraits, hasLostStart } from './host-traits.js';
 import type { Project } from './project.js';
 import { updateRulesFile } from './rules-files.js';
 import type { SessionJournal, SessionState } from './session-state.js';
@@ -57,7 +57,8 @@ const idsOf = (injection: Injection | undefined) => injection?.items.map((item) 
 
 export async function briefAtStart(session: Session, start: Happening): Promise<EngineReply> {
   const { journal, settings, traits, ask } = session;
-  const audience = audienceOf(session, journal.read());
+  const state = journal.read();
+  const audience = audienceOf(session, hasLostStart(traits, start.reason) ? { ...state, seen: [] } : state);
   const reply = await ask({ op: 'brief', audience, maxBytes: settings.briefing_bytes }, start);
   if (!reply.injection) return reply;
   // What the host may lose does not count as seen, so the first prompt brings it again.

@@ -73,7 +73,7 @@ export {
   type Labels,
   type SealedFrame,
 } from './hook-frame.js';
-export { briefsAtStartAlone, type HostTraits } from './host-traits.js';
+export { briefsAtStartAlone, type HostTraits, hasLostStart } from './host-traits.js';
 export { asArray, asRecord, asString, isRecord, type JsonObject, parseObject } from './json.js';
 export { createLifecycle, type HookResult, type Lifecycle } from './lifecycle.js';
 export { createLogger, DAY_MS, describeError, LOG_LEVELS, type Logger, rotateLog } from './logger.js';
@@ -115,6 +115,7 @@ export { PrivateWords } from './private-words.js';
 export {
   earlierProject,
   folderMadeAt,
+  isEarlierProject,
   PERSONAL,
   type Project,
   partAt,

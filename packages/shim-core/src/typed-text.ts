@@ -2,6 +2,7 @@
 import { type Span, sentences } from './text.js';
 
 const LOG_LEVEL = '(?:\\w*error|warn(?:ing)?|info|debug|fatal|hint)';
+const OPENS_ORDER = "(?:always|never|don['’]t|do not|please|we|you|i|let's|remember,?|going forward,?)";
 /** A line that a person does not type into a prompt: that of a document, a mail, a log, a diff or a review. */
 const FOREIGN_LINE = new RegExp(
   [
@@ -9,8 +10,8 @@ const FOREIGN_LINE = new RegExp(
     '^(?:From|To|Cc|Subject|Sent|Date|Re|Fwd|Author|Reviewer|Nit|Suggestion|Traceback|Title)\\b ?[:(]',
     '^(?:(?:Hi|Hello|Hey|Dear)(?: \\w+){0,2},$|(?:Hi|Hello|Hey|Dear) (?:team|all|everyone|folks)\\b|On .{6,80} wrote:)',
     '^\\S*\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:|^\\S{0,12} ?\\d\\d:\\d\\d:\\d\\d',
-    // After plain words, as in "Always add error handling", a level needs its colon or bracket.
-    `^(?:\\S+ ){0,2}${LOG_LEVEL}[:\\]]|^(?:(?:npm|\\S*[\\d\\]|]) ){0,2}${LOG_LEVEL} `,
+    // In an order, such as "Always add error handling", a level needs its colon or bracket.
+    `^(?:\\S+ ){0,2}${LOG_LEVEL}[:\\]]|^(?!${OPENS_ORDER} )(?:\\S+ ){0,2}${LOG_LEVEL} `,
     '^\\S+\\.\\w+:\\d+|^In `?\\S+[./]\\S+ (?:around |at )?lines? \\d|^@?\\S+ (?:commented|wrote|said|says)\\b',
     '^npm ERR!|^(?:\\w+ )?plan$|^\\w+,\\n\\n',
   ].join('|'),

@@ -1,10 +1,10 @@
 import type { Feature } from '@hive-mind/kit';
 import { addWebCommands } from './commands.js';
-import { removeConsole, stopConsole } from './stop.js';
+import { removeConsole, stopAndSay } from './stop.js';
 
 export const webFeature: Feature = {
   log: 'web',
-  stop: (dataDir) => (stopConsole(dataDir).stopped ? 'Stopped the console.' : undefined),
+  stop: stopAndSay,
   purge: removeConsole,
   addCommands: addWebCommands,
 };

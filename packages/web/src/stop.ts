@@ -22,6 +22,15 @@ export function stopConsole(dataDir: string): { stopped: boolean; pid?: number }
   return { stopped, pid };
 }
 
+export function stopAndSay(dataDir: string): string | undefined {
+  try {
+    return stopConsole(dataDir).stopped ? 'Stopped the console.' : undefined;
+  } catch (error) {
+    if (error instanceof UserError) return error.message;
+    throw error;
+  }
+}
+
 /** Stops the console, and deletes its files. Its log goes with the others. */
 export function removeConsole(dataDir: string): void {
   stopConsole(dataDir);

@@ -51,7 +51,7 @@ function list(options: CommonOptions): Promise<void> {
   );
 }
 
-function mergeLines({ from, into, store, moved, duplicates, forgotten, hosts }: Merged): string[] {
+export function mergeLines({ from, into, store, moved, duplicates, forgotten, hosts }: Merged): string[] {
   const lines = [
     `Merged ${from} into ${into}. What arrives under the old name goes there too.`,
     moved > 0 && `Moved ${memories(moved)} to ${store}.`,
@@ -66,7 +66,7 @@ function isolateLine({ project, store, moved }: Isolated): string {
   return `${project} keeps its memory in ${store}. ${moved > 0 ? `Moved ${memories(moved)} there.` : 'There was nothing to move.'}`;
 }
 
-function warnOfCopies({ unscrubbed }: { unscrubbed: string[] }): void {
+export function warnOfCopies({ unscrubbed }: { unscrubbed: string[] }): void {
   if (unscrubbed.length === 0) return;
   tell(
     `These files may still hold a copy. Delete a backup; for a store, close what is reading it and run \`maintenance\`.\n${unscrubbed.join('\n')}`,

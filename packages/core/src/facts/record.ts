@@ -9,7 +9,7 @@ import { type FactKind, factsOf, type Judged, SAVED_KINDS, TYPED_KINDS } from '.
 import { learnedLabels } from './learned.js';
 
 /** It goes up whenever the same frames would give other facts. */
-const FACTS_VERSION = 1;
+const FACTS_VERSION = 2;
 /** How many facts on each side in time are compared with a new one. */
 const COMPARED_FACTS = 500;
 const FRAMES_AT_ONCE = 2000;

@@ -1,6 +1,7 @@
 // What the mesh keeps in a session's journal.
 import {
   briefsAtStartAlone,
+  hasLostStart,
   type JsonObject,
   type SessionEvent,
   SessionJournal,
@@ -27,13 +28,14 @@ export interface Progress {
 
 export function readProgress(
   dataDir: string,
-  { host, sessionId, moment, isOpening }: SessionEvent,
+  { host, sessionId, moment, isOpening, traits, reason }: SessionEvent,
 ): Progress {
   const lines = new SessionJournal(dataDir, host, sessionId).lines();
   const cursor = lines.findLast((line) => line.meshCursor)?.meshCursor;
   // A model that has been compacted, or that is owed a briefing, knows nothing.
   const told = lines.findLast((line) => line.meshTold || line.compactedAt)?.meshTold;
-  return { cursor, told: moment === 'prompt' && isOpening ? undefined : told } as Progress;
+  const knowsNothing = (moment === 'prompt' && isOpening) || hasLostStart(traits, reason);
+  return { cursor, told: knowsNothing ? undefined : told } as Progress;
 }
 
 export function progressLine(

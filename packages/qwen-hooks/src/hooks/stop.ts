@@ -6,7 +6,7 @@ import { latestTurns } from '../history.js';
 
 const reply = atReply(({ transcript_path, last_assistant_message, timestamp }, context) => {
   const text = asString(last_assistant_message) ?? '';
-  const turns = latestTurns(asString(transcript_path), context, text && asString(timestamp));
+  const turns = latestTurns(asString(transcript_path), context, { text, at: asString(timestamp) });
   return { ...endOfDialogue(turns), text };
 });
 runHook(inDialect(dialect, reply));

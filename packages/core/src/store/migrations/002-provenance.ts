@@ -118,7 +118,7 @@ CREATE TABLE learning (
 ) STRICT;
 
 -- An empty store has no index or facts to rebuild.
-INSERT OR REPLACE INTO meta SELECT * FROM (VALUES ('tokenizer', 2), ('facts', 1)) WHERE NOT EXISTS (SELECT 1 FROM frames);
+INSERT OR REPLACE INTO meta SELECT * FROM (VALUES ('tokenizer', 2), ('facts', 2)) WHERE NOT EXISTS (SELECT 1 FROM frames);
 
 -- It tells a project's own folder from a later one at the same path.
 ALTER TABLE projects ADD COLUMN made_at INTEGER NOT NULL DEFAULT 0;
