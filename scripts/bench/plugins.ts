@@ -24,9 +24,10 @@ export function timePlugins(
 ): string[] {
   const { command } = emptyScript(box).next();
   const emptyMs = () => several(rounds, () => timed(() => box.run(command, [], { shell: true })).ms);
+  // The hosts share a store, so each gets prompts that the others have not added to it.
+  const [random, asked] = [seededRandom(0), earlierPrompts(LARGE_PROJECT, messages)];
   const rows = hosts.map((host) => {
     install(box, host);
-    const [random, asked] = [seededRandom(0), earlierPrompts(LARGE_PROJECT, messages)];
     const session = { sessionId: randomUUID(), cwd: projectFolder(dir, LARGE_PROJECT) };
     const lines = several(rounds + 1, () => {
       const turn = { ...session, turnId: randomUUID(), prompt: asked(), reply: prose(random, 100) };

@@ -11,13 +11,13 @@ declare const BUNDLED: true | undefined;
 /** Less than this is read before a thread would have started and warmed up. */
 const THREAD_FROM_BYTES = 2_000_000;
 /** Enough to keep both threads busy, and all that is ever held in memory. */
-const BATCHES_AHEAD = 4;
+const BATCHES_AHEAD = 3;
 /** A batch that comes this soon was ready before it was wanted. */
 const NO_WAIT_MS = 10;
 /** What the thread makes dies young, so V8's usual 48 MB would buy nothing. */
 const YOUNG_HEAP_MB = 12;
 /** Left alone, V8 lets each thread's heap reach four times what is in use before it collects. */
-const HEAP_GROWTH = '--heap-growing-percent=30';
+const HEAP_GROWTH = '--heap-growing-percent=15';
 
 /** Parsing and redacting take as long as writing does, so a large job is read by a second thread meanwhile. */
 export function readAhead(job: PlainJob, bytes: number): AsyncIterable<Batch> {

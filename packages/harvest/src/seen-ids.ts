@@ -6,9 +6,9 @@ export interface SeenIds {
   add(id: string): void;
 }
 
-/** The ids of a whole run, which has one for each turn. A `Set` would take three times the memory. */
+/** The ids of a whole run, which has one for each turn. Their hashes are in a temporary database, which spills to disk. */
 export class CompactSeenIds implements SeenIds {
-  private readonly db = openDatabase(':memory:', { readOnly: false, timeout: 0 });
+  private readonly db = openDatabase('', { readOnly: false, timeout: 0 });
   private readonly select;
   private readonly insert;
 

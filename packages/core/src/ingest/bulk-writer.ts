@@ -11,7 +11,7 @@ import { waitingFiles } from './spool-files.js';
 // The index of ids is touched at random, so it should stay in memory. A commit need not be on disk at once, because
 // what it came from is still there.
 const BULK_SETTINGS =
-  'PRAGMA cache_size = -16000; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 16000';
+  'PRAGMA cache_size = -10000; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 16000';
 const DURABLE = 'PRAGMA synchronous = FULL';
 /** A little longer than SQLite sleeps between its first tries for a lock. */
 const GIVE_WAY_MS = 30;
