@@ -44,7 +44,7 @@ const SELECT_RECORDS = `
 
 export const parseList = (json: string | null): string[] | undefined => (json ? JSON.parse(json) : undefined);
 
-/** Spreading the row would take five times as long. */
+/** Each field is named, since a row from SQLite is slow to spread. */
 export function toRecord(row: FrameRow): MemoryRecord {
   const labels = row.labels ? JSON.parse(row.labels) : undefined;
   return {
