@@ -36,7 +36,7 @@ function project(
 }
 
 const INSTALLS =
-  '{packages/{setup,*-hooks}/tests/**/*,tests/{no-server-for-guests,mcp-registration,diagnosis}}.test.ts';
+  '{packages/{setup,*-hooks}/tests/**/*,tests/{no-server-for-guests,mcp-registration,diagnosis,guard-edits,mishaps}}.test.ts';
 
 /** All but the first two take minutes or need another program, so each has a command of its own. */
 export default [
