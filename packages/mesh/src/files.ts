@@ -93,8 +93,7 @@ export function deleteProjectFiles(dataDir: string, key: string): void {
 export function deleteMeshFiles(dataDir: string): void {
   const dir = dataPath(dataDir, 'mesh');
   for (const name of listDir(dir)) {
-    if (/^(?:mesh\.db(?:-wal|-shm)?$|\w{14}\.json)/.test(name))
-      onceReleased(() => rmSync(dataPath(dataDir, 'mesh', name)));
+    if (/^(?:mesh\.db(?:-wal|-shm)?$|\w{14}\.json)/.test(name)) deleteFile(dataPath(dataDir, 'mesh', name));
   }
   if (listDir(dir).length === 0) ifExists(() => rmdirSync(dir));
 }

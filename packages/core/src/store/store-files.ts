@@ -1,6 +1,12 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ifExists, isHeldOpen, onceReleased, projectStorePath } from '@hive-mind/shim-core/internal';
+import {
+  deleteFile,
+  ifExists,
+  isHeldOpen,
+  onceReleased,
+  projectStorePath,
+} from '@hive-mind/shim-core/internal';
 import { StoreError } from './store-error.js';
 
 const spareBeside = (path: string) => `${path}.spare`;
@@ -37,5 +43,5 @@ export function requireRemovable(path: string): void {
 
 export function deleteStore(path: string): void {
   deleteFormerSpare(path);
-  for (const file of filesOf(path)) onceReleased(() => rmSync(file, { force: true }));
+  for (const file of filesOf(path)) deleteFile(file);
 }

@@ -1,6 +1,6 @@
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { ifExists, onceReleased, type Role, roleOf } from '@hive-mind/shim-core/internal';
+import { deleteFile, ifExists, type Role, roleOf } from '@hive-mind/shim-core/internal';
 import { Intake } from '../ingest/intake.js';
 import { restoreRecord } from '../ingest/restore-record.js';
 import type { Memory } from '../memory.js';
@@ -113,7 +113,7 @@ export function repair(memory: Memory, path: string): Repaired {
   const backup = backupPath(memory.dataDir, DAMAGED_MARK, basename(path));
   // Copied, not renamed: a project's own store may be on another disk.
   for (const suffix of ['', '-wal']) ifExists(() => copyFileSync(path + suffix, backup + suffix));
-  for (const suffix of ['-wal', '-shm', '']) onceReleased(() => rmSync(path + suffix, { force: true }));
+  for (const suffix of ['-wal', '-shm', '']) deleteFile(path + suffix);
 
   const intake = new Intake(memory, path);
   let damaged: Store | undefined;
@@ -125,8 +125,7 @@ export function repair(memory: Memory, path: string): Repaired {
     if (!isDamage(error)) throw error;
   } finally {
     damaged?.close();
-    for (const suffix of ['', '-wal', '-shm'])
-      onceReleased(() => rmSync(`${backup}${MENDED}${suffix}`, { force: true }));
+    for (const suffix of ['', '-wal', '-shm']) deleteFile(`${backup}${MENDED}${suffix}`);
     clearLoss(intake.store);
   }
   return { backup, vaults, recovered: intake.store.value<number>('SELECT count(*) FROM frames') ?? 0 };
