@@ -121,14 +121,20 @@ function withoutLastComma(phrase: string): string {
 }
 
 /** Every list that can make a statement, without the marks of where a sentence begins or ends. */
-const TELLTALES = Object.values(OTHER_LANGUAGES)
-  .flatMap(({ lasting, always, decided }) => [lasting, always, decided])
-  .concat(ENGLISH.lasting, ENGLISH.leaning, ENGLISH.decided, 'always|never|instead of')
-  .map((list) => list.replaceAll('^ ', '').split('|').map(withoutLastComma));
-const telltalesIn = phraseSearch(TELLTALES, (phrases) => phrases);
+const telltales = () =>
+  Object.values(OTHER_LANGUAGES)
+    .flatMap(({ lasting, always, decided }) => [lasting, always, decided])
+    .concat(ENGLISH.lasting, ENGLISH.leaning, ENGLISH.decided, 'always|never|instead of')
+    .map((list) => list.replaceAll('^ ', '').split('|').map(withoutLastComma));
+
+/** Made when it is first needed, since many hooks judge no text. */
+let telltalesIn: ((words: string) => string[][]) | undefined;
 
 /** Few texts hold one, and the others are spared the rest. It takes any number of sentences. */
-const mayHoldCue = (words: string) => telltalesIn(words).length > 0;
+function mayHoldCue(words: string): boolean {
+  telltalesIn ??= phraseSearch(telltales(), (phrases) => phrases);
+  return telltalesIn(words).length > 0;
+}
 
 function kindOf(sentence: string, isSurelyTyped: boolean): Statement['kind'] | undefined {
   if (sentence.length > SENTENCE_CHARS || isQuestion(sentence)) return undefined;
