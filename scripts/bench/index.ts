@@ -1,10 +1,9 @@
 // Builds seeded stores by harvest, and times whole hook processes on them. Exits 1 if a target is missed.
-import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { IS_WINDOWS, Sandbox } from '../testing/sandbox.js';
+import { Sandbox } from '../testing/sandbox.js';
 import { metered } from './measure.js';
 import { PLUGIN_HOSTS, timePlugins } from './plugins.js';
 import { buildStore, copyStore, storeIn } from './seeded-store.js';
@@ -80,8 +79,6 @@ function bench(box: Sandbox, messages: number): void {
   }
   if (rounds === 0) return;
   copyStore(dir, box);
-  // While the disk catches up with an import, a hook's first write can wait for half a second.
-  if (!IS_WINDOWS) execFileSync('sync');
   const subjects = COMMAND_HOSTS.filter((host) => hosts.includes(host)).flatMap((host) => [
     ...hookSubjects(box, host, dir, messages),
     ...guardSubjects(box, host, dir),

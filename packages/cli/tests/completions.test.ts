@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { SCRIPT } from '#testing/answering';
 import { box } from '#testing/isolate';
-import { builtCommand, which } from '#testing/sandbox';
+import { builtCommand } from '#testing/sandbox';
 
 /** What is typed before Tab, and the words of the line after it. */
 const CASES = [
@@ -22,7 +23,7 @@ const CASES = [
   ['remember my', 'remember|my'],
 ];
 
-it.skipIf(process.platform !== 'linux' || !which('script'))('completes at Tab in a bare bash', () => {
+it.skipIf(!SCRIPT)('completes at Tab in a bare bash', () => {
   const command = `#!/bin/sh\nexec node '${builtCommand('hive-mind')}' "$@"\n`;
   box.write(join(box.bin, 'hive-mind'), command, 0o755);
   box.write('shop/my notes.md', '');
@@ -34,7 +35,7 @@ it.skipIf(process.platform !== 'linux' || !which('script'))('completes at Tab in
     ([typed]) => `cd ~/${typed.includes('--data-dir') ? 'data' : 'shop'}\nhive-mind ${typed}\t\x01keep \n`,
   );
   const input = `${keys.join('')}hive-mind remember "$(echo > ~/ran)" --imp\t\x01\x0bexit\n`;
-  const { stdout } = box.run(which('script'), ['-qec', 'bash --rcfile rc -i', '/dev/null'], {
+  const { stdout } = box.run(SCRIPT, ['-qec', 'bash --rcfile rc -i', '/dev/null'], {
     input,
     env: { TERM: 'dumb', INPUTRC: '/dev/null' },
   });

@@ -48,10 +48,10 @@ it('completes commands and flags', () => {
   expect([complete('dig'), complete('rules', 'add', '--bl')]).toEqual([['digest'], ['--block']]);
 });
 
-describe.skipIf(process.platform !== 'linux' || !which('script'))('at a terminal', () => {
+describe.skipIf(!SCRIPT)('at a terminal', () => {
   const atTerminal = (words, options = {}) =>
     box.run(
-      which('script'),
+      SCRIPT,
       [
         '-qec',
         `${which('stty')} cols 40; "${process.execPath}" "${builtCommand('hive-mind')}" ${words}`,
