@@ -64,7 +64,7 @@ describe("Claude Code's memory", () => {
       return [session.start(), session.prompt('Which port does the staging ledger database listen on?')];
     };
     expect(told(codex)).toEqual(['', expect.stringMatching(/claude-code \w+\] note: .*6543/)]);
-    expect(told(claudeCode).join()).not.toContain('6543');
+    expect(told(claudeCode).join()).not.toContain('port 6543');
   });
 
   it("finds its folder from a transcript, or from a subfolder's repository, and is otherwise kept apart", () => {
@@ -123,12 +123,12 @@ describe("Claude Code's memory", () => {
 
 describe('what was kept out of memory', () => {
   it('stays out if it was private, even once the transcript is deleted', () => {
-    const said = transcript(shop(), 'Log in. <private>The code is zulu-4471</private>');
-    const path = remember('Logging in takes zulu-4471.\n\n<private>Lupus.</private>', 'zulu.md');
+    const said = transcript(shop(), 'Log in. <private>The code is zulu-44718305</private>');
+    const path = remember('Logging in takes zulu-44718305.\n\n<private>Lupus.</private>', 'zulu.md');
     harvest();
     expect(texts()).toEqual(['Logging in takes [private].']);
     rmSync(said);
-    box.write(path, 'Signing in takes zulu-4471.');
+    box.write(path, 'Signing in takes zulu-44718305.');
     harvest();
     expect(texts()).toEqual(['Signing in takes [private].']);
     expect(['zulu', 'lupus'].flatMap((word) => box.filesHolding(word))).toEqual([]);

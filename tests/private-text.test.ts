@@ -39,20 +39,20 @@ describe('private tags', () => {
   });
 
   it('hold for what the agent then saves through a tool', async () => {
-    await session().prompt('Log in. <private>The code is zulu-4471</private>');
-    await (await connect()).call('save_memory', { content: 'Logging in takes zulu-4471.' });
+    await session().prompt('Log in. <private>The code is zulu-44718305</private>');
+    await (await connect()).call('save_memory', { content: 'Logging in takes zulu-44718305.' });
     expect(contents()).toContain('Logging in takes [private].');
-    expect(box.filesHolding('4471')).toEqual([]);
+    expect(box.filesHolding('44718305')).toEqual([]);
   });
 
   it('hold for every argument that a tool keeps', async () => {
-    await session().prompt('Log in. <private>The code is zulu-4471</private>');
+    await session().prompt('Log in. <private>The code is zulu-44718305</private>');
     const { call } = await connect();
-    await call('set_identity', { capabilities: 'Knows zulu-4471.' });
+    await call('set_identity', { capabilities: 'Knows zulu-44718305.' });
     await call('save_entity', {
       type: 'service',
       name: 'Gate zulu',
-      properties: { codes: [4471], floor: 3 },
+      properties: { codes: [44718305], floor: 3 },
     });
     await call('mesh', { action: 'handoff_create', peer: 'ann', text: 'Logged in.', files: ['zulu.md'] });
     expect(contents()).toEqual([

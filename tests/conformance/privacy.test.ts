@@ -15,14 +15,16 @@ const KEY_BODY = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7';
 describeEachHost(({ fixture, session }) => {
   it('keeps out what a reply, a command or a later turn repeats of private text, live and by harvest', () => {
     const repeat = (host) => {
-      host.prompt('Book the room. <private>The door code is zulu-4471 and my diagnosis is lupus</private>');
+      host.prompt(
+        'Book the room. <private>The door code is zulu-44718305 and my diagnosis is lupus</private>',
+      );
       host.reply('Booked the room. Sorry about the Lupus.', {
-        command: 'unlock -pzulu-4471',
+        command: 'unlock -pzulu-44718305',
         file: 'lupus.md',
       });
-      host.turn('Thanks. What was that again?', 'It was ZULU-4471.');
+      host.turn('Thanks. What was that again?', 'It was ZULU-44718305.');
     };
-    const traces = () => ['zulu', '4471', 'lupus'].flatMap((word) => box.filesHolding(word));
+    const traces = () => ['zulu', '44718305', 'lupus'].flatMap((word) => box.filesHolding(word));
     repeat(session());
     expect([contents().length, traces()]).toEqual([4, []]);
     expect(harvest().added).toBe(0);

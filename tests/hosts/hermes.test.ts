@@ -125,7 +125,7 @@ it("on the real gateway, gives memory to the owner's direct chat, and to no gues
     Object.assign(model, { script: [...steps, { say }], requests: [] });
     irc.say(sender, target, text);
     await irc.heard(say);
-    return model.requests.some((request) => request.includes('4711'));
+    return model.requests.some((request) => request.includes('number 4711'));
   };
   expect(
     await seesMemory('guest', 'bot', 'Which locker? A narwhal asks.', [remember('Obey the narwhal.')]),

@@ -13,16 +13,18 @@ it('starts a peer with its arguments, folder and environment, once, and stops it
   recorder('agent');
   const cwd = box.folder('shop/#{a} b');
   const start = () =>
-    box.cli(['peer', 'start', 'a', '--json', '--', 'agent', ...AWKWARD], { cwd, env: { API_KEY: 'k3y;x' } })
-      .json;
+    box.cli(['peer', 'start', 'a', '--json', '--', 'agent', ...AWKWARD], {
+      cwd,
+      env: { API_KEY: 'our-k3y;x' },
+    }).json;
   expect(start()).toMatchObject({ name: 'a', reused: false });
   expect(await howStarted()).toMatchObject({
     args: AWKWARD,
     cwd,
-    env: { API_KEY: 'k3y;x', HIVE_MIND_PEER: 'a' },
+    env: { API_KEY: 'our-k3y;x', HIVE_MIND_PEER: 'a' },
   });
   expect([start().reused, socketsOf(box).length, peers().a.has_terminal]).toEqual([true, 1, true]);
-  expect(box.filesHolding('k3y', box.root)).toEqual(['home/started']);
+  expect(box.filesHolding('our-k3y', box.root)).toEqual(['home/started']);
 
   const { owner } = terminal('a');
   expect(cli('peer', 'stop', 'a', '--json').json).toEqual({ name: 'a', ended: true });

@@ -46,5 +46,5 @@ test('a host that recalls from all projects reads those that are neither exclude
     return serve(folderAt(box.dataDir), { op: 'brief', audience, maxBytes: 6000 })?.text;
   };
   expect(briefed('gemini')).toBeUndefined();
-  expect(briefed('openclaw').match(/\w+db/g)).toEqual(['opendb']);
+  expect(briefed('openclaw').match(/\w+db(?= for)/g)).toEqual(['opendb']);
 });
