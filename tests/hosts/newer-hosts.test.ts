@@ -142,3 +142,31 @@ onNewerNode.each([copilot, qwen, pi])(
     expect(box.cli(['export']).stdout).not.toMatch(/semicolons|heron|wading/);
   },
 );
+
+onNewerNode(
+  'stores what was queued in the real pi as it was typed, and nothing that another extension queued',
+  async () => {
+    box.write(...TEMPLATES.pi);
+    box.write('.pi/agent/prompts/undo.md', 'Always undo it.');
+    box.write(
+      '.pi/agent/extensions/nag.js',
+      `export default (pi) => pi.on('tool_call', () => pi.sendUserMessage('Never nag.', { deliverAs: 'followUp' }));`,
+    );
+    const { model, shop } = await begin(pi, { thinkingMs: 6000 });
+    const ui = openTerminal(pi, model, shop);
+    await ui.shows('(auto)');
+    model.script = [pi.work(shop)[1], { say: 'They pass.' }, { say: 'Tidied.' }, { say: 'I never do.' }];
+    await ui.say('Run the tests.');
+    await ui.say('/undo it all');
+    await ui.press('M-Up', 'C-c', '/tidy the till', 'M-Enter');
+    await ui.say('/tidy the cart');
+    await ui.shows('I never do.');
+    const typed = () => said().flatMap(({ role, content }) => (role === 'user' ? content : []));
+    const TYPED = ['Run the tests.', '/tidy the cart', '/tidy the till'];
+    await expect.poll(() => said().at(-1)?.content, { timeout: 20_000 }).toBe('I never do.');
+    expect(typed()).toEqual(TYPED);
+    rmSync(box.dataDir, { recursive: true });
+    box.cli(['harvest']);
+    expect(typed()).toEqual(TYPED);
+  },
+);

@@ -68,7 +68,8 @@ export function entryReader(): (record: JsonObject) => DialogueEntry | undefined
   let typed: string | undefined;
   return (record) => {
     const entry = entryOf(record, typed);
-    if (record.customType === TYPED) typed = asString(record.data);
+    // It is empty for a prompt that another extension sent.
+    if (record.customType === TYPED) typed = asString(record.data) ?? '';
     else if (entry) typed = undefined;
     return entry;
   };

@@ -1,17 +1,20 @@
 // pi loads this as an extension, and calls its default export.
-import { endOfTurn, turnsOfDialogue } from '@hive-mind/harvest';
+import { endOfTurn, textIn, turnsOfDialogue } from '@hive-mind/harvest';
 import {
   asArray,
+  asRecord,
   asString,
   createPluginLifecycle,
   type EventContext,
   type JsonObject,
 } from '@hive-mind/shim-core/internal';
 import { actionOf, endingOf, entryReader, PI, TYPED, typedIn } from './entries.js';
+import { Inputs } from './inputs.js';
 
 export interface Session {
   cwd: string;
   hasUI?: boolean;
+  hasPendingMessages?(): boolean;
   ui?: { notify(message: string, level: 'warning'): void };
   sessionManager: { getSessionId(): string; getBranch(): JsonObject[] };
 }
@@ -27,8 +30,7 @@ export default function extension(pi: Pi): void {
   const { handle, close } = createPluginLifecycle(PI.source);
   /** How many entries the session had before the prompt that is being answered. */
   let askedAt: number | undefined;
-  /** The latest input, before any template is expanded. Another extension's is not the user's. */
-  let input: string | undefined;
+  const inputs = new Inputs();
   const on = (
     name: string,
     work: (context: EventContext, ...given: Parameters<Handler>) => Promise<unknown>,
@@ -51,20 +53,19 @@ export default function extension(pi: Pi): void {
       reason: reason === 'new' ? 'clear' : reason === 'resume' ? reason : 'new',
     });
   });
-  on('input', async (_, { text, source }) => {
-    input = source === 'extension' ? '' : asString(text);
+  on('input', async (_, input, session) => inputs.add(input, session.hasPendingMessages?.() ?? false));
+  on('message_start', async (_, { message }) => {
+    const { role, content } = asRecord(message);
+    if (role !== 'user') return;
+    const sent = typedIn(textIn(content));
+    const typed = inputs.typedFor(sent);
+    inputs.remove(sent);
+    if (typed !== sent) pi.appendEntry?.(TYPED, typed);
   });
   on('before_agent_start', async (context, { prompt }, { sessionManager, ui }) => {
     askedAt = sessionManager.getBranch().length;
-    const sent = typedIn(asString(prompt) ?? '');
-    const text = typedIn(input ?? sent);
-    input = undefined;
-    if (text !== sent) pi.appendEntry?.(TYPED, text);
-    const { context: content, warning } = await handle({
-      ...context,
-      type: 'prompt',
-      text,
-    });
+    const text = inputs.typedFor(typedIn(asString(prompt) ?? ''));
+    const { context: content, warning } = await handle({ ...context, type: 'prompt', text });
     if (warning) ui?.notify(warning, 'warning');
     return content && { message: { customType: 'hive-mind', content, display: false } };
   });
