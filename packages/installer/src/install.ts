@@ -78,7 +78,7 @@ export async function installHost(
     const record =
       host.kind === 'mcp'
         ? deployServer(changes, dataDir, host.id)
-        : deployRuntime(changes, dataDir, host.id, cliPath);
+        : deployRuntime(changes, dataDir, host, cliPath);
     record.mcp = site.server.isWanted;
     record.variants = site.variants;
     record.rule_guard = options.guardRules ?? record.rule_guard;

@@ -43,6 +43,18 @@ describe.skipIf(IS_WINDOWS)('the launchers', () => {
     expect([box.read(runs), prompts()]).toEqual(['crashed\n', ['Said once.']]);
   });
 
+  it("turn the compiler off for a prompt's hook alone, and run a build whose pointer names none", () => {
+    const runs = box.path('runs');
+    const session = installedWith(
+      script('noting/node', `echo "$*" >>"${runs}"; exec "${process.execPath}" "$@"`),
+    );
+    session.turn('Said first.', 'Yes.');
+    box.write(pointer('claude-code'), box.read(pointer('claude-code')).replace(/.+\n$/, ''));
+    session.prompt('Said later.');
+    expect(box.read(runs).match(/(?<=--no-opt .* )[\w-]+$/gm)).toEqual(['user-prompt-submit']);
+    expect(prompts()).toEqual(['Said first.', 'Yes.', 'Said later.']);
+  });
+
   it("look in the usual folders when PATH has no Node, and never in the project's", () => {
     const session = installedWith('/deleted/node');
     script('shop/node', `: >"${box.path('shop/ran')}"`);

@@ -13,6 +13,8 @@ import { dataPath, listDir, PRIVATE_FILE_MODE, realPath } from '@hive-mind/shim-
 import semver from 'semver';
 import { Changes } from '../changes.js';
 import { sha256 } from '../config/text-file.js';
+import type { HookedHost } from '../host.js';
+import { hooksOf, variantsOf } from '../variants.js';
 import { commandLaunchers, hookLaunchers, POINTER_FILE } from './launchers.js';
 import { removeBuilds } from './remove-builds.js';
 
@@ -55,13 +57,14 @@ interface Runtime {
   files: string[];
   launchers: Record<string, string>;
   cliPath?: string;
+  promptScripts?: string[];
 }
 
 /** Copies a build beside the one in use, then switches to it with one rename. A newer one is kept. */
 function deploy(
   changes: Changes,
   dataDir: string,
-  { name, files, launchers, cliPath }: Runtime,
+  { name, files, launchers, cliPath, promptScripts = [] }: Runtime,
 ): InstallRecord {
   const home = dataPath(dataDir, 'runtime', name);
   const installed = readInstallRecord(dataDir, name);
@@ -102,7 +105,7 @@ function deploy(
   record.cli_path = (cliPath ?? installed?.cli_path) || undefined;
   changes.write(
     join(home, POINTER_FILE),
-    `${record.build}\n${record.node}\n${record.cli_path ?? ''}\n`,
+    `${record.build}\n${record.node}\n${record.cli_path ?? ''}\n${promptScripts.join(' ')}\n`,
     PRIVATE_FILE_MODE,
   );
   saveRecord(changes, dataDir, record);
@@ -171,14 +174,17 @@ export function deployServer(changes: Changes, dataDir: string, host: string): I
 export function deployRuntime(
   changes: Changes,
   dataDir: string,
-  host: string,
+  host: HookedHost,
   cliPath?: string,
 ): InstallRecord {
   deployCommands(changes, dataDir);
+  const hooks =
+    host.kind === 'plugin' ? [] : [...host.hooks, ...variantsOf(host).flatMap((name) => hooksOf(host, name))];
   return deploy(changes, dataDir, {
-    name: host,
-    files: ['boot.cjs', ...hookFiles(host)],
+    name: host.id,
+    files: ['boot.cjs', ...hookFiles(host.id)],
     launchers: hookLaunchers(dataDir),
     cliPath,
+    promptScripts: hooks.flatMap(({ role, script }) => (role === 'prompt' ? script : [])),
   });
 }

@@ -2,7 +2,7 @@
 import { NO_NODE_SUFFIX } from '@hive-mind/core';
 import { HOOK_LAUNCHER, quoteForShell } from '@hive-mind/shim-core/internal';
 
-/** Three lines: the build's folder, the Node used at install, and the `--cli-path` if there is one. */
+/** A line each: the build's folder, the Node used at install, any `--cli-path`, and any scripts that run at a prompt. */
 export const POINTER_FILE = 'current';
 
 /** A desktop app's PATH has none of the folders that a shell's profile adds. */
@@ -48,7 +48,7 @@ function shellLauncher(dataDir: string, runtime: string, finish: string): string
   return `#!/bin/sh
 # Written by hive-mind's installer.
 data=${quoteForShell(dataDir)}
-{ IFS= read -r build; IFS= read -r node; IFS= read -r cli; } <"$data/runtime/${runtime}/${POINTER_FILE}" || exit
+{ IFS= read -r build; IFS= read -r node; IFS= read -r cli && { read -r prompts || :; }; } <"$data/runtime/${runtime}/${POINTER_FILE}" || exit
 ${FIND_NODE}
 [ -z "$NODE_OPTIONS" ] || export HIVE_MIND_NODE_OPTIONS="$NODE_OPTIONS"
 unset NODE_OPTIONS
@@ -81,8 +81,8 @@ unset NODE_EXTRA_CA_CERTS
 export HIVE_MIND_CLI="$cli"
 # With room for all that it allocates, a hook never stops to collect garbage.
 # A prompt's hook is over before machine code would pay for its compiling.
-case $2 in
-  *prompt* | before-agent) tuning='--min-semi-space-size=4 --no-opt --no-sparkplug --regexp-tier-up-ticks=50' ;;
+case " $prompts " in
+  *" $2 "*) tuning='--min-semi-space-size=4 --no-opt --no-sparkplug --regexp-tier-up-ticks=50' ;;
   *) tuning=--min-semi-space-size=8 ;;
 esac
 run() {
