@@ -179,6 +179,7 @@ it('status shows the last capture, and warns of transcripts that are newer', () 
     last_capture: box.frames()[1].created_at,
     warnings: [],
   });
+  expect(hooks(['status']).stdout).toMatch(/latest message .*; hooks last ran /);
   const later = new Date(Date.now() + 3_600_000);
   utimesSync(session.transcriptPath, later, later);
   expect(hooks(['status']).stdout).toContain('transcripts newer than our last capture');

@@ -125,7 +125,7 @@ export function runHostCommand(host: HookedHost, features: readonly Upkeep[]): P
     },
   );
 
-  command(program, 'status', 'show the last capture, the backlog and recent errors').action(
+  command(program, 'status', 'show the latest message, the backlog and recent errors').action(
     async (flags: ScopeFlags) =>
       report(flags, await hostStatus(host, features, flags), (status) => [
         ...healthLines(status),

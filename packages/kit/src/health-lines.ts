@@ -1,9 +1,11 @@
 import type { Health, HostHealth, Spending } from '@hive-mind/core';
 import { count, localTime, memories, table } from './format.js';
 
-function hostRows({ host, last_capture, errors }: HostHealth): string[][] {
+function hostRows({ host, last_capture, last_run, errors }: HostHealth): string[][] {
+  // The message may have been imported, so it is no sign that the hooks work.
+  const latest = last_capture ? `latest message ${localTime(last_capture)}` : 'nothing captured yet';
   return [
-    [host, last_capture ? `last capture ${localTime(last_capture)}` : 'nothing captured yet'],
+    [host, last_run ? `${latest}; hooks last ran ${localTime(last_run)}` : latest],
     ...errors.map((error) => [
       '',
       `${count(error.count, 'error')} from ${localTime(error.since)} to ${localTime(error.last_at)}: ${error.message}`,

@@ -39,7 +39,7 @@ function HostCard(condition: HostCondition) {
         <Host id={host} /> <StateOf {...condition} />
       </header>
       <dl>
-        <Fact name="Last capture">{last_capture ? <Time at={last_capture} /> : 'None yet'}</Fact>
+        <Fact name="Latest message">{last_capture ? <Time at={last_capture} /> : 'None yet'}</Fact>
         <Fact name="Backlog">{backlog > 0 ? count(backlog, 'message') : 'None'}</Fact>
         <Fact name="Errors in the last day">
           {errors.reduce((sum, error) => sum + error.count, 0) || 'None'}
