@@ -150,16 +150,22 @@ onNewerNode(
     box.write('.pi/agent/prompts/undo.md', 'Always undo it.');
     box.write(
       '.pi/agent/extensions/nag.js',
-      `export default (pi) => pi.on('tool_call', () => pi.sendUserMessage('Never nag.', { deliverAs: 'followUp' }));`,
+      `export default (pi) => pi.on('tool_result', () => pi.sendUserMessage('Never nag.', { deliverAs: 'followUp' }));`,
     );
-    const { model, shop } = await begin(pi, { thinkingMs: 6000 });
+    const { model, shop } = await begin(pi);
     const ui = openTerminal(pi, model, shop);
     await ui.shows('(auto)');
-    model.script = [pi.work(shop)[1], { say: 'They pass.' }, { say: 'Tidied.' }, { say: 'I never do.' }];
+    const wait = { tool: 'bash', input: { command: 'until [ -e go ]; do sleep 0.1; done' } };
+    model.script = [wait, { say: 'They pass.' }, { say: 'Tidied.' }, { say: 'I never do.' }];
     await ui.say('Run the tests.');
+    await ui.shows('until [');
     await ui.say('/undo it all');
+    await ui.shows('Steering: Always undo it.');
+    // That one is taken back. The next waits for the run's end, so the one after it is sent first.
     await ui.press('M-Up', 'C-c', '/tidy the till', 'M-Enter');
     await ui.say('/tidy the cart');
+    await ui.shows(`Steering: ${BODY}`);
+    box.write('shop/go', '');
     await ui.shows('I never do.');
     const typed = () => said().flatMap(({ role, content }) => (role === 'user' ? content : []));
     const TYPED = ['Run the tests.', '/tidy the cart', '/tidy the till'];
