@@ -39,6 +39,7 @@ async function begin(driver, pace = {}) {
 }
 const said = () =>
   box.frames().map(({ role, content, files, commands }) => ({ role, content, files, commands }));
+const typed = () => said().flatMap(({ role, content }) => (role === 'user' ? content : []));
 
 const onNewerNode = it.skipIf(NEWER_DRIVERS.length === 0);
 
@@ -150,13 +151,19 @@ onNewerNode(
     box.write('.pi/agent/prompts/undo.md', 'Always undo it.');
     box.write(
       '.pi/agent/extensions/nag.js',
-      `export default (pi) => pi.on('tool_result', () => pi.sendUserMessage('Never nag.', { deliverAs: 'followUp' }));`,
+      `export default (pi) => pi.on('tool_result', () => {
+        for (const text of ['Never nag.', 'Never whine.']) pi.sendUserMessage(text, { deliverAs: 'followUp' });
+      });`,
     );
     const { model, shop } = await begin(pi);
     const ui = openTerminal(pi, model, shop);
     await ui.shows('(auto)');
     const wait = { tool: 'bash', input: { command: 'until [ -e go ]; do sleep 0.1; done' } };
-    model.script = [wait, { say: 'They pass.' }, { say: 'Tidied.' }, { say: 'I never do.' }];
+    model.script = [
+      wait,
+      { say: 'They pass.' },
+      ...['Tidied.', 'No.', 'I never do.'].map((say) => ({ say })),
+    ];
     await ui.say('Run the tests.');
     await ui.shows('until [');
     await ui.say('/undo it all');
@@ -167,12 +174,49 @@ onNewerNode(
     await ui.shows(`Steering: ${BODY}`);
     box.write('shop/go', '');
     await ui.shows('I never do.');
-    const typed = () => said().flatMap(({ role, content }) => (role === 'user' ? content : []));
     const TYPED = ['Run the tests.', '/tidy the cart', '/tidy the till'];
     await expect.poll(() => said().at(-1)?.content, { timeout: 20_000 }).toBe('I never do.');
     expect(typed()).toEqual(TYPED);
     rmSync(box.dataDir, { recursive: true });
     box.cli(['harvest']);
     expect(typed()).toEqual(TYPED);
+  },
+);
+
+onNewerNode(
+  'stores each prompt that was typed while the real pi compacted, and keeps a private one so',
+  async () => {
+    box.write(...TEMPLATES.pi);
+    box.write(
+      '.pi/agent/extensions/slow.js',
+      `import { existsSync } from 'node:fs';
+    export default (pi) => pi.on('session_before_compact', async () => {
+      while (!existsSync('go')) await new Promise((resolve) => setTimeout(resolve, 100));
+    });`,
+    );
+    const { model, shop } = await begin(pi);
+    const settings = JSON.parse(box.read('.pi/agent/settings.json'));
+    box.write(
+      '.pi/agent/settings.json',
+      JSON.stringify({ ...settings, compaction: { keepRecentTokens: 1 } }),
+    );
+    const ui = openTerminal(pi, model, shop);
+    await ui.shows('(auto)');
+    model.script = ['It is begun.', 'Heron, then.', 'Tidied.', 'Tidied.', 'The taxes are in.'].map((say) => ({
+      say,
+    }));
+    await ui.say('Begin.');
+    await expect.poll(() => said().length, { timeout: 60_000 }).toBe(2);
+    await ui.say('/compact');
+    await ui.shows(/compacting/i);
+    const TYPED = ['/tidy the till', '/tidy the cart', 'Add taxes.'];
+    for (const prompt of ['<private>The codename is heron.</private>', ...TYPED]) await ui.say(prompt);
+    await ui.shows('Steering: Add taxes.');
+    box.write('shop/go', '');
+    await expect.poll(typed, { timeout: 60_000 }).toEqual(['Begin.', ...TYPED]);
+    expect(box.filesHolding('heron')).toEqual([]);
+    box.env.HIVE_MIND_DATA_DIR = box.path('afresh');
+    expect(box.cli(['harvest', '--json']).json.added).toBeGreaterThan(TYPED.length);
+    expect(box.cli(['export']).stdout).not.toMatch(/semicolons|heron/i);
   },
 );

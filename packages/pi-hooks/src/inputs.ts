@@ -4,24 +4,28 @@ import { typedIn } from './entries.js';
 
 /** The order in which pi sends them. An input that starts a run has no name here. */
 const QUEUES: unknown[] = [undefined, 'steer', 'followUp'];
+/** Inputs that are announced together are all queued within this time. */
+const TOGETHER_MS = 250;
 
 interface Input {
   text: string;
   queue: number;
+  at: number;
   /** Another extension's is not the user's. */
   isUsers: boolean;
+  /** No event tells when the user takes one back, so it is only passed over once pi's queues have been seen empty. */
+  mayBeGone?: boolean;
 }
 
-/** The inputs that have not yet become messages. */
+/** The inputs that have not yet become messages, the likeliest to be next first. */
 export class Inputs {
   private waiting: Input[] = [];
 
-  /** No event tells when the user takes queued inputs back, so they are dropped once pi has none. */
   add({ text, source, streamingBehavior }: JsonObject, hasQueued: boolean): void {
-    const queue = QUEUES.indexOf(streamingBehavior);
-    this.waiting = this.waiting.filter((input) => (input.queue > 0 ? hasQueued : queue > 0));
-    this.waiting.push({ text: typedIn(asString(text) ?? ''), queue, isUsers: source !== 'extension' });
-    this.waiting.sort((a, b) => a.queue - b.queue);
+    const [queue, at] = [QUEUES.indexOf(streamingBehavior), Date.now()];
+    for (const input of this.waiting) input.mayBeGone ||= !hasQueued && at - input.at > TOGETHER_MS;
+    this.waiting.push({ text: typedIn(asString(text) ?? ''), queue, at, isUsers: source !== 'extension' });
+    this.waiting.sort((a, b) => Number(a.mayBeGone ?? 0) - Number(b.mayBeGone ?? 0) || a.queue - b.queue);
   }
 
   /** What the user typed for the message that is about to be sent. */
@@ -36,7 +40,16 @@ export class Inputs {
     this.waiting = this.waiting.filter((input) => input !== source);
   }
 
+  clear(): void {
+    this.waiting = [];
+  }
+
+  /** A message that differs from every input is a template's, or else one that an extension has reworded. */
   private sourceOf(sent: string): Input | undefined {
-    return this.waiting.find(({ text }) => text === sent) ?? this.waiting[0];
+    return (
+      this.waiting.find(({ text }) => text === sent) ??
+      this.waiting.find(({ text }) => text.startsWith('/')) ??
+      this.waiting.find(({ mayBeGone }) => !mayBeGone)
+    );
   }
 }
