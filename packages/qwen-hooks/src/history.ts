@@ -18,6 +18,8 @@ import {
   homeDir,
   type JsonObject,
   parseObject,
+  resolveDataDir,
+  SessionJournal,
 } from '@hive-mind/shim-core/internal';
 import { actionOf, outputIn } from './actions.js';
 import { dialect } from './dialect.js';
@@ -92,10 +94,13 @@ export function latestTurns(
   const read = () => turnsAtEnd(transcript, context);
   if (!transcript || !ended.text || !ended.at) return read();
   const since = Date.parse(ended.at) - SAME_MOMENT_MS;
+  // The turn before may have ended in the same words.
+  const askedAt = new SessionJournal(resolveDataDir(), context.source, context.sessionId).read().turn.at ?? 0;
   const written = onceWritten(() => {
     const turns = read();
     const { text, timestamp = '' } = turns.at(-1)?.reply ?? {};
-    return text === ended.text || Date.parse(timestamp) >= since ? turns : undefined;
+    const repliedAt = Date.parse(timestamp);
+    return repliedAt >= askedAt && (text === ended.text || repliedAt >= since) ? turns : undefined;
   });
   return written ?? read().map((turn) => ({ ...turn, steps: [] }));
 }

@@ -15,9 +15,9 @@ const append = (session, records, afterMs = 0) => [
 ];
 
 /** A session whose second prompt has had its hook, and is not in the transcript yet. */
-function asked(prompt = 'Add taxes.') {
+function asked(prompt = 'Add taxes.', replyBefore = 'Coupons are in.') {
   const session = new HostSession(box, qwen, install(box, qwen), box.repo('shop'));
-  session.turn('Add coupons.', 'Coupons are in.');
+  session.turn('Add coupons.', replyBefore);
   session.run(qwen.prompt(session, { prompt })[0]);
   const stop = (timestamp?) =>
     session.run({ ...qwen.reply(session, { reply: 'Taxes are in.' })[0], timestamp });
@@ -29,19 +29,24 @@ it.each([LATER, () => undefined])('keeps a prompt that the transcript never reac
   expect(contents()).toEqual(['Add coupons.', 'Coupons are in.', 'Add taxes.', 'Taxes are in.']);
 });
 
-it('waits for the transcript, for what the turn did and for the command that was typed', () => {
-  const { session, stop } = asked('The text that /taxes expands to.');
-  const late = [
-    { type: 'system', systemPayload: { phase: 'invocation', sentToModel: true, rawCommand: '/taxes' } },
-    record('user', { text: 'The text that /taxes expands to.' }),
-    record('assistant', { functionCall: { id: 'c', name: 'run_shell_command', args: { command: 'make' } } }),
-    { type: 'tool_result', toolCallResult: { callId: 'c', status: 'success' } },
-    record('assistant', { text: 'Taxes are in.' }),
-  ];
-  spawn(process.execPath, append(session, late, 400));
-  stop(LATER());
-  expect(box.frames().slice(2)).toMatchObject([{ content: '/taxes' }, { commands: ['make'] }]);
-});
+it.each(['Coupons are in.', 'Taxes are in.'])(
+  'waits for what the turn did and the command that was typed, after %j',
+  (before) => {
+    const { session, stop } = asked('The text that /taxes expands to.', before);
+    const late = [
+      { type: 'system', systemPayload: { phase: 'invocation', sentToModel: true, rawCommand: '/taxes' } },
+      record('user', { text: 'The text that /taxes expands to.' }),
+      record('assistant', {
+        functionCall: { id: 'c', name: 'run_shell_command', args: { command: 'make' } },
+      }),
+      { type: 'tool_result', toolCallResult: { callId: 'c', status: 'success' } },
+      record('assistant', { text: 'Taxes are in.' }),
+    ];
+    spawn(process.execPath, append(session, late, 400));
+    stop(LATER());
+    expect(box.frames().slice(2)).toMatchObject([{ content: '/taxes' }, { commands: ['make'] }]);
+  },
+);
 
 it('withholds the reply to a private message in mid-turn, though the transcript never has that reply', () => {
   const { session, stop } = asked();
