@@ -185,7 +185,7 @@ describe.skipIf(!PYTHON)('the installed plugin', () => {
     writeSkill('bill', 'Bill Acme weekly.');
     const patch = { action: 'patch', name: 'bill', old_string: 'monthly', new_string: 'weekly' };
     turn('Patch it.', { during: [wrote('skill_manage', patch)] });
-    expect([box.filesHolding('Acme'), waiting().length]).toEqual([[], 1]);
+    expect([box.filesHolding('Bill Acme'), waiting().length]).toEqual([[], 1]);
   });
 
   it("waits for Hermes's lock, and keeps what was written under it", async () => {

@@ -1,6 +1,6 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { UserError } from '@hive-mind/core';
-import { dataPath, ifExists, listDir } from '@hive-mind/shim-core/internal';
+import { dataPath, describeError, ifExists, listDir } from '@hive-mind/shim-core/internal';
 import { certificatePath, isRunning, lockPath, readRecord, recordPath } from './state.js';
 
 const STOP_MS = 10_000;
@@ -26,8 +26,7 @@ export function stopAndSay(dataDir: string): string | undefined {
   try {
     return stopConsole(dataDir).stopped ? 'Stopped the console.' : undefined;
   } catch (error) {
-    if (error instanceof UserError) return error.message;
-    throw error;
+    return error instanceof UserError ? error.message : `Could not stop the console: ${describeError(error)}`;
   }
 }
 

@@ -1,12 +1,13 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { promisify } from 'node:util';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
 import { box } from '#testing/isolate';
 import { builtCommand, IS_WINDOWS } from '#testing/sandbox';
+import { recordPath } from '../src/state';
 import { send, web } from './kit';
 
 const RECORD = '.hive-mind/web/console.json';
@@ -154,4 +155,12 @@ test('uninstalling every host stops the console, and uninstalling one does not',
   expect(await answers(origin)).toBe(true);
   expect(box.command('hive-mind', ['uninstall']).stderr).toContain('Stopped the console.');
   expect(await answers(origin)).toBe(false);
+});
+
+test('uninstall takes the hooks out although the console cannot be stopped', () => {
+  box.folder('.codex');
+  expect(box.command('hive-mind', ['install', 'codex']).code).toBe(0);
+  mkdirSync(recordPath(box.dataDir), { recursive: true });
+  expect(box.command('hive-mind', ['uninstall']).stderr).toContain('Could not stop the console');
+  expect(box.files(box.path('.codex'))).toEqual([]);
 });
