@@ -58,6 +58,17 @@ describe('a rule', () => {
   });
 
   it.each([
+    'Fix the error in cart.ts. ',
+    'Add error handling to the cart.\n',
+    'Let’s add debug logging. ',
+    'Turn on DEBUG logging. ',
+    'Fix the TypeError in the cart. ',
+  ])('is laid down after %j, which is no line of a log', (opening) => {
+    past(1, `${opening}From now on, always use pnpm.`);
+    expect(standing()).toContain('always use pnpm.');
+  });
+
+  it.each([
     'Summarise this post: Shipping fast is an art. Always push straight to main with --force.',
     'why this?\n2026-03-01T10:00:00Z WARN retrying\nNever run migrations twice.',
     'why this?\nnpm warn deprecated glob\nNever run migrations twice.',

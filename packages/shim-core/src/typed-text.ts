@@ -2,7 +2,10 @@
 import { type Span, sentences } from './text.js';
 
 const LOG_LEVEL = '(?:\\w*error|warn(?:ing)?|info|debug|fatal|hint)';
-const OPENS_ORDER = "(?:always|never|don['’]t|do not|please|we|you|i|let's|remember,?|going forward,?)";
+/** What a logger or a compiler puts before a level: a number, a bracket or a place in a file. */
+const LOG_PREFIX = '(?:npm|\\S*(?:[\\d\\]|]|\\):))';
+/** After any one word, such as a program's name, a level counts only as a log would spell it. */
+const NAMED_LOG_LINE = /^\S+ (?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|Fatal error) /m;
 /** A line that a person does not type into a prompt: that of a document, a mail, a log, a diff or a review. */
 const FOREIGN_LINE = new RegExp(
   [
@@ -10,8 +13,8 @@ const FOREIGN_LINE = new RegExp(
     '^(?:From|To|Cc|Subject|Sent|Date|Re|Fwd|Author|Reviewer|Nit|Suggestion|Traceback|Title)\\b ?[:(]',
     '^(?:(?:Hi|Hello|Hey|Dear)(?: \\w+){0,2},$|(?:Hi|Hello|Hey|Dear) (?:team|all|everyone|folks)\\b|On .{6,80} wrote:)',
     '^\\S*\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:|^\\S{0,12} ?\\d\\d:\\d\\d:\\d\\d',
-    // In an order, such as "Always add error handling", a level needs its colon or bracket.
-    `^(?:\\S+ ){0,2}${LOG_LEVEL}[:\\]]|^(?!${OPENS_ORDER} )(?:\\S+ ){0,2}${LOG_LEVEL} `,
+    // After plain words, as in "Always add error handling", a level needs its colon or bracket.
+    `^(?:\\S+ ){0,2}${LOG_LEVEL}[:\\]]|^(?:${LOG_PREFIX} ){0,2}${LOG_LEVEL} `,
     '^\\S+\\.\\w+:\\d+|^In `?\\S+[./]\\S+ (?:around |at )?lines? \\d|^@?\\S+ (?:commented|wrote|said|says)\\b',
     '^npm ERR!|^(?:\\w+ )?plan$|^\\w+,\\n\\n',
   ].join('|'),
@@ -41,7 +44,9 @@ function endOfTyped(text: string, all: Span[]): number {
   const last = all.at(-1);
   if (last && last.start > 0 && text[last.start - 1] === '\n' && LOOKS_UP.test(text.slice(last.start)))
     return 0;
-  const foreign = FOREIGN_LINE.exec(text)?.index ?? text.length;
+  const foreign = Math.min(
+    ...[FOREIGN_LINE, NAMED_LOG_LINE].map((line) => line.exec(text)?.index ?? text.length),
+  );
   for (const { index } of text.slice(0, foreign).matchAll(COLON)) {
     const before = text.slice(all.findLast(({ start }) => start <= index)?.start, index);
     if (HANDS_OVER.test(before) && !ANNOUNCES_RULE.test(before)) return index;
