@@ -14,18 +14,25 @@ interface Input {
   /** Another extension's is not the user's. */
   isUsers: boolean;
   /** No event tells when the user takes one back, so it is only passed over once pi's queues have been seen empty. */
-  mayBeGone?: boolean;
+  mayBeGone: boolean;
 }
+
+const argumentsOf = ({ text }: Input) => /^\/\S+\s+(.+)/s.exec(text)?.[1];
 
 /** The inputs that have not yet become messages, the likeliest to be next first. */
 export class Inputs {
   private waiting: Input[] = [];
+  /** The input that starts a run is in none of pi's queues. */
+  private isStarting = false;
 
   add({ text, source, streamingBehavior }: JsonObject, hasQueued: boolean): void {
     const [queue, at] = [QUEUES.indexOf(streamingBehavior), Date.now()];
-    for (const input of this.waiting) input.mayBeGone ||= !hasQueued && at - input.at > TOGETHER_MS;
-    this.waiting.push({ text: typedIn(asString(text) ?? ''), queue, at, isUsers: source !== 'extension' });
-    this.waiting.sort((a, b) => Number(a.mayBeGone ?? 0) - Number(b.mayBeGone ?? 0) || a.queue - b.queue);
+    if (!hasQueued && (queue === 0 || !this.isStarting))
+      for (const input of this.waiting) input.mayBeGone ||= at - input.at > TOGETHER_MS;
+    this.isStarting ||= queue === 0;
+    const isUsers = source !== 'extension';
+    this.waiting.push({ text: typedIn(asString(text) ?? ''), queue, at, isUsers, mayBeGone: false });
+    this.waiting.sort((a, b) => Number(a.mayBeGone) - Number(b.mayBeGone) || a.queue - b.queue);
   }
 
   /** What the user typed for the message that is about to be sent. */
@@ -38,18 +45,14 @@ export class Inputs {
   remove(sent: string): void {
     const source = this.sourceOf(sent);
     this.waiting = this.waiting.filter((input) => input !== source);
+    this.isStarting = false;
   }
 
-  clear(): void {
-    this.waiting = [];
-  }
-
-  /** A message that differs from every input is a template's, or else one that an extension has reworded. */
   private sourceOf(sent: string): Input | undefined {
-    return (
-      this.waiting.find(({ text }) => text === sent) ??
-      this.waiting.find(({ text }) => text.startsWith('/')) ??
-      this.waiting.find(({ mayBeGone }) => !mayBeGone)
-    );
+    const live = this.waiting.filter(({ mayBeGone }) => !mayBeGone);
+    // What was typed during a compaction may be announced without its queue, and then only its words tell its place.
+    const mayBeNext = ({ queue }: Input) => live[0]?.queue === 0 || live[0]?.queue === queue;
+    const fills = (input: Input) => sent.includes(argumentsOf(input) ?? input.text);
+    return this.waiting.find(({ text }) => text === sent) ?? live.filter(mayBeNext).find(fills) ?? live[0];
   }
 }

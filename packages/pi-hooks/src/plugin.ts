@@ -69,9 +69,7 @@ export default function extension(pi: Pi): void {
     if (warning) ui?.notify(warning, 'warning');
     return content && { message: { customType: 'hive-mind', content, display: false } };
   });
-  on('agent_settled', async (context, _, session) => {
-    const { sessionManager } = session;
-    if (!session.hasPendingMessages?.()) inputs.clear();
+  on('agent_settled', async (context, _, { sessionManager }) => {
     const turns = turnsOfDialogue(sessionManager.getBranch().slice(askedAt).map(entryReader()), context);
     const ended = askedAt === undefined ? turns.slice(-1) : turns;
     askedAt = sessionManager.getBranch().length;
