@@ -2,10 +2,11 @@
 import { type Span, sentences } from './text.js';
 
 const LOG_LEVEL = '(?:\\w*error|warn(?:ing)?|info|debug|fatal|hint)';
-/** What a logger or a compiler puts before a level: a number, a bracket or a place in a file. */
-const LOG_PREFIX = '(?:npm|\\S*(?:[\\d\\]|]|\\):))';
-/** After any one word, such as a program's name, a level counts only as a log would spell it. */
-const NAMED_LOG_LINE = /^\S+ (?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|Fatal error) /m;
+/** What a program puts before a level ends in a digit or a sign, as `17`, `api |` and `a.ts(3,4):` do. */
+const LOG_PREFIX = '(?:(?:\\S+ )?\\S*[^a-z\\s,.]|npm|gyp|uncaught|(?:\\S+ )?(?:fatal|parse))';
+/** A level in capitals counts after plain words too, unless they open an order. */
+const LOUD_LOG_LINE =
+  /^(?!(?:[Aa]lways|[Nn]ever|[Dd]on['’]t|[Dd]o not|[Pp]lease) )(?:\S+ ){1,2}(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL) /m;
 /** A line that a person does not type into a prompt: that of a document, a mail, a log, a diff or a review. */
 const FOREIGN_LINE = new RegExp(
   [
@@ -14,7 +15,7 @@ const FOREIGN_LINE = new RegExp(
     '^(?:(?:Hi|Hello|Hey|Dear)(?: \\w+){0,2},$|(?:Hi|Hello|Hey|Dear) (?:team|all|everyone|folks)\\b|On .{6,80} wrote:)',
     '^\\S*\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:|^\\S{0,12} ?\\d\\d:\\d\\d:\\d\\d',
     // After plain words, as in "Always add error handling", a level needs its colon or bracket.
-    `^(?:\\S+ ){0,2}${LOG_LEVEL}[:\\]]|^(?:${LOG_PREFIX} ){0,2}${LOG_LEVEL} `,
+    `^(?:\\S+ ){0,2}${LOG_LEVEL}[:\\]]|^(?:${LOG_PREFIX} )?${LOG_LEVEL} `,
     '^\\S+\\.\\w+:\\d+|^In `?\\S+[./]\\S+ (?:around |at )?lines? \\d|^@?\\S+ (?:commented|wrote|said|says)\\b',
     '^npm ERR!|^(?:\\w+ )?plan$|^\\w+,\\n\\n',
   ].join('|'),
@@ -45,7 +46,7 @@ function endOfTyped(text: string, all: Span[]): number {
   if (last && last.start > 0 && text[last.start - 1] === '\n' && LOOKS_UP.test(text.slice(last.start)))
     return 0;
   const foreign = Math.min(
-    ...[FOREIGN_LINE, NAMED_LOG_LINE].map((line) => line.exec(text)?.index ?? text.length),
+    ...[FOREIGN_LINE, LOUD_LOG_LINE].map((line) => line.exec(text)?.index ?? text.length),
   );
   for (const { index } of text.slice(0, foreign).matchAll(COLON)) {
     const before = text.slice(all.findLast(({ start }) => start <= index)?.start, index);
