@@ -54,9 +54,15 @@ export const chooseVariants = (host: Host, choices: VariantChoices, earlier: str
 export const hooksOf = (host: HostDescription, variant: Variant): HookDescription[] =>
   host.variants?.[variant]?.hooks ?? [];
 
+/** The host's own and those that the variants add, with none yet replaced. */
+export const allHooks = (host: HostDescription, variants = variantsOf(host)): HookDescription[] => [
+  ...host.hooks,
+  ...variants.flatMap((variant) => hooksOf(host, variant)),
+];
+
 export function withVariants(host: HostDescription, variants: Variant[]): HostDescription {
   const replaced = variants.map((variant) => host.variants?.[variant]?.replaces);
-  const all = [...host.hooks, ...variants.flatMap((variant) => hooksOf(host, variant))];
+  const all = allHooks(host, variants);
   return { ...host, hooks: all.filter(({ script }) => !replaced.includes(script)) };
 }
 

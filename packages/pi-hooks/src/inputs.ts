@@ -11,8 +11,8 @@ interface Input {
   text: string;
   queue: number;
   at: number;
-  /** Another extension's is not the user's. */
-  isUsers: boolean;
+  /** It is empty for another extension's, which is not the user's. */
+  typed: string;
   /** No event tells when the user takes one back, so it is only passed over once pi's queues have been seen empty. */
   mayBeGone: boolean;
 }
@@ -25,27 +25,27 @@ export class Inputs {
   /** The input that starts a run is in none of pi's queues. */
   private isStarting = false;
 
-  add({ text, source, streamingBehavior }: JsonObject, hasQueued: boolean): void {
+  add({ text: given, source, streamingBehavior }: JsonObject, hasQueued: boolean): void {
     const [queue, at] = [QUEUES.indexOf(streamingBehavior), Date.now()];
     if (!hasQueued && (queue === 0 || !this.isStarting))
       for (const input of this.waiting) input.mayBeGone ||= at - input.at > TOGETHER_MS;
     this.isStarting ||= queue === 0;
-    const isUsers = source !== 'extension';
-    this.waiting.push({ text: typedIn(asString(text) ?? ''), queue, at, isUsers, mayBeGone: false });
+    const text = typedIn(asString(given) ?? '');
+    this.waiting.push({ text, typed: source === 'extension' ? '' : text, queue, at, mayBeGone: false });
     this.waiting.sort((a, b) => Number(a.mayBeGone) - Number(b.mayBeGone) || a.queue - b.queue);
   }
 
   /** What the user typed for the message that is about to be sent. */
   typedFor(sent: string): string {
-    const input = this.sourceOf(sent);
-    if (!input) return sent;
-    return input.isUsers ? input.text : '';
+    return this.sourceOf(sent)?.typed ?? sent;
   }
 
-  remove(sent: string): void {
+  /** The same, for a message that has now been sent. */
+  take(sent: string): string {
     const source = this.sourceOf(sent);
     this.waiting = this.waiting.filter((input) => input !== source);
     this.isStarting = false;
+    return source?.typed ?? sent;
   }
 
   private sourceOf(sent: string): Input | undefined {

@@ -58,8 +58,7 @@ export default function extension(pi: Pi): void {
     const { role, content } = asRecord(message);
     if (role !== 'user') return;
     const sent = typedIn(textIn(content));
-    const typed = inputs.typedFor(sent);
-    inputs.remove(sent);
+    const typed = inputs.take(sent);
     if (typed !== sent) pi.appendEntry?.(TYPED, typed);
   });
   on('before_agent_start', async (context, { prompt }, { sessionManager, ui }) => {

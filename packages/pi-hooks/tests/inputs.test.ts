@@ -14,12 +14,7 @@ function type(...input: Parameters<typeof announce>) {
   vi.advanceTimersByTime(2000);
   announce(...input);
 }
-const send = (...messages) =>
-  messages.map((sent) => {
-    const typed = inputs.typedFor(sent);
-    inputs.remove(sent);
-    return typed;
-  });
+const send = (...messages) => messages.map((sent) => inputs.take(sent));
 const SECRET = '<private>It is heron.</private>';
 
 it('does not take a reworded steer for a template that waits behind it', () => {

@@ -14,7 +14,7 @@ import semver from 'semver';
 import { Changes } from '../changes.js';
 import { sha256 } from '../config/text-file.js';
 import type { HookedHost } from '../host.js';
-import { hooksOf, variantsOf } from '../variants.js';
+import { allHooks } from '../variants.js';
 import { commandLaunchers, hookLaunchers, POINTER_FILE } from './launchers.js';
 import { removeBuilds } from './remove-builds.js';
 
@@ -178,8 +178,7 @@ export function deployRuntime(
   cliPath?: string,
 ): InstallRecord {
   deployCommands(changes, dataDir);
-  const hooks =
-    host.kind === 'plugin' ? [] : [...host.hooks, ...variantsOf(host).flatMap((name) => hooksOf(host, name))];
+  const hooks = host.kind === 'plugin' ? [] : allHooks(host);
   return deploy(changes, dataDir, {
     name: host.id,
     files: ['boot.cjs', ...hookFiles(host.id)],
