@@ -64,7 +64,7 @@ describe("Claude Code's memory", () => {
       return [session.start(), session.prompt('Which port does the staging ledger database listen on?')];
     };
     expect(told(codex)).toEqual(['', expect.stringMatching(/claude-code \w+\] note: .*6543/)]);
-    expect(told(claudeCode).join()).not.toContain('port 6543');
+    expect(told(claudeCode).join()).not.toMatch(/\b6543\b/);
   });
 
   it("finds its folder from a transcript, or from a subfolder's repository, and is otherwise kept apart", () => {

@@ -176,6 +176,6 @@ describe('a correction', () => {
     drain(memory);
     correct(memory, reply.id, 'It is 2525.', 'cli');
     expect(recalled('mail catcher port')).toMatch(/It is 2525[\s\S]*outdated.*1025/);
-    expect(briefing().text).not.toContain('on 1025');
+    expect(briefing().text).not.toMatch(/\b1025\b/);
   });
 });

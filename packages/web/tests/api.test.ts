@@ -104,7 +104,7 @@ describe('sessions', () => {
     expect(match.score).toBeGreaterThanOrEqual(match.bar);
 
     await post('forget', { ids: [answer.id] });
-    expect(JSON.stringify(await told())).not.toContain('gets a 504');
+    expect(JSON.stringify(await told())).not.toMatch(/[ "]504\b/);
   });
 
   test('a long session comes a window at a time, and the list a page at a time', async () => {
